@@ -1,0 +1,1 @@
+"""All that an organiser runs. Private: the public Python API is `arena_sdk`."""

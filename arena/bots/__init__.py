@@ -1,0 +1,1 @@
+"""Frozen bot packages, and the folders and archives that they come from."""

@@ -1,0 +1,61 @@
+"""The `arena` command: gathers the commands, and turns failures into messages and exit codes."""
+
+import importlib
+import os
+import pkgutil
+import sys
+from typing import Annotated
+
+import typer
+
+from arena.cli import commands
+from arena.cli.console import notice
+from arena.errors import ArenaError
+
+app = typer.Typer(
+    name="arena",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for _module in pkgutil.iter_modules(commands.__path__):
+    app.registered_commands += importlib.import_module(f"{commands.__name__}.{_module.name}").app.registered_commands
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"arena {version('uno-arena')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _arena(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """UNO contests between bots, each in its own container.
+
+    To begin, in an empty folder:
+
+    \b
+        arena init && arena new my_bot && arena submit my_bot && arena run
+    """
+
+
+def main() -> None:
+    try:
+        app(prog_name="arena")
+    except ArenaError as error:
+        notice(f"error: {error}")
+        sys.exit(error.exit_code)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except OSError as error:
+        notice(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}")
+        sys.exit(1)

@@ -1,0 +1,1 @@
+"""Chooses the next games, has them played, and stores the results."""

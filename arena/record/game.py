@@ -1,0 +1,57 @@
+"""The record of one finished game. It opens without the seed, and without playing the game again."""
+
+from typing import NamedTuple
+
+LUCK_SCALE = 10_000
+"""Luck is kept in whole parts of a win, so that totals do not depend on the order of the games."""
+
+
+class Fault(NamedTuple):
+    seat: int
+    kind: str
+    """`illegal`, `timeout` or `crash`."""
+    turn: int
+    """Which of the decisions that this seat was asked, from 1. It is 0 if the game never began."""
+    event: int
+    """How many packed events had happened before it."""
+    cause: str
+    """One line in the referee's own words, which anyone may see."""
+    detail: str = ""
+    """The bot's words, such as a traceback, which only its author and the organiser may see."""
+
+
+class Note(NamedTuple):
+    """What a bot wrote with `self.log`. The fields are those of a fault."""
+
+    seat: int
+    turn: int
+    event: int
+    text: str
+
+
+class Record(NamedTuple):
+    """A tuple, since thousands cross between processes each second. Every inner tuple is by seat."""
+
+    number: int
+    """The game's index in its match, from 0."""
+    seating: tuple[int, ...]
+    """Which bot of the match's line-up had each seat."""
+    places: tuple[int, ...]
+    winner: int | None
+    scores: tuple[int, ...]
+    turns: int
+    decisions: tuple[int, ...]
+    """How often each seat was asked."""
+    thinking: tuple[int, ...]
+    """The microseconds charged to each seat in all."""
+    slowest: tuple[int, ...]
+    """The microseconds charged for each seat's slowest decision."""
+    luck: tuple[int, ...]
+    """How far the cards raised each seat's chance to win, in parts of `LUCK_SCALE`. Its mean is zero."""
+    sandbox: str
+    events: bytes
+    """See `arena.record.packing`."""
+    faults: tuple[Fault, ...] = ()
+    notes: tuple[Note, ...] = ()
+    played: bool = True
+    """False for a game that a broken bot forfeited before the deal: it has no events, and is not rated."""

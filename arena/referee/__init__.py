@@ -1,0 +1,1 @@
+"""Streams, clocks and restarts: all between the engine and a bot."""

@@ -1,0 +1,1 @@
+"""Standings, bot pages and game lists as plain values, for every kind of output."""

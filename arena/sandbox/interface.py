@@ -1,0 +1,46 @@
+"""What the referee needs of a sandbox, whatever its kind."""
+
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+
+class Usage(NamedTuple):
+    """Running totals in seconds, over every thread and process of a sandbox. They never fall."""
+
+    cpu: float
+    waited: float
+    """Time spent ready to run, with no CPU to run on."""
+
+
+class Sandbox(Protocol):
+    """One running bot. Any method raises MachineError if the failure is the machine's."""
+
+    def usage(self) -> Usage | None:
+        """Cheap enough to call fifty times a second. None where it cannot be read."""
+
+    def memory(self) -> tuple[int, int] | None:
+        """The bytes in use now and at the peak. None where they cannot be read."""
+
+    def exit_cause(self, wait: float = 0.0) -> str | None:
+        """Why the bot ended, such as `exited with code 3`. None if it still runs after `wait` seconds."""
+
+    def output(self) -> str:
+        """What the bot has printed since the last call, capped. It works after `stop` too."""
+
+    def pause(self) -> None: ...
+
+    def resume(self) -> None: ...
+
+    def stop(self) -> None:
+        """End the bot with all that it started, and leave nothing behind. A second call does nothing."""
+
+
+class Launcher(Protocol):
+    """One bot, built and ready to be started any number of times."""
+
+    def start(self, socket: Path) -> Sandbox:
+        """Start the bot with `ARENA_REFEREE` leading to `socket`.
+
+        The referee already listens there. The socket is open to all users, and is alone in a folder that
+        they can enter, inside one that they cannot.
+        """

@@ -1,0 +1,1 @@
+"""Ratings and tests, as pure numbers."""

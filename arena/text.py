@@ -1,0 +1,16 @@
+"""Keeps text from users and bots from acting on a terminal."""
+
+import re
+
+# Control characters but newline and tab, lone surrogates, and the marks that reorder a line.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """`text` with each control character spelt out as its escape."""
+    return _UNSAFE.sub(lambda found: ascii(found.group())[1:-1], text)
+
+
+def plural(count: int, noun: str, nouns: str = "") -> str:
+    """A count with its noun: `1 game`, `2,000 games`."""
+    return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"

@@ -1,0 +1,1 @@
+"""The browser's pages, served live or written as a static site."""

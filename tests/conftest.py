@@ -1,0 +1,59 @@
+import os
+import shutil
+import subprocess
+import sys
+from functools import cache
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+
+@cache
+def docker_answers():
+    import docker
+
+    try:
+        with docker.from_env().api as api:
+            return api.ping()
+    except docker.errors.DockerException:
+        return False
+
+
+def chromium_found():
+    return any(map(shutil.which, ["chromium", "chromium-browser", "google-chrome"]))
+
+
+NEEDS = {
+    "docker": (docker_answers, "no Docker daemon answers"),
+    "browser": (chromium_found, "no Chromium is on PATH"),
+}
+
+
+def pytest_runtest_setup(item):
+    for marker, (present, reason) in NEEDS.items():
+        if item.get_closest_marker(marker) and not present():
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.fixture
+def arena(tmp_path):
+    """Runs the real command in the test's folder, and checks its exit code."""
+
+    def run(*arguments, code=0, cwd=tmp_path, env=None, stdin=""):
+        done = subprocess.run(
+            [sys.executable, "-m", "arena", *map(str, arguments)],
+            cwd=cwd,
+            env=os.environ | (env or {}),
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+        )
+        assert done.returncode == code, done.stdout + done.stderr
+        return done
+
+    return run
