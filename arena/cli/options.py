@@ -1,0 +1,68 @@
+"""The options that several commands share, so that each is spelt and explained once.
+
+A command gives the default: `def games(ladder: LadderOption = DEFAULT_LADDER, as_json: JsonOption = False)`.
+"""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+DEFAULT_LADDER = Path("ladder.yaml")
+MOST_WORKERS = 1024
+
+
+class SandboxChoice(StrEnum):
+    auto = "auto"
+    docker = "docker"
+    process = "process"
+
+
+LadderOption = Annotated[Path, typer.Option("--ladder", metavar="FILE", help="The ladder file.")]
+SettingsFromOption = Annotated[
+    Path | None,
+    typer.Option("--ladder", metavar="FILE", help="Use this ladder's settings, and know its bots by name."),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
+SandboxOption = Annotated[
+    SandboxChoice | None,
+    typer.Option(
+        "--sandbox",
+        case_sensitive=False,
+        help="Where the bots run. `process` is no security boundary: keep it for bots that you trust.",
+    ),
+]
+RulesOption = Annotated[
+    str | None,
+    typer.Option(
+        "--rules", metavar="YAML", help="A preset, or options: '{preset: official, stacking: same}'."
+    ),
+]
+LimitsOption = Annotated[
+    str | None,
+    typer.Option("--limits", metavar="YAML", help="Changes to the limits: '{move_time: 1s, memory: 1GiB}'."),
+]
+SeedOption = Annotated[
+    str | None,
+    typer.Option("--seed", metavar="TEXT", help="Decides every shuffle. It is random unless given."),
+]
+WorkersOption = Annotated[
+    int | None,
+    typer.Option(
+        "--workers",
+        metavar="N",
+        min=1,
+        max=MOST_WORKERS,
+        help="How many processes referee games. The default is one for each core.",
+    ),
+]
+ClusterOption = Annotated[
+    str | None,
+    typer.Option(
+        "--cluster", metavar="ADDRESS", help="Play on a Dask cluster: tcp://HOST:8786 or tls://HOST:8786."
+    ),
+]
+ForOption = Annotated[
+    str | None, typer.Option("--for", metavar="TIME", help="Stop cleanly after this long, such as 20m or 2h.")
+]
