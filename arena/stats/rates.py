@@ -1,0 +1,70 @@
+"""Plain figures to show beside the ratings: win rates, head-to-head results, and luck in wins."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import permutations
+from math import sqrt
+
+from arena.stats.estimate import Z_95, Estimate
+from arena.stats.moments import Moments
+from arena.stats.ratings import Bot
+from arena.stats.tally import Tally
+
+
+@dataclass(frozen=True)
+class HeadToHead:
+    """One bot's results against another, in the games where both were at the table."""
+
+    games: int
+    wins: int
+    losses: int
+
+    @property
+    def rate(self) -> Estimate | None:
+        """Its share of the games that went to one of the two."""
+        return win_rate(self.wins, self.wins + self.losses)
+
+
+def win_rate(wins: int, games: int) -> Estimate | None:
+    """The share of wins with Wilson's interval, or None without games."""
+    if not games:
+        return None
+    share, pull = wins / games, Z_95**2 / games
+    middle = (share + pull / 2) / (1 + pull)
+    reach = sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    return Estimate(share, 0.0 if wins == 0 else middle - reach, 1.0 if wins == games else middle + reach)
+
+
+def within_noise(wins: int, other_wins: int) -> bool:
+    """Whether two equal bots at one table could well have ended with these wins."""
+    rate = win_rate(wins, wins + other_wins)
+    return rate is None or rate.covers(0.5)
+
+
+def head_to_head(
+    matches: Iterable[tuple[Sequence[Bot], Tally]], *, places: bool = False
+) -> dict[tuple[Bot, Bot], HeadToHead]:
+    """Every pair that has met, both ways round. With `places`, to finish ahead of the other is to win."""
+    games: Counter[tuple[Bot, Bot]] = Counter()
+    wins: Counter[tuple[Bot, Bot]] = Counter()
+    for lineup, tally in matches:
+        for a, b in permutations(range(tally.seats), 2):
+            games[lineup[a], lineup[b]] += tally.games
+            wins[lineup[a], lineup[b]] += tally.ahead[a][b] if places else tally.wins[a]
+    return {(a, b): HeadToHead(count, wins[a, b], wins[b, a]) for (a, b), count in games.items() if count}
+
+
+def luck_in_wins(matches: Iterable[tuple[Sequence[Bot], Tally]]) -> dict[Bot, float]:
+    """How many of its wins each bot that has played owes to the cards. Bad luck is negative."""
+    by_size: defaultdict[int, list[tuple[Sequence[Bot], Tally]]] = defaultdict(list)
+    for lineup, tally in sorted(matches, key=lambda match: (repr(match[0]), match[1].products)):
+        if tally.games:
+            by_size[tally.seats].append((lineup, tally))
+    luck: defaultdict[Bot, float] = defaultdict(float)
+    for batch in by_size.values():
+        removed = Moments.of([tally for _, tally in batch], places=False, luck=True).luck
+        for (lineup, _), row in zip(batch, removed.tolist(), strict=True):
+            for bot, wins in zip(lineup, row, strict=True):
+                luck[bot] += wins
+    return dict(luck)
