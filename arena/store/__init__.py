@@ -1,1 +1,1 @@
-"""A ladder's bots and games, in SQLite."""
+"""A ladder's entries and results, in SQLite. `arena.store.store.Store` is the way in."""

@@ -1,0 +1,55 @@
+"""What names a match and its games. Shuffles and ids derive from these texts, so they can never change."""
+
+import hashlib
+import json
+import re
+from typing import NamedTuple, Self
+
+from arena.errors import InputError
+
+_GAME_ID = re.compile(r"([0-9a-f]{10})-([0-9]{1,10})")
+
+
+class Version(NamedTuple):
+    """One version of a bot."""
+
+    name: str
+    number: int = 1
+
+    def __str__(self) -> str:
+        return f"{self.name}@{self.number}"
+
+
+class MatchKey(NamedTuple):
+    lineup: tuple[Version, ...]
+    stage: int = 0
+    meeting: int = 0
+    """Tells apart the matches that one line-up has in one stage."""
+
+    @property
+    def text(self) -> str:
+        """What `arena.record.keys` derives the shuffles from."""
+        return json.dumps(self, separators=(",", ":"))
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        lineup, stage, meeting = json.loads(text)
+        return cls(tuple(Version(*version) for version in lineup), stage, meeting)
+
+
+def match_tag(key_text: str, salt: int = 0) -> str:
+    """What the ids of a match's games begin with. The salt tells apart the matches that share a key."""
+    return hashlib.blake2b(f"{salt} {key_text}".encode(), digest_size=5).hexdigest()
+
+
+def game_id(tag: str, number: int) -> str:
+    return f"{tag}-{number}"
+
+
+def parse_game_id(text: str) -> tuple[str, int]:
+    """The match's tag and the game's number."""
+    if found := _GAME_ID.fullmatch(text.strip().lower()):
+        return found[1], int(found[2])
+    raise InputError(
+        f'"{text}" is not a game\'s id, which looks like 3f9a1c20d4-17. `arena games` lists them.'
+    )

@@ -1,0 +1,165 @@
+"""Who is on the ladder, and every version that they have submitted."""
+
+import difflib
+import hashlib
+import json
+import time
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+
+from arena.bots.package import Package
+from arena.errors import InputError
+from arena.store.database import Database
+from arena.text import printable
+
+
+class Status(StrEnum):
+    ACTIVE = "active"
+    WITHDRAWN = "withdrawn"
+    BENCHED = "benched"
+    REFUSED = "refused"
+    """No submission has been accepted yet."""
+
+
+@dataclass(frozen=True)
+class Submission:
+    number: int
+    digest: str
+    submitted: float
+    """In seconds since 1970, as is every stored moment."""
+
+
+@dataclass(frozen=True)
+class Refusal:
+    reason: str
+    digest: str | None
+    submitted: float
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    team: str | None
+    status: Status
+    reason: str
+    """Why it has that status. It is empty for an active bot."""
+    listed: bool
+    """Whether it comes from the ladder file's `bots`, not from `arena submit`."""
+    columns: tuple[tuple[str, str], ...]
+    """The roster's further columns, as headings with values, in the roster's order."""
+    versions: tuple[Submission, ...]
+    """Oldest first."""
+
+    @property
+    def latest(self) -> int:
+        """The newest version's number, or 0 if there is none."""
+        return len(self.versions)
+
+
+class Entries:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def all(self) -> list[Entry]:
+        """In the order in which they first came."""
+        return self._select(None)
+
+    def find(self, name: str) -> Entry | None:
+        return next(iter(self._select(name)), None)
+
+    def named(self, name: str) -> Entry:
+        """The entry that a user means by `name`, in whatever letter case."""
+        if entry := self.find(name):
+            return entry
+        entries = {entry.name.casefold(): entry for entry in self.all()}
+        if name.casefold() in entries:
+            return entries[name.casefold()]
+        close = difflib.get_close_matches(name.casefold(), entries, n=1)
+        hint = f'Did you mean "{entries[close[0]].name}"?' if close else "`arena standings` lists the bots."
+        raise InputError(f'no bot on this ladder is named "{name}". {hint}')
+
+    def submit(self, name: str, package: Package, *, listed: bool = False) -> tuple[int, bool]:
+        """Make the entry active with these files. Gives their version's number, and whether it is new."""
+        with self._database.transaction():
+            entry = self._enrol(name)
+            self._database.write("UPDATE entries SET listed = ? WHERE name = ?", listed, name)
+            self.set_status(name, Status.ACTIVE)
+            if entry.versions and entry.versions[-1].digest == package.digest:
+                return entry.latest, False
+            version = (name, entry.latest + 1, package.digest, time.time(), self._keep(package.archive))
+            self._database.write("INSERT INTO versions VALUES (?, ?, ?, ?, ?)", *version)
+            return entry.latest + 1, True
+
+    def refuse(self, name: str, reason: str, digest: str | None = None) -> None:
+        """Put a refused submission on record. A version that was accepted earlier plays on."""
+        with self._database.transaction():
+            if not self._enrol(name).versions:
+                self.set_status(name, Status.REFUSED, reason)
+            refusal = (name, printable(reason), digest, time.time())
+            self._database.write("INSERT INTO refusals VALUES (?, ?, ?, ?)", *refusal)
+
+    def refusals(self, name: str) -> list[Refusal]:
+        query = "SELECT reason, digest, submitted FROM refusals WHERE name = ? ORDER BY rowid"
+        return [Refusal(*row) for row in self._database.rows(query, name)]
+
+    def set_status(self, name: str, status: Status, reason: str = "") -> None:
+        statement = "UPDATE entries SET status = ?, reason = ? WHERE name = ?"
+        self._database.write(statement, status.value, printable(reason), name)
+
+    def set_team(self, name: str, team: str | None) -> None:
+        self._database.write("UPDATE entries SET team = ? WHERE name = ?", team, name)
+
+    def set_columns(self, name: str, columns: Mapping[str, str]) -> None:
+        statement = "UPDATE entries SET columns = ? WHERE name = ?"
+        self._database.write(statement, json.dumps(list(columns.items())), name)
+
+    def package(self, name: str, version: int | None = None) -> Package:
+        """The files of a version: the latest, unless one is given."""
+        entry = self.named(name)
+        number = entry.latest if version is None else version
+        if not 1 <= number <= entry.latest:
+            known = f"Its latest is {entry.latest}." if entry.latest else "No submission was accepted."
+            raise InputError(f'"{entry.name}" has no version {number or ""}'.rstrip() + f". {known}")
+        query = """SELECT digest, archive FROM versions JOIN packages ON packages.id = package
+                   WHERE name = ? AND number = ?"""
+        ((digest, archive),) = self._database.rows(query, entry.name, number)
+        return Package(digest=digest, archive=archive)
+
+    @property
+    def closed(self) -> bool:
+        """Whether the ladder takes no more submissions."""
+        return bool(self._database.value("SELECT closed FROM ladder"))
+
+    def set_closed(self, closed: bool) -> None:
+        self._database.write("UPDATE ladder SET closed = ?", closed)
+
+    def _enrol(self, name: str) -> Entry:
+        statement = "INSERT OR IGNORE INTO entries VALUES (NULL, ?, NULL, ?, '', 0, '[]')"
+        self._database.write(statement, name, Status.REFUSED.value)
+        return self._select(name)[0]
+
+    def _keep(self, archive: bytes) -> int:
+        content = hashlib.sha256(archive).digest()
+        self._database.write("INSERT OR IGNORE INTO packages VALUES (NULL, ?, ?)", content, archive)
+        return int(self._database.value("SELECT id FROM packages WHERE hash = ?", content))
+
+    def _select(self, only: str | None) -> list[Entry]:
+        where, values = ("", ()) if only is None else ("WHERE name = ?", (only,))
+        versions = defaultdict(list)
+        with self._database.transaction(write=False), self._database.decoding("an entry"):
+            query = f"SELECT name, number, digest, submitted FROM versions {where} ORDER BY name, number"
+            for name, *version in self._database.rows(query, *values):
+                versions[name].append(Submission(*version))
+            query = f"SELECT name, team, status, reason, listed, columns FROM entries {where} ORDER BY id"
+            return [
+                Entry(
+                    name, team, Status(status), reason, bool(listed), _pairs(columns), tuple(versions[name])
+                )
+                for name, team, status, reason, listed, columns in self._database.rows(query, *values)
+            ]
+
+
+def _pairs(columns: str) -> tuple[tuple[str, str], ...]:
+    return tuple((heading, value) for heading, value in json.loads(columns))

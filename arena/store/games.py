@@ -1,0 +1,143 @@
+"""Every game, each stored once, and the ways to find some among a million."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from arena.errors import InputError
+from arena.record.game import Record
+from arena.record.identity import game_id, parse_game_id
+from arena.stats.tally import Tally
+from arena.store.bests import Bests
+from arena.store.database import Database
+from arena.store.matches import Match, Matches
+from arena.store.rows import from_columns, to_columns
+
+_BATCH = 2000
+_RECORDS = "SELECT number, figures, events, remarks FROM games JOIN records ON records.id = record"
+
+
+class StoredGame(NamedTuple):
+    match: Match
+    record: Record
+
+    @property
+    def id(self) -> str:
+        return game_id(self.match.tag, self.record.number)
+
+
+class Games:
+    def __init__(self, database: Database, matches: Matches, bests: Bests) -> None:
+        self._database = database
+        self._matches = matches
+        self._bests = bests
+
+    def add(
+        self,
+        match: Match,
+        records: Sequence[Record],
+        *,
+        seconds: float = 0.0,
+        wall_clock: bool = False,
+        failures: Mapping[int, int] | None = None,
+        given_up: Mapping[int, str] | None = None,
+    ) -> Match:
+        """Store a block's games with their totals, all or nothing. Gives the match as it now stands.
+
+        A game that is already stored is passed over. `failures` replaces the match's, and `given_up`
+        adds to it.
+        """
+        with self._database.transaction():
+            match = self._matches.refreshed(match)
+            new = list({each.number: each for each in records if each.number not in match.stored}.values())
+            self._insert(match, new)
+            self._bests.consider(match, new)
+            match = replace(
+                match,
+                stored=match.stored.including(record.number for record in new),
+                tally=match.tally + Tally.of(new, len(match.key.lineup)),
+                seconds=match.seconds + seconds,
+                wall_clock=match.wall_clock or wall_clock,
+                failures=match.failures if failures is None else failures,
+                given_up={**(given_up or {}), **match.given_up},
+            )
+            self._matches.update(match)
+        return match
+
+    def find(self, id_text: str) -> StoredGame:
+        """The game that a user means by this id."""
+        tag, number = parse_game_id(id_text)
+        match = self._matches.tagged(tag)
+        if match is None or number not in match.stored:
+            raise InputError(f"this ladder has no game {game_id(tag, number)}. `arena games` lists them.")
+        return self.get(match, number)
+
+    def get(self, match: Match, number: int) -> StoredGame:
+        rows = self._database.rows(f"{_RECORDS} WHERE match = ? AND number = ?", match.id, number)
+        with self._database.decoding(f"game {game_id(match.tag, number)}"):
+            return StoredGame(match, from_columns(*rows[0]))
+
+    def batches(self, match: Match) -> Iterator[list[Record]]:
+        """The match's games in order, a few at a time, so that memory stays flat."""
+        query = f"{_RECORDS} WHERE match = ? AND number > ? ORDER BY number LIMIT {_BATCH}"
+        last = -1
+        while rows := self._database.rows(query, match.id, last):
+            with self._database.decoding(f"a game of match {match.tag}"):
+                batch = [from_columns(*row) for row in rows]
+            yield batch
+            last = batch[-1].number
+
+    def search(
+        self,
+        among: Sequence[tuple[Match, Sequence[int]]],
+        *,
+        lost: bool,
+        faulted: bool,
+        skip: int,
+        limit: int,
+    ) -> tuple[int, list[StoredGame]]:
+        """How many games fit, and some of them in order.
+
+        Each match comes with the positions of the bots of which one must have lost, or had a fault.
+        """
+        fitting = (
+            "FROM games WHERE match = ?1 AND ?2" + " AND lost & ?2" * lost + " AND faulted & ?2" * faulted
+        )
+        total = 0
+        found: list[StoredGame] = []
+        for match, positions in among:
+            which = (match.id, sum(1 << position for position in positions))
+            count = (
+                self._database.value(f"SELECT count(*) {fitting}", *which)
+                if lost or faulted
+                else len(match.stored)
+            )
+            if skip < total + count and len(found) < limit:
+                query = f"SELECT number {fitting} ORDER BY number LIMIT ?3 OFFSET ?4"
+                rows = self._database.rows(
+                    query, *which, min(count, limit - len(found)), max(0, skip - total)
+                )
+                found += [self.get(match, number) for (number,) in rows]
+            total += count
+        return total, found
+
+    def _insert(self, match: Match, records: list[Record]) -> None:
+        first = self._database.value("SELECT coalesce(max(id), 0) + 1 FROM records")
+        self._database.write_many(
+            "INSERT INTO records VALUES (?, ?, ?, ?)",
+            [(row, *to_columns(record)) for row, record in enumerate(records, first)],
+        )
+        self._database.write_many(
+            "INSERT INTO games VALUES (?, ?, ?, ?, ?)",
+            [(match.id, each.number, *_masks(each), row) for row, each in enumerate(records, first)],
+        )
+
+
+def _masks(record: Record) -> tuple[int, int]:
+    """Which bots of the line-up lost, and which had a fault."""
+    lost = faulted = 0
+    for position, place in zip(record.seating, record.places, strict=True):
+        lost |= (place > 1) << position
+    for fault in record.faults:
+        faulted |= 1 << record.seating[fault.seat]
+    return lost, faulted

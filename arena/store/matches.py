@@ -1,0 +1,103 @@
+"""Matches, each with the totals of its games."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import count
+from typing import Any
+
+from arena.record.identity import MatchKey, match_tag
+from arena.stats.tally import Tally
+from arena.store.database import Database
+from arena.store.seasons import Season
+from arena.store.spans import Spans
+from arena.text import printable
+
+
+@dataclass(frozen=True)
+class Match:
+    """A match as it stood when it was read. Bots are named by their position in the line-up."""
+
+    id: int
+    tag: str
+    season: int
+    key: MatchKey
+    stored: Spans
+    """The numbers of its games."""
+    tally: Tally
+    seconds: float
+    """The time that workers have spent playing it."""
+    wall_clock: bool
+    """Whether a bot was ever charged plain wall time in it."""
+    failures: Mapping[int, int]
+    given_up: Mapping[int, str]
+    voided: str | None
+    """The reason why it no longer counts."""
+
+
+class Matches:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def all(self) -> list[Match]:
+        """Those of every season, voided ones too, oldest first."""
+        return self._select("1")
+
+    def of(self, season: Season) -> list[Match]:
+        """The season's matches that count, oldest first."""
+        return self._select("season = ? AND voided IS NULL", season.number)
+
+    def tagged(self, tag: str) -> Match | None:
+        return next(iter(self._select("tag = ?", tag)), None)
+
+    def refreshed(self, match: Match) -> Match:
+        return self._select("id = ?", match.id)[0]
+
+    def begin(self, season: Season, key: MatchKey) -> Match:
+        """The season's match with this key, which is started if there is none that counts."""
+        which = ("season = ? AND key = ? AND voided IS NULL", season.number, key.text)
+        with self._database.transaction():
+            if known := self._select(*which):
+                return known[0]
+            tags = (match_tag(key.text, salt) for salt in count())
+            self._database.write(
+                "INSERT INTO matches (tag, season, key, stored, tally) VALUES (?, ?, ?, ?, ?)",
+                next(tag for tag in tags if not self.tagged(tag)),
+                *(season.number, key.text, Spans().to_text(), Tally.empty(len(key.lineup)).to_bytes()),
+            )
+            return self._select(*which)[0]
+
+    def update(self, match: Match) -> None:
+        """Only for use in the transaction that read the match, and that stores the games counted in it."""
+        self._database.write(
+            """UPDATE matches SET stored = ?, tally = ?, seconds = ?, wall_clock = ?, failures = ?,
+               given_up = ? WHERE id = ?""",
+            *(match.stored.to_text(), match.tally.to_bytes(), match.seconds, match.wall_clock),
+            *(json.dumps(list(match.failures.items())), json.dumps(list(match.given_up.items())), match.id),
+        )
+
+    def void(self, match: Match, reason: str) -> None:
+        """Keep the match on record but out of the results, so that the next run plays it again."""
+        self._database.write("UPDATE matches SET voided = ? WHERE id = ?", printable(reason), match.id)
+
+    def _select(self, condition: str, *values: object) -> list[Match]:
+        rows = self._database.rows(f"SELECT * FROM matches WHERE {condition} ORDER BY id", *values)
+        with self._database.decoding("a match"):
+            return [_match(row) for row in rows]
+
+
+def _match(row: Any) -> Match:
+    number, tag, season, key, stored, tally, seconds, wall_clock, failures, given_up, voided = row
+    return Match(
+        id=number,
+        tag=tag,
+        season=season,
+        key=MatchKey.parse(key),
+        stored=Spans.from_text(stored),
+        tally=Tally.from_bytes(tally),
+        seconds=seconds,
+        wall_clock=bool(wall_clock),
+        failures=dict(json.loads(failures)),
+        given_up=dict(json.loads(given_up)),
+        voided=voided,
+    )

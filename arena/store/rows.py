@@ -1,0 +1,74 @@
+"""A record as the three columns that store it: its figures, its events, and its faults and notes."""
+
+import json
+import struct
+import zlib
+from functools import cache
+
+from arena.record.game import Fault, Note, Record
+
+_SANDBOXES = ("docker", "process")
+_NO_WINNER = 255
+# The first byte of the figures holds these flags, and the number of seats below them.
+_WIDE, _UNPLAYED, _PROCESS, _SEATS = 0x80, 0x40, 0x20, 0x1F
+
+
+@cache
+def _layout(head: int) -> struct.Struct:
+    """Nearly every game fits the narrow layout, which is under a third of the wide one."""
+    n = head & _SEATS
+    rest = f"q{5 * n}q" if head & _WIDE else f"H{n}H{n}H{n}I{n}I{n}h"
+    return struct.Struct(f"<BB{2 * n}B{rest}")
+
+
+def to_columns(record: Record) -> tuple[bytes, bytes, bytes | None]:
+    head = len(record.seating) | _PROCESS * _SANDBOXES.index(record.sandbox) | _UNPLAYED * (not record.played)
+    values = (
+        _NO_WINNER if record.winner is None else record.winner,
+        *record.seating,
+        *record.places,
+        record.turns,
+        *record.scores,
+        *record.decisions,
+        *record.thinking,
+        *record.slowest,
+        *record.luck,
+    )
+    try:
+        figures = _layout(head).pack(head, *values)
+    except struct.error:
+        figures = _layout(head | _WIDE).pack(head | _WIDE, *values)
+    if record.faults or record.notes:
+        return figures, record.events, zlib.compress(json.dumps([record.faults, record.notes]).encode())
+    return figures, record.events, None
+
+
+def from_columns(number: int, figures: bytes, events: bytes, remarks: bytes | None) -> Record:
+    """The inverse of `to_columns`. It raises ValueError for anything else."""
+    try:
+        head, winner, *values = _layout(figures[0]).unpack(figures)
+        faults, notes = json.loads(zlib.decompress(remarks)) if remarks else ((), ())
+    except (IndexError, struct.error, zlib.error) as error:
+        raise ValueError("the record is damaged") from error
+    seats = head & _SEATS
+    turns = values.pop(2 * seats)
+    seating, places, scores, decisions, thinking, slowest, luck = (
+        tuple(values[start : start + seats]) for start in range(0, len(values), seats)
+    )
+    return Record(
+        number=number,
+        seating=seating,
+        places=places,
+        winner=None if winner == _NO_WINNER else winner,
+        scores=scores,
+        turns=turns,
+        decisions=decisions,
+        thinking=thinking,
+        slowest=slowest,
+        luck=luck,
+        sandbox=_SANDBOXES[bool(head & _PROCESS)],
+        events=events,
+        faults=tuple(Fault(*fault) for fault in faults),
+        notes=tuple(Note(*note) for note in notes),
+        played=not head & _UNPLAYED,
+    )

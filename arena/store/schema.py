@@ -1,0 +1,91 @@
+"""The store's tables, as the steps that lead from an empty file to today's format.
+
+A step that has been released never changes. A new format is one more step.
+"""
+
+APPLICATION_ID = int.from_bytes(b"UNOa")
+
+_FORMAT_1 = """
+CREATE TABLE ladder (
+    secret TEXT NOT NULL,  -- the seed, unless the ladder file gives one
+    season INTEGER REFERENCES seasons,  -- the one that was run last
+    closed INTEGER NOT NULL DEFAULT 0
+);
+CREATE TABLE seasons (
+    id INTEGER PRIMARY KEY,
+    identity TEXT NOT NULL,  -- the settings without their defaults, so that a new option changes nothing
+    settings TEXT NOT NULL,
+    seed TEXT NOT NULL,
+    began REAL NOT NULL,
+    memory TEXT NOT NULL DEFAULT ''  -- what the formats have fixed, such as each stage's versions
+);
+CREATE TABLE entries (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE,
+    team TEXT,
+    status TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    listed INTEGER NOT NULL,
+    columns TEXT NOT NULL
+);
+CREATE TABLE packages (
+    id INTEGER PRIMARY KEY,
+    hash BLOB NOT NULL UNIQUE,
+    archive BLOB NOT NULL
+);
+CREATE TABLE versions (
+    name TEXT NOT NULL REFERENCES entries (name),
+    number INTEGER NOT NULL,
+    digest TEXT NOT NULL,
+    submitted REAL NOT NULL,
+    package INTEGER NOT NULL REFERENCES packages,
+    PRIMARY KEY (name, number)
+) WITHOUT ROWID;
+CREATE TABLE refusals (
+    name TEXT NOT NULL REFERENCES entries (name),
+    reason TEXT NOT NULL,
+    digest TEXT,
+    submitted REAL NOT NULL
+);
+CREATE TABLE matches (
+    id INTEGER PRIMARY KEY,
+    tag TEXT NOT NULL UNIQUE,
+    season INTEGER NOT NULL REFERENCES seasons,
+    key TEXT NOT NULL,
+    stored TEXT NOT NULL,  -- the numbers of its games, as ranges
+    tally BLOB NOT NULL,
+    seconds REAL NOT NULL DEFAULT 0,
+    wall_clock INTEGER NOT NULL DEFAULT 0,
+    failures TEXT NOT NULL DEFAULT '[]',
+    given_up TEXT NOT NULL DEFAULT '[]',
+    voided TEXT
+);
+CREATE UNIQUE INDEX standing_matches ON matches (season, key) WHERE voided IS NULL;
+
+-- Records are only ever appended, which leaves their pages full. The rows of `games` are a few bytes each,
+-- so that a filter can read a million of them without touching a record.
+CREATE TABLE records (
+    id INTEGER PRIMARY KEY,
+    figures BLOB NOT NULL,
+    events BLOB NOT NULL,
+    remarks BLOB
+);
+CREATE TABLE games (
+    match INTEGER NOT NULL,
+    number INTEGER NOT NULL,
+    lost INTEGER NOT NULL,  -- a bit for each bot of the line-up
+    faulted INTEGER NOT NULL,  -- likewise
+    record INTEGER NOT NULL,
+    PRIMARY KEY (match, number)
+) WITHOUT ROWID;
+CREATE TABLE bests (
+    match INTEGER NOT NULL,
+    feat TEXT NOT NULL,
+    number INTEGER NOT NULL,
+    value INTEGER NOT NULL,
+    PRIMARY KEY (match, feat, number)
+) WITHOUT ROWID;
+"""
+
+STEPS = (_FORMAT_1,)
+FORMAT = len(STEPS)

@@ -1,0 +1,96 @@
+"""Seasons: the games of one set of settings and one seed. Results of different seasons never mix."""
+
+import hashlib
+import json
+import time
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from arena_sdk.engine.penalties import Penalties
+from arena_sdk.engine.rules import Rules
+
+from arena.config.settings import Limits, Settings
+from arena.store.database import Database
+
+
+@dataclass(frozen=True)
+class Season:
+    number: int
+    settings: Settings
+    seed: str = field(repr=False)
+    began: float
+
+    @property
+    def seed_hash(self) -> str:
+        """Shown from the start, so that the seed can be checked once it is revealed."""
+        return hashlib.sha256(self.seed.encode()).hexdigest()
+
+
+class Seasons:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def all(self) -> list[Season]:
+        return self._select("1")
+
+    def current(self) -> Season | None:
+        """The season that was run last."""
+        return next(iter(self._select("id = (SELECT season FROM ladder)")), None)
+
+    def find(self, settings: Settings, seed: str | None) -> Season | None:
+        """The season of these settings and this seed. With no seed given, the store's secret one is meant."""
+        found = self._select("identity = ? AND seed = ?", _identity(settings), self._or_secret(seed))
+        return next(iter(found), None)
+
+    def begin(self, settings: Settings, seed: str | None) -> Season:
+        """Make that season the current one, and start it if there has been none."""
+        with self._database.transaction():
+            known = self.find(settings, seed)
+            number = known.number if known else len(self.all()) + 1
+            # Written again each time, for the rules' theme can change within a season.
+            self._database.write(
+                """INSERT INTO seasons VALUES (?, ?, ?, ?, ?, '')
+                   ON CONFLICT (id) DO UPDATE SET settings = excluded.settings""",
+                *(number, _identity(settings), _spelt_out(settings), self._or_secret(seed), time.time()),
+            )
+            self._database.write("UPDATE ladder SET season = ?", number)
+            return self._select("id = ?", number)[0]
+
+    def memory(self, season: Season) -> str:
+        """What the formats have fixed so far, such as the versions that each stage started with."""
+        return str(self._database.value("SELECT memory FROM seasons WHERE id = ?", season.number))
+
+    def remember(self, season: Season, memory: str) -> None:
+        self._database.write("UPDATE seasons SET memory = ? WHERE id = ?", memory, season.number)
+
+    def _or_secret(self, seed: str | None) -> str:
+        return str(self._database.value("SELECT secret FROM ladder")) if seed is None else seed
+
+    def _select(self, condition: str, *values: object) -> list[Season]:
+        query = f"SELECT id, settings, seed, began FROM seasons WHERE {condition} ORDER BY id"
+        rows = self._database.rows(query, *values)
+        with self._database.decoding("a season"):
+            return [Season(number, _settings(text), seed, began) for number, text, seed, began in rows]
+
+
+def _identity(settings: Settings) -> str:
+    rules = {option: value for option, value in settings.rules.changes().items() if option != "theme"}
+    parts = [rules, settings.seats, _changes(settings.limits), _changes(settings.penalties)]
+    return json.dumps(parts, sort_keys=True)
+
+
+def _changes(values: Limits | Penalties) -> dict[str, Any]:
+    defaults = asdict(type(values)())
+    changed = {name: value for name, value in asdict(values).items() if value != defaults[name]}
+    return {name: float(value) if isinstance(value, int) else value for name, value in changed.items()}
+
+
+def _spelt_out(settings: Settings) -> str:
+    return json.dumps(
+        [settings.rules.to_dict(), settings.seats, asdict(settings.limits), asdict(settings.penalties)]
+    )
+
+
+def _settings(text: str) -> Settings:
+    rules, seats, limits, penalties = json.loads(text)
+    return Settings(Rules.from_dict(rules), seats, Limits(**limits), Penalties(**penalties))
