@@ -1,0 +1,242 @@
+"""Cuts matches into blocks, and keeps a pool's workers busy with them."""
+
+import itertools
+import math
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from arena.errors import ArenaError, MachineError
+from arena.ladder.job import Job
+from arena.ladder.pace import Pace
+from arena.ladder.pool import Notify, Pool
+from arena.worker.block import Block, BlockResult
+
+BLOCK_SECONDS = 2.0
+"""What a block is meant to take. It bounds what a crash loses, and how long a slow match holds a worker."""
+TRIES = 5
+
+_SHORTEST_SECONDS = 0.5  # ten times what a block loses while its last tables finish
+_MOST_GAMES = 5000  # bounds a result's memory
+_FEWEST_UNTIMED, _MOST_UNTIMED = 32, 1000  # games in a block whose pace is not known yet
+_UNTIMED_GAME_SECONDS = 1.0  # a cautious guess, so that the first round of an even run is short
+_GRACE_SECONDS = 10.0  # how long after the deadline the blocks in play are waited for
+
+
+class Played(NamedTuple):
+    job: Job
+    result: BlockResult
+
+
+class Status(NamedTuple):
+    done: int
+    """The games finished in this run."""
+    left: int
+    rate: float
+    """Games a second."""
+    seconds_left: float | None
+    dominant: str | None
+    """The bot that takes most of the time left, if one does."""
+
+
+@dataclass
+class _Load:
+    """What one worker is doing."""
+
+    blocks: int = 0
+    seconds: float = 0.0
+    warm: set[str] = field(default_factory=set)
+    setbacks: int = 0
+    resting_until: float = -math.inf
+
+
+class _Flight(NamedTuple):
+    job: Job
+    block: Block
+    worker: str
+    expected_seconds: float
+    attempt: int
+
+
+class Dispatcher:
+    """Plays its jobs, a block at a time from the one that has used least time.
+
+    It stops after `seconds`. With `evenly` it plays in rounds of equal games instead, which shrink as the
+    end nears, so that all matches stop at about the same count.
+    """
+
+    def __init__(
+        self,
+        pool: Pool,
+        notify: Notify,
+        seconds: float | None = None,
+        evenly: bool = False,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self._pool = pool
+        self._notify = notify
+        self._clock = clock
+        self._deadline = math.inf if seconds is None else clock() + seconds
+        self._level = 0 if evenly else math.inf
+        self._jobs: dict[Job, None] = {}
+        self._flights: dict[int, _Flight] = {}
+        self._tickets = itertools.count()
+        self._loads: dict[str, _Load] = {}
+        self._pace = Pace()
+        self._reported: set[str] = set()
+        self._games = 0
+        self._wall_seconds = 0.0
+        self._played_seconds = 0.0
+        self._last_step: float | None = None
+
+    def add(self, job: Job) -> None:
+        """Play the games that `job` wants. Add it again if it comes to want more."""
+        self._jobs[job] = None
+
+    def drop(self, job: Job) -> None:
+        """Begin no more blocks of `job`. Those in play still arrive."""
+        self._jobs.pop(job, None)
+
+    @property
+    def out_of_time(self) -> bool:
+        return self._clock() >= self._deadline
+
+    @property
+    def busy(self) -> bool:
+        """Whether more results are to come."""
+        if self.out_of_time:
+            return bool(self._flights) and self._clock() < self._deadline + _GRACE_SECONDS
+        return bool(self._flights) or any(job.waiting for job in self._jobs)
+
+    def results(self) -> Iterator[Played]:
+        """Each block as it ends, until none is left. To stop early, leave the loop and close the pool."""
+        while self.busy:
+            yield from self.step()
+
+    def step(self, timeout: float = 0.25) -> list[Played]:
+        """The blocks that end within `timeout`. Their workers have new ones by the time it returns."""
+        began = self._last_step or self._clock()
+        self._fill()
+        played = []
+        for ticket, outcome in self._pool.receive(timeout):
+            flight = self._land(ticket)
+            if isinstance(outcome, ArenaError):
+                self._suffer(flight, outcome)
+            else:
+                self._accept(flight, outcome)
+                played.append(Played(flight.job, outcome))
+        self._fill()
+        self._wall_seconds += self._clock() - began
+        self._last_step = self._clock() if self._flights else None
+        return played
+
+    def status(self) -> Status:
+        left = sum(job.left for job in self._jobs)
+        workload = self._pace.workload(self._jobs)
+        if workload is None or not self._played_seconds:
+            return Status(self._games, left, 0.0, None, None)
+        seconds = workload.seconds * self._wall_seconds / self._played_seconds
+        seconds = max(0.0, min(seconds, self._deadline - self._clock()))
+        return Status(self._games, left, self._games / self._wall_seconds, seconds, workload.dominant)
+
+    def _fill(self) -> None:
+        """Give each worker a block, and then a second, to start on while its result is being stored."""
+        if self.out_of_time:
+            return
+        self._loads = {name: self._loads.get(name) or _Load() for name in self._pool.workers()}
+        for blocks in (0, 1):
+            free = [name for name, load in self._loads.items() if self._has_room(load, blocks)]
+            free.sort(key=lambda name: len(self._loads[name].warm))
+            while free:
+                jobs = self._due()
+                if not jobs:
+                    return
+                self._send(free[-1], jobs, sharers=len(free))
+                free.pop()
+
+    def _has_room(self, load: _Load, blocks: int) -> bool:
+        # Nothing waits behind one very long game, since another worker may be free sooner.
+        return (
+            load.blocks == blocks and load.seconds < 2 * BLOCK_SECONDS and load.resting_until <= self._clock()
+        )
+
+    def _due(self) -> list[Job]:
+        """The jobs that may have a block now. In an even run, this opens the next round when one is over."""
+        jobs = [job for job in self._jobs if job.waiting]
+        if not jobs or self._level == math.inf:
+            return jobs
+        fewest = min(job.begun for job in jobs)
+        if fewest >= self._level:
+            self._level = fewest + self._round_games(jobs)
+        return [job for job in jobs if job.begun < self._level]
+
+    def _round_games(self, jobs: list[Job]) -> int:
+        workers = len(self._loads)
+        seconds = min(BLOCK_SECONDS * max(len(jobs), workers), (self._deadline - self._clock()) * workers / 3)
+        games = seconds / sum(self._pace.of(job) or _UNTIMED_GAME_SECONDS for job in jobs)
+        seats = len(jobs[0].names)
+        return max(1, int(games / seats)) * seats
+
+    def _send(self, worker: str, jobs: list[Job], sharers: int) -> None:
+        load = self._loads[worker]
+        # Among matches that have used about the same time, take the one with the fewest sandboxes to start.
+        job = min(jobs, key=lambda job: (round(job.seconds / BLOCK_SECONDS), len(job.bots - load.warm)))
+        pace = self._pace.of(job)
+        games = min(self._block_games(job, pace, len(jobs), sharers), self._level - job.begun)
+        seconds = min(BLOCK_SECONDS * (1.5 if pace else 1), (self._deadline - self._clock()) / 2)
+        block = job.cut(int(games), max(seconds, 0.0))
+        expected = pace * len(block.numbers) if pace else BLOCK_SECONDS
+        job.seconds += expected
+        load.blocks += 1
+        load.seconds += expected
+        load.warm |= job.bots
+        ticket = next(self._tickets)
+        self._flights[ticket] = _Flight(job, block, worker, expected, job.setbacks + 1)
+        self._pool.send(worker, ticket, block)
+
+    def _block_games(self, job: Job, pace: float | None, matches: int, sharers: int) -> int:
+        """Blocks shrink as the work runs out, so that all workers finish together."""
+        backlog = job.waiting * matches
+        if pace is None:
+            return min(max(math.ceil(backlog / sharers), _FEWEST_UNTIMED), _MOST_UNTIMED)
+        seconds = min(max(backlog * pace / (2 * len(self._loads)), _SHORTEST_SECONDS), BLOCK_SECONDS)
+        games = min(max(1, round(seconds / pace)), _MOST_GAMES)
+        return job.waiting if job.waiting < 1.25 * games else games
+
+    def _land(self, ticket: int) -> _Flight:
+        flight = self._flights.pop(ticket)
+        flight.job.seconds -= flight.expected_seconds
+        if load := self._loads.get(flight.worker):
+            load.blocks -= 1
+            load.seconds -= flight.expected_seconds
+        return flight
+
+    def _accept(self, flight: _Flight, result: BlockResult) -> None:
+        job = flight.job
+        job.finish(flight.block, result)
+        job.seconds += result.seconds
+        if not job.left:
+            self.drop(job)
+        if load := self._loads.get(flight.worker):
+            load.setbacks = 0
+        self._pace.learn(job, result)
+        self._games += len(result.records)
+        self._played_seconds += result.seconds
+
+    def _suffer(self, flight: _Flight, error: ArenaError) -> None:
+        """Have a failed block played again, after a rest for its worker that doubles each time."""
+        if not isinstance(error, MachineError):
+            raise error
+        if flight.attempt >= TRIES:
+            raise MachineError(f"the same games failed {TRIES} times, through no bot's fault: {error}")
+        flight.job.take_back(flight.block)
+        flight.job.setbacks = max(flight.job.setbacks, flight.attempt)
+        load = self._loads.get(flight.worker)
+        if load and load.resting_until <= self._clock():
+            load.resting_until = self._clock() + min(0.25 * 2**load.setbacks, 60)
+            load.setbacks += 1
+            load.warm.clear()
+        if str(error) not in self._reported:
+            self._reported.add(str(error))
+            self._notify(f"Some games will be played again: {error}")
