@@ -1,0 +1,53 @@
+"""Reads text however an editor or a spreadsheet saved it."""
+
+import codecs
+import re
+from pathlib import Path
+
+from arena.errors import InputError
+
+# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def read_text(path: Path, limit: int, shown: str = "") -> str:
+    """The text of a file of at most `limit` bytes, which messages call `shown`."""
+    shown = shown or str(path)
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"{shown}: cannot be read: {error.strerror}.") from None
+    if len(data) > limit:
+        raise InputError(f"{shown}: the file is larger than the limit of {limit // 1024:,} KiB.")
+    return decode_text(data, shown)
+
+
+def decode_text(data: bytes, source: str) -> str:
+    """UTF-8, UTF-16 or UTF-32 as text, with no byte order mark and with plain newlines.
+
+    A legacy code page is refused, since its bytes do not say which one it is.
+    """
+    encoding = _encoding_of(data)
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data[: error.start].decode(encoding, errors="replace").count("\n") + 1
+        raise InputError(f"{source}:{line}: this is not Unicode text. Save the file as UTF-8.") from None
+    return re.sub("\r+\n|\r", "\n", text.lstrip("\ufeff"))
+
+
+def _encoding_of(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    # UTF-16 with no mark shows by the zero in every other byte of its ASCII.
+    even, odd = data[0::2].count(0), data[1::2].count(0)
+    if max(even, odd) > len(data) / 8:
+        return "utf-16-le" if odd > even else "utf-16-be"
+    return "utf-8"

@@ -1,0 +1,149 @@
+"""The ladder file. docs/ladder.md describes every key."""
+
+import re
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Literal
+
+from arena.config.document import load_yaml
+from arena.config.entries import Entry, Qualifiers, check_name, read_bots
+from arena.config.node import Node, quoted
+from arena.config.settings import ContainerOptions, Limits, SandboxKind, Settings
+from arena.config.stages import FORMAT_OPTIONS, MAX_GAMES, Stage, read_format, read_stages
+from arena.config.terms import LIMIT_KEYS, PENALTY_KEYS, RULE_KEYS, read_limits, read_penalties, read_rules
+from arena.errors import InputError
+from arena_sdk.engine.penalties import Penalties
+from arena_sdk.engine.rules import Rules, RulesError
+
+MAX_TEXT = 200
+
+KEYS = (
+    *(
+        "name",
+        "bots",
+        "rules",
+        "seats",
+        "format",
+        "stages",
+        "games",
+        "sandbox",
+        "seed",
+        "limits",
+        "penalties",
+    ),
+    *("anchor", "teammates_meet", "allow_dockerfiles", "base_image", "runtime", "package_index"),
+)
+_HOMES = {
+    key: home
+    for home, keys in {
+        "rules": RULE_KEYS,
+        "limits": LIMIT_KEYS,
+        "penalties": PENALTY_KEYS,
+        "format": ("kind", *FORMAT_OPTIONS),
+        "stages": ("groups", "advance"),
+    }.items()
+    for key in keys
+}
+
+
+@dataclass(frozen=True)
+class Ladder:
+    path: Path
+    name: str = "Ladder"
+    bots: tuple[Entry | Qualifiers, ...] = ()
+    """Those under `bots`, then any further opponents of a gauntlet."""
+    settings: Settings = field(default_factory=Settings)
+    stages: tuple[Stage, ...] = (Stage(),)
+    sandbox: SandboxKind | Literal["auto"] = "auto"
+    seed: str | None = field(default=None, repr=False)
+    anchor: str | None = None
+    teammates_meet: bool = False
+    containers: ContainerOptions = field(default_factory=ContainerOptions)
+
+
+def load_ladder(path: Path) -> Ladder:
+    if not path.exists():
+        raise InputError(f"{path}: there is no such file. {_advice_on_missing(path)}")
+    if path.is_dir():
+        raise InputError(
+            f"{path}: this is a folder. Name the ladder file in it, such as {path / 'ladder.yaml'}."
+        )
+    keys = load_yaml(path).fields(*KEYS, homes=_HOMES)
+    settings = _read_settings(keys)
+    stages = _read_stages(keys, settings.seats, path.parent)
+    bots = read_bots(keys["bots"], path.parent) if "bots" in keys else ()
+    return Ladder(
+        path,
+        name=_line(keys["name"]) if "name" in keys else path.stem.capitalize(),
+        bots=_with_opponents(bots, stages),
+        settings=settings,
+        stages=stages,
+        sandbox=keys["sandbox"].choice("auto", "docker", "process") if "sandbox" in keys else "auto",
+        seed=_line(keys["seed"]) if "seed" in keys else None,
+        anchor=keys["anchor"].parsed(check_name) if "anchor" in keys else None,
+        teammates_meet="teammates_meet" in keys and keys["teammates_meet"].flag(),
+        containers=_read_containers(keys),
+    )
+
+
+def _advice_on_missing(path: Path) -> str:
+    for other in (path.with_suffix(".yml"), path.with_name(f"{path.name}.txt"), path.with_suffix(".yaml")):
+        if other.is_file():
+            return f"Did you mean {other}? Rename it, or name it with --ladder."
+    return "Write one with `arena init`, or name another with --ladder."
+
+
+def _read_settings(keys: dict[str, Node]) -> Settings:
+    rules = read_rules(keys["rules"]) if "rules" in keys else Rules()
+    seats = keys["seats"].integer(2, 10) if "seats" in keys else Settings.seats
+    try:
+        rules.check_seats(seats)
+    except RulesError as error:
+        raise keys["rules"].at(error.path).error(str(error)) from None
+    limits = read_limits(keys["limits"], Limits()) if "limits" in keys else Limits()
+    penalties = read_penalties(keys["penalties"]) if "penalties" in keys else Penalties()
+    return Settings(rules, seats, limits, penalties)
+
+
+def _read_stages(keys: dict[str, Node], seats: int, folder: Path) -> tuple[Stage, ...]:
+    games = keys["games"].integer(1, MAX_GAMES) if "games" in keys else Stage.games
+    if "stages" not in keys:
+        return (read_format(keys["format"], games, folder) if "format" in keys else Stage(games=games),)
+    if "format" in keys:
+        raise keys["format"].error('each of the "stages" has a format of its own. Remove "format" here.')
+    return read_stages(keys["stages"], games, seats, folder)
+
+
+def _with_opponents(
+    bots: tuple[Entry | Qualifiers, ...], stages: tuple[Stage, ...]
+) -> tuple[Entry | Qualifiers, ...]:
+    named = {entry.name.casefold(): entry for entry in bots if isinstance(entry, Entry)}
+    for opponent in (opponent for stage in stages for opponent in stage.against):
+        listed = named.setdefault(opponent.name.casefold(), replace(opponent, reference=True))
+        if opponent.bot != opponent.name and Path(opponent.bot) != Path(listed.bot):
+            raise InputError(
+                f"{opponent.place}: the name {quoted(opponent.name)} is taken by {listed.bot}. "
+                f"Give this opponent a name of its own: {{name: ..., bot: {opponent.bot}}}"
+            )
+    return *bots, *(entry for entry in named.values() if entry.reference)
+
+
+def _read_containers(keys: dict[str, Node]) -> ContainerOptions:
+    def matching(key: str, pattern: str, what: str) -> str | None:
+        if key in keys and not re.fullmatch(pattern, keys[key].text(), re.ASCII):
+            raise keys[key].expected(what)
+        return keys[key].text() if key in keys else None
+
+    return ContainerOptions(
+        base_image=matching("base_image", r"\w[\w.:/@-]{0,499}", "an image, such as python:3.12-slim"),
+        runtime=matching("runtime", r"\w[\w.-]{0,99}", "a container runtime, such as runsc"),
+        package_index=matching("package_index", r"(https?|file)://\S{1,2000}", "an http, https or file URL"),
+        allow_dockerfiles="allow_dockerfiles" in keys and keys["allow_dockerfiles"].flag(),
+    )
+
+
+def _line(node: Node) -> str:
+    text = node.text()
+    if len(text) > MAX_TEXT or "\n" in text:
+        raise node.error(f'"{node.key}" must be one line of at most {MAX_TEXT} characters.')
+    return text

@@ -1,0 +1,43 @@
+"""Settings as a store keeps them.
+
+Defaults are left out, so that a release with a new option starts no fresh standings. Equal settings give
+equal text.
+"""
+
+import json
+from dataclasses import fields
+from typing import Any
+
+from arena.config.settings import Limits, Settings
+from arena_sdk.engine.penalties import Penalties
+from arena_sdk.engine.rules import Rules
+
+
+def settings_to_json(settings: Settings) -> str:
+    parts = {
+        "rules": {key: value for key, value in settings.rules.changes().items() if key != "theme"},
+        "seats": settings.seats if settings.seats != Settings.seats else None,
+        "limits": _changes(settings.limits),
+        "penalties": _changes(settings.penalties),
+    }
+    return json.dumps({key: part for key, part in parts.items() if part}, sort_keys=True)
+
+
+def settings_from_json(text: str) -> Settings:
+    """The inverse of `settings_to_json`, but for the theme. It raises ValueError for anything else."""
+    try:
+        parts = json.loads(text)
+        return Settings(
+            Rules.from_dict(parts.get("rules", {})),
+            parts.get("seats", Settings.seats),
+            Limits(**parts.get("limits", {})),
+            Penalties(**parts.get("penalties", {})),
+        )
+    except (TypeError, AttributeError) as error:
+        raise ValueError("the settings are damaged, or from a newer version") from error
+
+
+def _changes(value: Limits | Penalties) -> dict[str, Any]:
+    pairs = ((field, getattr(value, field.name)) for field in fields(value))
+    # 2 and 2.0 are one setting, and JSON would spell them apart.
+    return {field.name: type(field.default)(given) for field, given in pairs if given != field.default}  # type: ignore[misc, call-arg]
