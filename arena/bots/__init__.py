@@ -1,1 +1,1 @@
-"""Frozen bot packages, and the folders and archives that they come from."""
+"""Bots as frozen packages: finding, reading and checking them, without ever running their code."""

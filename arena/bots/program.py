@@ -1,0 +1,96 @@
+"""How a bot is started: by the `command` of its `bot.yaml`, by its `Dockerfile`, or by the SDK."""
+
+import shlex
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from arena.bots.archives import SUFFIXES
+from arena.bots.package import Files
+from arena.bots.requirements import read_requirements
+from arena.config.document import MAX_BYTES, parse_yaml
+from arena.config.encoding import decode_text
+from arena.config.node import Node
+from arena.config.settings import ContainerOptions
+from arena.errors import InputError
+
+
+@dataclass(frozen=True)
+class Program:
+    command: tuple[str, ...] = ()
+    """To be run in the bot's folder. It begins with `python`, or with `./` and one of the bot's files."""
+    dockerfile: bool = False
+    requirements: tuple[str, ...] = ()
+
+    @property
+    def runs_sdk(self) -> bool:
+        return not self.command and not self.dockerfile
+
+    def arguments(self, python: str, folder: str) -> list[str]:
+        """The command line, given where the interpreter and the bot's files are."""
+        if self.runs_sdk:
+            # -P keeps a bot's own random.py or grpc.py from being taken for the SDK's imports.
+            return [python, "-P", "-m", "arena_sdk", folder]
+        return [python if self.command[0] == "python" else self.command[0], *self.command[1:]]
+
+
+def read_program(files: Files, containers: ContainerOptions) -> Program:
+    command = _read_command(files)
+    if not command and "Dockerfile" in files:
+        if not containers.allow_dockerfiles:
+            raise InputError(
+                "it has a Dockerfile, whose build would run its author's code with a network. "
+                "Remove it, or use a ladder that sets `allow_dockerfiles: true`."
+            )
+        return Program(dockerfile=True)
+    if not command and "bot.py" not in files:
+        raise InputError(_no_bot(files))
+    return Program(command, requirements=read_requirements(files.get("requirements.txt", b"")))
+
+
+def _read_command(files: Files) -> tuple[str, ...]:
+    content = files.get("bot.yaml", b"")
+    if len(content) > MAX_BYTES:
+        raise InputError(f"bot.yaml is larger than the limit of {MAX_BYTES >> 10} KiB.")
+    document = parse_yaml(decode_text(content, "bot.yaml"), "bot.yaml")
+    if isinstance(document.value, dict):
+        for key, value in document.value.items():
+            if key.lower() in ("name", "team"):
+                raise value.error(f"a bot's {key.lower()} is given when it is submitted. Remove this line.")
+    node = document.fields("command").get("command")
+    if node is None:
+        return ()
+    first, *rest = _words(node)
+    if first in ("python", "python3"):
+        return ("python", *rest)
+    path = str(PurePosixPath(first))
+    if path not in files:
+        hint = "Folders named target are left out: copy it beside bot.yaml." if "target/" in path else ""
+        raise node.error(
+            f'the command must begin with python or a file of the bot, not "{first}". {hint}'.strip()
+        )
+    return (f"./{path}", *rest)
+
+
+def _words(node: Node) -> list[str]:
+    try:
+        words = (
+            [item.text() for item in node.value] if isinstance(node.value, list) else shlex.split(node.text())
+        )
+    except ValueError:
+        raise node.error("the command has a quote that is never closed.") from None
+    if not words or any("\0" in word for word in words):
+        raise node.expected("a program and its arguments, such as ./my_bot --fast")
+    return words
+
+
+def _no_bot(files: Files) -> str:
+    if not files:
+        return "it holds no files. A bot needs a bot.py."
+    if nested := sorted(path for path in files if path.endswith("/bot.py")):
+        return f"it has no bot.py at its top, but has {nested[0]}. Give only the folder that holds the bot."
+    if packed := sorted(path for path in files if path.lower().endswith(SUFFIXES)):
+        return f"it has no bot.py, but holds an archive, {packed[0]}. Submit that archive itself."
+    if sources := sorted(path for path in files if path.endswith((".py", ".py.txt"))):
+        return f"it has no bot.py. If {sources[0]} is the bot, rename it to bot.py."
+    shown = ", ".join(sorted(files)[:3]) + (" and more" if len(files) > 3 else "")
+    return f"it has no bot.py, only {shown}."

@@ -1,0 +1,88 @@
+"""From a `BOT`, as a user types it, to a checked package."""
+
+import os
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+
+from arena.bots.archives import SUFFIXES, read_archive
+from arena.bots.examples import example_bots
+from arena.bots.folders import read_folder
+from arena.bots.intake import Intake
+from arena.bots.package import Package
+from arena.bots.program import read_program
+from arena.bots.python_source import check_python
+from arena.config.entries import default_name, split_bot
+from arena.config.settings import ContainerOptions
+from arena.errors import InputError
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where a bot's files are, and what it is called."""
+
+    name: str
+    path: Path
+
+
+def find_bot(argument: str, base: Path = Path()) -> Source:
+    """Find an example's name, a path relative to `base`, or `NAME=` either of them.
+
+    An example's name always means the example, so no entrant's folder can take its place.
+    """
+    name, bot = split_bot(argument, base)
+    path = _locate(bot, base)
+    if path is None:
+        raise _missing(bot, base)
+    return Source(name or default_name(str(path)), path)
+
+
+def load_package(path: Path, containers: ContainerOptions | None = None) -> Package:
+    """Read and check the bot at `path`. None of its code runs."""
+    containers = containers or ContainerOptions()
+    try:
+        files = _read(path)
+        program = read_program(files, containers)
+        # Another base image may hold a newer Python, whose syntax ours cannot judge.
+        if program.runs_sdk and containers.base_image is None:
+            check_python(files)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    except OSError as error:
+        raise InputError(f"{error.filename or path}: cannot be read: {error.strerror}.") from None
+    return Package.of(files)
+
+
+def _locate(text: str, base: Path) -> Path | None:
+    if example := example_bots().get(text):
+        return example
+    # Unlike Path's methods, these raise nothing for an unknown user, a NUL or a name that is too long.
+    for spelling in (text, os.path.expanduser(text), text.replace("\\", "/")):  # noqa: PTH111
+        if text and os.path.exists(base / spelling):  # noqa: PTH110
+            return base / spelling
+    return example_bots().get(text.strip().lower())
+
+
+def _missing(text: str, base: Path) -> InputError:
+    examples = list(example_bots())
+    folder = (base / text).parent
+    nearby = os.listdir(folder) if os.access(folder, os.R_OK) and folder.is_dir() else []  # noqa: PTH208
+    known = examples + [str(Path(text).parent / name) for name in nearby]
+    close = get_close_matches(text, known, n=1, cutoff=0.7)
+    advice = f'Did you mean "{close[0]}"?' if close else f"The example bots are {', '.join(examples)}."
+    return InputError(f'There is no bot "{text[:200]}": it is no file, folder or example bot. {advice}')
+
+
+def _read(path: Path) -> dict[str, bytes]:
+    if path.is_dir():
+        return read_folder(path)
+    if not path.is_file() or not path.name.lower().endswith((".py", *SUFFIXES)):
+        raise InputError("a bot is a .py file, a folder with bot.py in it, or a zip or tar of such a folder.")
+    if path.stat().st_size == 0:
+        raise InputError("the file is empty. Save or upload it again.")
+    with path.open("rb") as content:
+        if not path.name.lower().endswith(".py"):
+            return read_archive(content)
+        intake = Intake()
+        intake.add("bot.py", content)
+        return intake.files()

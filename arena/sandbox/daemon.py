@@ -1,0 +1,37 @@
+"""The connection to Docker. Its failures are the machine's, never a bot's."""
+
+import contextlib
+from collections.abc import Iterator
+
+import docker
+import requests
+import urllib3
+from docker import APIClient
+from docker.errors import APIError, DockerException
+
+from arena.errors import MachineError
+
+_PATIENCE_SECONDS = 120
+_GREETING_SECONDS = 10
+
+
+def connect() -> APIClient:
+    """The daemon that DOCKER_HOST or the current context names."""
+    try:
+        api = docker.from_env(timeout=_GREETING_SECONDS).api
+    except (DockerException, OSError) as error:
+        denied = "Permission denied" in str(error)
+        reason = "this user may not use its socket" if denied else "it is not installed or not running"
+        raise MachineError(f"Docker does not answer: {reason}.") from error
+    api.timeout = _PATIENCE_SECONDS
+    return api
+
+
+@contextlib.contextmanager
+def docker_failures(doing: str) -> Iterator[None]:
+    try:
+        yield
+    except APIError as error:
+        raise MachineError(f"Docker failed to {doing}: {error.explanation}") from error
+    except (DockerException, requests.RequestException, urllib3.exceptions.HTTPError, OSError) as error:
+        raise MachineError(f"Docker failed to {doing}: {error}") from error

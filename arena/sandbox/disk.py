@@ -1,0 +1,54 @@
+"""What sandboxes keep on disk: a cache that outlives runs, and the locks that let processes share it."""
+
+import contextlib
+import fcntl
+import hashlib
+import os
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from arena.bots.package import Files
+from arena.errors import MachineError
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "uno-arena"
+
+
+def content_key(*parts: object) -> str:
+    """A short name that changes whenever any of the parts does."""
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]
+
+
+@contextlib.contextmanager
+def exclusively(key: str) -> Iterator[None]:
+    """Wait until no other process holds `key`. A process that dies lets go."""
+    locks = cache_folder() / "locks"
+    try:
+        locks.mkdir(parents=True, exist_ok=True)
+        lock = (locks / key).open("w")
+    except OSError as error:
+        raise MachineError(f"{locks}: {error.strerror}. Set XDG_CACHE_HOME to a writable folder.") from error
+    with lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+def write_files(files: Files, folder: Path) -> None:
+    """Every file is made executable, since a zip from Windows does not say which ones are."""
+    for name, content in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+        path.chmod(0o555)
+
+
+def remove_tree(folder: Path) -> None:
+    """Remove all that can be, even where a bot took away the permissions on its folders."""
+    for parent, children, _ in os.walk(folder):
+        for child in (Path(parent, name) for name in children):
+            if not child.is_symlink():
+                with contextlib.suppress(OSError):
+                    child.chmod(0o700)
+    shutil.rmtree(folder, ignore_errors=True)

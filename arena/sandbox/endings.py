@@ -1,0 +1,28 @@
+"""The words for how a bot ended, the same in both kinds of sandbox. Each completes "The bot ..."."""
+
+import signal
+
+from arena.config.settings import Limits
+from arena.config.units import show_size
+
+STOPPED = "was stopped"
+
+
+def exited(code: int) -> str:
+    """A negative code is the signal that ended it."""
+    if code >= 0:
+        return f"exited with code {code}"
+    names = {int(known): known.name for known in signal.Signals}
+    return f"was killed by {names.get(-code, f'signal {-code}')}"
+
+
+def out_of_memory(limits: Limits) -> str:
+    return f"was killed for passing its memory limit of {show_size(limits.memory)}"
+
+
+def too_many_processes(limits: Limits) -> str:
+    return f"was killed for passing its limit of {limits.processes} processes and threads"
+
+
+def unstartable(reason: str) -> str:
+    return f"could not be started ({reason}). Its command must be a script or a static binary for this system"

@@ -1,0 +1,31 @@
+"""The environment that a bot gets, which holds nothing of the host's."""
+
+import math
+
+from arena.config.settings import Limits
+
+SCRATCH_BYTES = 64 * 2**20
+
+_THREAD_COUNTS = (
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "NUMEXPR_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+    "RAYON_NUM_THREADS",
+)
+
+
+def bot_environment(limits: Limits, socket: str, scratch: str) -> dict[str, str]:
+    return {
+        "ARENA_REFEREE": f"unix://{socket}",
+        "HOME": scratch,
+        "TMPDIR": scratch,
+        "LANG": "C.UTF-8",
+        "PYTHONUTF8": "1",
+        "PYTHONUNBUFFERED": "1",
+        "PYTHONHASHSEED": "0",  # The order of a set must not change a game.
+        "GRPC_ENABLE_FORK_SUPPORT": "0",
+        "GRPC_VERBOSITY": "ERROR",
+        **dict.fromkeys(_THREAD_COUNTS, str(math.ceil(limits.cpus))),
+    }

@@ -1,0 +1,115 @@
+"""The way in: from packages to bots that are ready to start."""
+
+import tempfile
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from arena.bots.package import Package
+from arena.bots.program import read_program
+from arena.config.settings import ContainerOptions, Limits, SandboxKind
+from arena.errors import InputError, MachineError
+from arena.sandbox import wheels
+from arena.sandbox.disk import remove_tree, write_files
+from arena.sandbox.interface import Launcher
+from arena.sandbox.process import ProcessLauncher
+from arena.sandbox.run import Run, is_alive, run_folders
+
+if TYPE_CHECKING:
+    from arena.sandbox.dock import Dock
+
+
+class Launchers:
+    """One for each worker process. What it starts ends with it, even if the process is killed."""
+
+    def __init__(self) -> None:
+        self._run: Run | None = None
+        self._dock: Dock | None = None
+        self._ready: dict[object, Launcher] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def folder(self) -> Path:
+        """A private folder with a short path, fit for sockets, that goes when this does."""
+        return self._started().folder
+
+    def get(
+        self,
+        package: Package,
+        kind: SandboxKind,
+        limits: Limits,
+        containers: ContainerOptions,
+        *,
+        debug: bool = False,
+    ) -> Launcher:
+        """Build what is missing. Raises InputError if the bot cannot be built through its own fault.
+
+        With `debug`, a `process` bot gets the terminal and has no limits.
+        """
+        key = (package.digest, package.pins(), kind, limits, containers, debug)
+        if key not in self._ready:
+            try:
+                if kind == "docker":
+                    self._ready[key] = self._docked().launcher(package, limits, containers)
+                else:
+                    self._ready[key] = self._as_process(package, limits, containers, debug)
+            except OSError as error:
+                raise MachineError(f"A bot could not be unpacked: {error}") from error
+        return self._ready[key]
+
+    def freeze(self, package: Package, containers: ContainerOptions) -> Package:
+        """The package with its requirements pinned to today's versions. Its digest stays the same."""
+        files = package.files()
+        requirements = read_program(files, containers).requirements
+        if not requirements or package.pins():
+            return package
+        target = self._docked().images.target(containers) if containers.base_image else wheels.Target()
+        return Package.of(files, "\n".join(wheels.resolve(requirements, target, containers.package_index)))
+
+    def close(self) -> None:
+        run, dock = self._run, self._dock
+        self._run = self._dock = None
+        self._ready.clear()
+        if run is None:
+            return
+        tidy = False
+        try:
+            run.stop_sandboxes()
+            tidy = dock is None or dock.close()
+        finally:
+            run.close(tidy=tidy)
+
+    def _started(self) -> Run:
+        if self._run is None:
+            for folder in run_folders():
+                if not is_alive(folder):
+                    remove_tree(folder)
+            try:
+                self._run = Run()
+            except OSError as error:
+                raise MachineError(f"No temporary folder could be made for the bots: {error}") from error
+        return self._run
+
+    def _docked(self) -> "Dock":
+        if self._dock is None:
+            from arena.sandbox.dock import Dock  # docker-py takes a tenth of a second to import
+
+            self._dock = Dock(self._started())
+        return self._dock
+
+    def _as_process(
+        self, package: Package, limits: Limits, containers: ContainerOptions, debug: bool
+    ) -> Launcher:
+        files = package.files()
+        program = read_program(files, containers)
+        if program.dockerfile:
+            raise InputError("A bot with a Dockerfile runs only in Docker. Use --sandbox docker.")
+        requirements = package.pins().split() or list(program.requirements)
+        libraries = wheels.libraries(requirements, None, containers.package_index) if requirements else None
+        folder = Path(tempfile.mkdtemp(prefix="bot-", dir=self.folder))
+        write_files(files, folder)
+        return ProcessLauncher(self._started(), program, folder, libraries, limits, debug)

@@ -1,0 +1,108 @@
+"""One process's claim on its sandboxes, and how others tell that the process has died.
+
+A run has a private folder, which it keeps locked while it lives. Its containers carry that folder as a label.
+"""
+
+import contextlib
+import fcntl
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from arena.errors import MachineError
+from arena.sandbox.disk import content_key, remove_tree
+from arena.sandbox.interface import Sandbox
+
+LABEL = "uno-arena"
+"""On every image, container and volume of ours."""
+HOST_LABEL = "uno-arena.host"
+RUN_LABEL = "uno-arena.run"
+
+_PREFIX = "arena-"
+_MARKER = ".arena-run"
+_USES_DOCKER = ".docker"
+
+
+class Run:
+    def __init__(self) -> None:
+        self.folder = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=_short_temp()))
+        self._lock = os.open(self.folder, os.O_RDONLY)
+        fcntl.flock(self._lock, fcntl.LOCK_EX)
+        (self.folder / _MARKER).touch()  # only now may a sweep judge the folder
+        self._sandboxes: set[Sandbox] = set()
+        self._watchdog = subprocess.Popen(
+            [sys.executable, "-P", "-m", "arena.sandbox.watchdog", str(self.folder)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+
+    def labels(self) -> dict[str, str]:
+        """For a container or volume that must not outlive this run."""
+        (self.folder / _USES_DOCKER).touch()
+        return {LABEL: "", HOST_LABEL: this_host(), RUN_LABEL: str(self.folder)}
+
+    def own(self, sandbox: Sandbox) -> Sandbox:
+        self._sandboxes.add(sandbox)
+        return sandbox
+
+    def disown(self, sandbox: Sandbox) -> None:
+        self._sandboxes.discard(sandbox)
+
+    def stop_sandboxes(self) -> None:
+        for sandbox in list(self._sandboxes):
+            with contextlib.suppress(MachineError):
+                sandbox.stop()
+
+    def close(self, *, tidy: bool) -> None:
+        """Unless Docker is known to be `tidy`, the watchdog is left to keep trying."""
+        os.close(self._lock)
+        if tidy:
+            remove_tree(self.folder)
+            self._watchdog.kill()
+            self._watchdog.communicate()
+        elif self._watchdog.stdin:
+            self._watchdog.stdin.close()
+
+
+def uses_docker(folder: Path) -> bool:
+    return (folder / _USES_DOCKER).exists()
+
+
+def this_host() -> str:
+    """Equal only for processes that can see one another's folders, though many more may share a daemon."""
+    mounts = Path("/proc/self/ns/mnt")
+    return content_key(socket.gethostname(), os.getuid(), mounts.stat().st_ino if mounts.exists() else None)
+
+
+def is_alive(folder: Path) -> bool:
+    try:
+        lock = os.open(folder, os.O_RDONLY)
+    except OSError as error:
+        return not isinstance(error, FileNotFoundError)
+    try:
+        fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return True
+    finally:
+        os.close(lock)
+    return False
+
+
+def run_folders() -> Iterator[Path]:
+    """The folders of this user's runs, living and dead."""
+    for folder in _short_temp().glob(f"{_PREFIX}*"):
+        with contextlib.suppress(OSError):
+            if folder.lstat().st_uid == os.getuid() and (folder / _MARKER).exists():
+                yield folder
+
+
+def _short_temp() -> Path:
+    """Sockets go below it, and a socket's whole path may have only 103 bytes."""
+    usual = tempfile.gettempdir()
+    return Path(usual if len(os.fsencode(usual)) <= 50 and ":" not in usual else "/tmp")

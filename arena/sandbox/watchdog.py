@@ -1,0 +1,34 @@
+"""Waits for its run's end, which closes its standard input, and removes whatever the run left."""
+
+import contextlib
+import sys
+import time
+
+# A container that was being created when the run died can appear after the first look.
+_PAUSES = (0, 1, 2, 4)
+
+
+def main() -> None:
+    sys.stdin.buffer.read()
+    # Most watchdogs are dismissed unused, so they import nothing before they are needed.
+    from pathlib import Path
+
+    from arena.errors import MachineError
+    from arena.sandbox.disk import remove_tree
+    from arena.sandbox.run import uses_docker
+
+    folder = Path(sys.argv[1])
+    docker = uses_docker(folder)
+    for pause in _PAUSES if docker else _PAUSES[:2]:
+        time.sleep(pause)
+        remove_tree(folder)
+        if docker:
+            from arena.sandbox.daemon import connect
+            from arena.sandbox.sweep import remove_run
+
+            with contextlib.suppress(MachineError), connect() as api:
+                remove_run(api, folder)
+
+
+if __name__ == "__main__":
+    main()
