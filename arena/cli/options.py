@@ -66,3 +66,9 @@ ClusterOption = Annotated[
 ForOption = Annotated[
     str | None, typer.Option("--for", metavar="TIME", help="Stop cleanly after this long, such as 20m or 2h.")
 ]
+SeasonOption = Annotated[
+    int | None,
+    typer.Option(
+        "--season", metavar="N", help="Look at the results from before a change of settings or seed."
+    ),
+]

@@ -13,8 +13,8 @@ CREATE TABLE ladder (
 );
 CREATE TABLE seasons (
     id INTEGER PRIMARY KEY,
-    identity TEXT NOT NULL,  -- the settings without their defaults, so that a new option changes nothing
     settings TEXT NOT NULL,
+    theme TEXT NOT NULL,  -- only a look, so it may change within a season
     seed TEXT NOT NULL,
     began REAL NOT NULL,
     memory TEXT NOT NULL DEFAULT ''  -- what the formats have fixed, such as each stage's versions

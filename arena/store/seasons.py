@@ -3,13 +3,10 @@
 import hashlib
 import json
 import time
-from dataclasses import asdict, dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
 
-from arena_sdk.engine.penalties import Penalties
-from arena_sdk.engine.rules import Rules
-
-from arena.config.settings import Limits, Settings
+from arena.config.settings import Settings
+from arena.config.stored import settings_from_json, settings_to_json
 from arena.store.database import Database
 
 
@@ -39,7 +36,7 @@ class Seasons:
 
     def find(self, settings: Settings, seed: str | None) -> Season | None:
         """The season of these settings and this seed. With no seed given, the store's secret one is meant."""
-        found = self._select("identity = ? AND seed = ?", _identity(settings), self._or_secret(seed))
+        found = self._select("settings = ? AND seed = ?", settings_to_json(settings), self._or_secret(seed))
         return next(iter(found), None)
 
     def begin(self, settings: Settings, seed: str | None) -> Season:
@@ -47,11 +44,16 @@ class Seasons:
         with self._database.transaction():
             known = self.find(settings, seed)
             number = known.number if known else len(self.all()) + 1
-            # Written again each time, for the rules' theme can change within a season.
             self._database.write(
                 """INSERT INTO seasons VALUES (?, ?, ?, ?, ?, '')
-                   ON CONFLICT (id) DO UPDATE SET settings = excluded.settings""",
-                *(number, _identity(settings), _spelt_out(settings), self._or_secret(seed), time.time()),
+                   ON CONFLICT (id) DO UPDATE SET theme = excluded.theme""",
+                *(
+                    number,
+                    settings_to_json(settings),
+                    json.dumps(settings.rules.theme),
+                    self._or_secret(seed),
+                    time.time(),
+                ),
             )
             self._database.write("UPDATE ladder SET season = ?", number)
             return self._select("id = ?", number)[0]
@@ -67,30 +69,15 @@ class Seasons:
         return str(self._database.value("SELECT secret FROM ladder")) if seed is None else seed
 
     def _select(self, condition: str, *values: object) -> list[Season]:
-        query = f"SELECT id, settings, seed, began FROM seasons WHERE {condition} ORDER BY id"
+        query = f"SELECT id, settings, theme, seed, began FROM seasons WHERE {condition} ORDER BY id"
         rows = self._database.rows(query, *values)
         with self._database.decoding("a season"):
-            return [Season(number, _settings(text), seed, began) for number, text, seed, began in rows]
+            return [
+                Season(number, _settings(text, theme), seed, began)
+                for number, text, theme, seed, began in rows
+            ]
 
 
-def _identity(settings: Settings) -> str:
-    rules = {option: value for option, value in settings.rules.changes().items() if option != "theme"}
-    parts = [rules, settings.seats, _changes(settings.limits), _changes(settings.penalties)]
-    return json.dumps(parts, sort_keys=True)
-
-
-def _changes(values: Limits | Penalties) -> dict[str, Any]:
-    defaults = asdict(type(values)())
-    changed = {name: value for name, value in asdict(values).items() if value != defaults[name]}
-    return {name: float(value) if isinstance(value, int) else value for name, value in changed.items()}
-
-
-def _spelt_out(settings: Settings) -> str:
-    return json.dumps(
-        [settings.rules.to_dict(), settings.seats, asdict(settings.limits), asdict(settings.penalties)]
-    )
-
-
-def _settings(text: str) -> Settings:
-    rules, seats, limits, penalties = json.loads(text)
-    return Settings(Rules.from_dict(rules), seats, Limits(**limits), Penalties(**penalties))
+def _settings(text: str, theme: str) -> Settings:
+    settings = settings_from_json(text)
+    return replace(settings, rules=replace(settings.rules, theme=json.loads(theme)))

@@ -1,0 +1,44 @@
+"""`arena export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.cli.console import notice, print_json
+from arena.cli.options import DEFAULT_LADDER, JsonOption, LadderOption
+
+app = typer.Typer()
+
+
+@app.command()
+def export(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="Where to write. `-` is standard output.")],
+    private: Annotated[
+        bool,
+        typer.Option(
+            "--private", help="Include the bots' notes and tracebacks, which rivals should not see."
+        ),
+    ] = False,
+    ladder: LadderOption = DEFAULT_LADDER,
+    as_json: JsonOption = False,
+) -> None:
+    """Write every stored game as a line of JSON."""
+    import json
+
+    from arena.cli.looking import look_at
+    from arena.cli.output import whole_file
+    from arena.report.replays import every_replay
+    from arena.text import plural
+
+    count = 0
+    with look_at(ladder) as store, whole_file(file, keep=[ladder]) as lines:
+        for replay in every_replay(store, private=private):
+            lines.write(json.dumps(replay) + "\n")
+            count += 1
+    if str(file) == "-":
+        return
+    if as_json:
+        print_json({"games": count, "file": str(file)})
+    else:
+        notice(f"Wrote {plural(count, 'game')} to {file}.")

@@ -1,0 +1,64 @@
+"""Files that a command writes for the user."""
+
+import errno
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from arena.errors import InputError, MachineError
+
+_STORES = ".arena"
+_WRITTEN_BY_HAND = {".yaml", ".yml", ".py"}
+
+
+@contextmanager
+def whole_file(path: Path, *, keep: Iterable[Path] = ()) -> Iterator[TextIO]:
+    """A stream whose text takes the file's place only once all of it is written. `-` is stdout.
+
+    It refuses to replace the files in `keep`, and any that looks like a ladder, a bot or a store.
+    """
+    if str(path) == "-":
+        yield sys.stdout
+    elif path.is_fifo() or path.is_char_device():
+        with path.open("w", encoding="utf-8") as stream:
+            yield stream
+    else:
+        target = Path(os.path.realpath(path))
+        _check(path, target, keep)
+        with _draft_of(path, target) as stream:
+            yield stream
+
+
+def _check(path: Path, target: Path, keep: Iterable[Path]) -> None:
+    if target.is_dir():
+        raise InputError(f"{path} is a folder. Give a file's name, such as {path / 'games.jsonl'}.")
+    if not target.parent.is_dir():
+        raise InputError(f"{path}: there is no folder {path.parent}. Make it first.")
+    precious = target.exists() and (
+        target.suffix.lower() in _WRITTEN_BY_HAND
+        or any(each.exists() and each.samefile(target) for each in keep)
+    )
+    if precious or _STORES in target.parent.parts:
+        raise InputError(f"{path} belongs to a ladder or a bot, so it is not overwritten. Give another name.")
+
+
+@contextmanager
+def _draft_of(path: Path, target: Path) -> Iterator[TextIO]:
+    draft = target.with_name(f".arena-{os.getpid()}.part")
+    try:
+        stream = draft.open("w", encoding="utf-8", newline="")
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}. Choose another place.") from error
+    try:
+        with stream:
+            yield stream
+        draft.replace(target)
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        raise MachineError(f"{path} was not written: {error.strerror}. Make room, and try again.") from error
+    finally:
+        draft.unlink(missing_ok=True)

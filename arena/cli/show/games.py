@@ -1,0 +1,56 @@
+"""Lists of games."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from arena.cli.show.tables import Cell, show_line, show_table, text
+from arena.record.identity import Version
+from arena.report.games import GameLine, GameList, Highlight
+from arena.text import plural
+
+_HOW_TO_SEE = "`arena replay ID` shows a game."
+
+
+def show_games(found: GameList) -> None:
+    if not found.games:
+        show_line(f"No such page: the last is {found.pages:,}." if found.total else "No games.")
+        return
+    rows = [[game.id, _result(game), f"{game.turns:,}", _faults(game)] for game in found.games]
+    show_table(["Game", "Result", "Turns", "Faults"], rows, words=["Result", "Faults"], keys=["Game"])
+    show_line()
+    more = f", page {found.page:,} of {found.pages:,} (see --page)" if found.pages > 1 else ""
+    show_line(f"{plural(found.total, 'game')}{more}. {_HOW_TO_SEE}", "dim")
+
+
+def show_highlights(highlights: Sequence[Highlight]) -> None:
+    if not highlights:
+        show_line("No games.")
+        return
+    rows: list[list[Cell]] = [
+        [each.game.id, each.feat.value, _result(each.game), each.words] for each in highlights
+    ]
+    show_table(["Game", "Feat", "Result", "How"], rows, words=["Result", "How"], keys=["Game", "Feat"])
+    show_line()
+    show_line(_HOW_TO_SEE, "dim")
+
+
+def _result(game: GameLine) -> Text:
+    """The bots in the order of their places."""
+    names = [_name(game.seats[seat]) for seat in sorted(range(len(game.seats)), key=game.places.__getitem__)]
+    if game.winner is None:
+        return text("no winner: " + ", ".join(names))
+    return Text.assemble(text(names[0], "bold"), " beat ", text(", ".join(names[1:])))
+
+
+def _faults(game: GameLine) -> Text:
+    counts = Counter((fault.bot, fault.kind) for fault in game.faults)
+    parts = [
+        f"{_name(bot)}: {kind}" + (f" x{count}" if count > 1 else "") for (bot, kind), count in counts.items()
+    ]
+    return text(", ".join(parts) + ("" if game.played else " (unplayed)"), "red")
+
+
+def _name(bot: Version) -> str:
+    return bot.name if bot.number == 1 else str(bot)

@@ -1,0 +1,153 @@
+"""Lists of stored games: filtered and paged, and the highlights."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+
+from arena.errors import InputError
+from arena.record.feats import Feat
+from arena.record.game import LUCK_SCALE
+from arena.record.identity import Version
+from arena.report.figures import Json
+from arena.report.scope import Among, chosen_season, matches_of
+from arena.store.games import StoredGame
+from arena.store.store import Store
+from arena.text import plural
+
+PAGE_SIZE = 20
+
+
+@dataclass(frozen=True)
+class FaultLine:
+    game: str
+    bot: Version
+    seat: int
+    kind: str
+    turn: int
+    """Which of the decisions that this seat was asked, as on the replay's `fault` event."""
+    cause: str
+    """The referee's words, which anyone may see."""
+
+    def to_json(self) -> Json:
+        named = {"bot": self.bot.name, "version": self.bot.number}
+        return {
+            "game": self.game,
+            **named,
+            "seat": self.seat,
+            "fault": self.kind,
+            "turn": self.turn,
+            "cause": self.cause,
+        }
+
+
+@dataclass(frozen=True)
+class GameLine:
+    """One game in a list. `seats` and `places` are by seat, and `winner` is a seat."""
+
+    id: str
+    seats: tuple[Version, ...]
+    winner: int | None
+    places: tuple[int, ...]
+    turns: int
+    played: bool
+    faults: tuple[FaultLine, ...]
+
+    @classmethod
+    def of(cls, game: StoredGame) -> "GameLine":
+        record = game.record
+        seats = tuple(game.match.key.lineup[position] for position in record.seating)
+        faults = tuple(
+            FaultLine(game.id, seats[f.seat], f.seat, f.kind, f.turn, f.cause) for f in record.faults
+        )
+        return cls(game.id, seats, record.winner, record.places, record.turns, record.played, faults)
+
+    def to_json(self) -> Json:
+        return asdict(self) | {
+            "seats": [bot.name for bot in self.seats],
+            "versions": [bot.number for bot in self.seats],
+            "faults": [fault.to_json() for fault in self.faults],
+        }
+
+
+@dataclass(frozen=True)
+class GameFilter:
+    bot: str | None = None
+    """`NAME`, or `NAME@2` for one version."""
+    against: str | None = None
+    lost: bool = False
+    """Only games in which `bot` did not come first."""
+    fault: bool = False
+    """Only games with a fault: one of `bot`, if that is given."""
+    season: int | None = None
+    """The current one, unless given."""
+
+
+@dataclass(frozen=True)
+class GameList:
+    total: int
+    """How many games fit the filter."""
+    page: int
+    """From 1. A page past the last has no games."""
+    pages: int
+    games: tuple[GameLine, ...]
+
+    def to_json(self) -> Json:
+        games = [game.to_json() for game in self.games]
+        return {"total": self.total, "page": self.page, "pages": self.pages, "games": games}
+
+
+@dataclass(frozen=True)
+class Highlight:
+    feat: Feat
+    value: float
+    """Turns for the longest, cards for a comeback, and a share of one win for the luckiest."""
+    words: str
+    game: GameLine
+
+    def to_json(self) -> Json:
+        return {
+            "feat": self.feat.value,
+            "value": self.value,
+            "words": self.words,
+            "game": self.game.to_json(),
+        }
+
+
+def list_games(store: Store, wanted: GameFilter, page: int = 1, size: int = PAGE_SIZE) -> GameList:
+    """In the order of the matches, and of the games in each."""
+    with store.snapshot():
+        among = _among(store, wanted)
+        total, games = store.games.search(
+            among, lost=wanted.lost, faulted=wanted.fault, skip=(page - 1) * size, limit=size
+        )
+    return GameList(total, page, max(1, -(-total // size)), tuple(map(GameLine.of, games)))
+
+
+def highlights(store: Store, wanted: GameFilter, each: int = 3) -> Sequence[Highlight]:
+    """The best few games for each feat, in the matches of the filter's bots and season."""
+    with store.snapshot():
+        matches = [match for match, _ in _among(store, wanted)]
+        return [
+            _highlight(feat, value, GameLine.of(store.games.get(match, number)))
+            for feat in Feat
+            for match, number, value in store.bests.top(feat, matches, each)
+        ]
+
+
+def _among(store: Store, wanted: GameFilter) -> Among:
+    if wanted.lost and wanted.bot is None:
+        raise InputError("every game is lost by somebody: name the bot whose losses you want, with --bot.")
+    season = chosen_season(store, wanted.season)
+    matches = store.matches.of(season) if season else []
+    if wanted.against is not None:
+        matches = [match for match, _ in matches_of(store, wanted.against, matches)]
+    if wanted.bot is None:
+        return [(match, range(len(match.key.lineup))) for match in matches]
+    return matches_of(store, wanted.bot, matches)
+
+
+def _highlight(feat: Feat, value: int, game: GameLine) -> Highlight:
+    if feat is Feat.LUCKIEST:
+        share = value / LUCK_SCALE
+        return Highlight(feat, share, f"the cards gave the winner {share:.2f} of a win", game)
+    words = plural(value, "turn") if feat is Feat.LONGEST else f"won from {plural(value, 'card')} behind"
+    return Highlight(feat, value, words, game)

@@ -1,0 +1,96 @@
+"""Standings from the totals of matches, with no store."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from arena.config.settings import Settings
+from arena.ladder.formats.values import Place
+from arena.record.identity import Version
+from arena.report.figures import Figures, Results, figures_by_version
+from arena.report.standings import Row, Standings
+from arena.stats.rates import head_to_head, luck_in_wins
+from arena.stats.ratings import Ratings, fit, places_count
+from arena.stats.tally import Tally
+from arena.text import plural
+
+
+def match_standings(
+    lineup: Sequence[Version], tally: Tally, settings: Settings, *, wall_clock: bool = False
+) -> Standings:
+    """The standings of one match that belongs to no ladder."""
+    return rank([(lineup, tally)], settings, lineup, wall_clock=wall_clock)
+
+
+def rank(
+    results: Results,
+    settings: Settings,
+    entrants: Sequence[Version],
+    *,
+    places: Sequence[Place] = (),
+    anchor: Version | None = None,
+    wall_clock: bool = False,
+) -> Standings:
+    """Rank the entrants by rating, or by `places` where a format has decided those."""
+    by_place = places_count(settings.rules)
+    ratings = fit(results, places=by_place, anchor=anchor)
+    figures, luck = figures_by_version(results), luck_in_wins(results)
+    rows = {
+        bot: Row(bot, figures.get(bot, Figures()), ratings.get(bot), luck.get(bot, 0.0))
+        for bot in (*entrants, *sorted(figures))
+    }
+    ranked = [replace(rows.pop(place.bot), rank=place.rank, detail=place.detail) for place in places]
+    rest = [rows.pop(bot) for bot in dict.fromkeys(entrants) if bot in rows]
+    ranked += rest if places else _by_rating(rest)
+    played, in_process = (
+        sum(tally.games for _, tally in results),
+        sum(tally.in_process for _, tally in results),
+    )
+    standings = Standings(
+        settings=settings,
+        played=played,
+        unplayed=sum(tally.unplayed for _, tally in results),
+        sandbox=None if not played else {0: "docker", played: "process"}.get(in_process, "mixed"),
+        rows=tuple(_with_ties(ranked, ratings)),
+        head_to_head={
+            pair: met for pair, met in head_to_head(results, places=by_place).items() if pair[0] != pair[1]
+        },
+        remarks=(),
+        other_versions=tuple(rows.values()),
+        anchor=anchor.name if anchor in ratings.index and anchor else None,
+    )
+    return replace(standings, remarks=tuple(_remarks(standings, in_process, wall_clock, ratings.connected)))
+
+
+def _by_rating(rows: list[Row]) -> list[Row]:
+    """Rounded first, so that the last bits of the fit do not decide between equals."""
+    rated = sorted((-round(row.rating.value, 6), row.bot, row) for row in rows if row.rating)
+    ranked = [replace(row, rank=rank) for rank, (*_, row) in enumerate(rated, 1)]
+    return ranked + [row for row in rows if not row.rating]
+
+
+def _with_ties(rows: list[Row], ratings: Ratings[Version]) -> Iterator[Row]:
+    """Groups hang on their first bot: chained by neighbours, a large field would be one group."""
+    group = 0
+    first = above = None
+    for row in rows:
+        if row.rank is None or row.rating is None:
+            yield row
+            continue
+        if first is None or ratings.apart(first, row.bot):
+            group, first = group + 1, row.bot
+        yield replace(row, tie_group=group, tied=above is not None and not ratings.apart(above, row.bot))
+        above = row.bot
+
+
+def _remarks(standings: Standings, in_process: int, wall_clock: bool, connected: bool) -> Iterator[str]:
+    for row in standings.rows:
+        if row.figures.forfeits:
+            games = plural(row.figures.forfeits, "game")
+            yield f"{row.bot.name} forfeited {games} unplayed. Such games are not rated."
+    if in_process:
+        which = "The games" if standings.sandbox == "process" else f"{in_process:,} of the games"
+        yield f"{which} were played outside a container (sandbox: process)."
+    if wall_clock:
+        yield "Some bots were charged plain wall time, so a busy machine may have cost them time."
+    if not connected:
+        yield "No chain of games links some of these bots to the others, so their ratings cannot be compared."

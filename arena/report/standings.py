@@ -1,0 +1,110 @@
+"""The standings as a plain value, for the terminal, the web pages and JSON."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from arena.config.settings import Settings
+from arena.config.terms import show_limits
+from arena.ladder.formats.values import StageTable
+from arena.record.identity import Version
+from arena.report.figures import Figures, Json, estimate_json
+from arena.report.stages import stage_json
+from arena.stats.estimate import Estimate
+from arena.stats.rates import HeadToHead
+from arena.store.entries import Status
+
+
+@dataclass(frozen=True)
+class Row:
+    """One version of a bot."""
+
+    bot: Version
+    figures: Figures
+    rating: Estimate | None
+    """In Elo points, with the luck of the cards taken out. None before its first game."""
+    luck: float
+    """How many of its wins it owes to the cards. Bad luck is negative."""
+    rank: int | None = None
+    tie_group: int | None = None
+    """From 1. A group is a bot, and those after it that cannot be told apart from it."""
+    tied: bool = False
+    """Whether it cannot be told apart from the bot just above."""
+    detail: str = ""
+    """Why a format ranks it there, such as `out in the semi-finals`."""
+    team: str | None = None
+    status: Status = Status.ACTIVE
+    reason: str = ""
+
+    def to_json(self) -> Json:
+        return {
+            "bot": self.bot.name,
+            "version": self.bot.number or None,
+            "rank": self.rank,
+            "tie_group": self.tie_group,
+            "tied_with_above": self.tied,
+            **estimate_json("rating", self.rating, 1),
+            **self.figures.to_json(),
+            "luck": round(self.luck, 1) + 0.0,
+            "detail": self.detail,
+            "team": self.team,
+            "status": self.status.value,
+            "reason": self.reason,
+        }
+
+
+@dataclass(frozen=True)
+class Standings:
+    settings: Settings
+    played: int
+    unplayed: int
+    """The games that a broken bot forfeited before the deal. They are not rated."""
+    sandbox: str | None
+    """`docker`, `process` or `mixed`. None before the first game."""
+    rows: tuple[Row, ...]
+    """Best first, and then those that have no rank yet."""
+    head_to_head: Mapping[tuple[Version, Version], HeadToHead]
+    """Every pair that has met, both ways round."""
+    remarks: tuple[str, ...]
+    """Whatever a reader must know to trust the figures, a sentence each."""
+    other_versions: tuple[Row, ...] = ()
+    """Rated in the same fit, but not ranked."""
+    absent: tuple[Row, ...] = ()
+    """Withdrawn and refused entries. The latter have version 0."""
+    stages: tuple[StageTable, ...] = ()
+    name: str | None = None
+    anchor: str | None = None
+    season: int | None = None
+    seed_hash: str | None = None
+
+    def to_json(self) -> Json:
+        return {
+            "name": self.name,
+            "games": self.played + self.unplayed,
+            "unplayed": self.unplayed,
+            "sandbox": self.sandbox,
+            "standings": [row.to_json() for row in self.rows],
+            "other_versions": [row.to_json() for row in self.other_versions],
+            "absent": [row.to_json() for row in self.absent],
+            "head_to_head": self._head_to_head_json(),
+            "stages": [stage_json(stage) for stage in self.stages],
+            "remarks": list(self.remarks),
+            "anchor": self.anchor,
+            "season": self.season,
+            "seed_hash": self.seed_hash,
+            "rules": self.settings.rules.to_dict(),
+            "seats": self.settings.seats,
+            "limits": show_limits(self.settings.limits),
+        }
+
+    def _head_to_head_json(self) -> list[Json]:
+        ranked = {row.bot for row in self.rows}
+        return [
+            {"bot": bot.name, "opponent": other.name, **head_to_head_json(results)}
+            for (bot, other), results in sorted(self.head_to_head.items(), key=lambda pair: pair[0])
+            if bot in ranked and other in ranked
+        ]
+
+
+def head_to_head_json(results: HeadToHead) -> Json:
+    counts = {"games": results.games, "wins": results.wins, "losses": results.losses}
+    return counts | estimate_json("rate", results.rate, 4)
