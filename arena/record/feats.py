@@ -2,23 +2,71 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
+from itertools import chain
+
+import numpy as np
 
 from arena.record.game import Record
+from arena.record.packing import unpack_events
+from arena_sdk.engine import log
+from arena_sdk.engine.rules import Rules
+
+_CARDS_GAINED = np.zeros(256, dtype=np.int8)
+_CARDS_GAINED[[log.DEAL, log.DRAW, log.TAKE]] = 1
+_CARDS_GAINED[log.PLAY] = -1
 
 
 class Feat(StrEnum):
     LONGEST = "longest"
     """In turns."""
+    COMEBACK = "comeback"
+    """How far the winner was once behind the leader: in points if there is a target, and else in cards."""
     LUCKIEST = "luckiest"
     """The winner's luck, in parts of `LUCK_SCALE`."""
 
 
-def measure_feats(records: Sequence[Record]) -> dict[Feat, list[tuple[int, int]]]:
-    """For each feat, the number and value of each game that has a claim to it. One with a fault has none."""
+def measure_feats(records: Sequence[Record], rules: Rules) -> dict[Feat, list[tuple[int, int]]]:
+    """For each feat, games' numbers with their values. A game with a fault has no claim to any."""
     clean = [record for record in records if record.played and not record.faults]
-    won = [(record, record.winner) for record in clean if record.winner is not None]
-    measured = {
+    won = [record for record in clean if record.winner is not None]
+    behind = [_points_behind(record, rules) for record in won] if rules.target else _cards_behind(won)
+    return {
         Feat.LONGEST: [(record.number, record.turns) for record in clean],
-        Feat.LUCKIEST: [(record.number, record.luck[winner]) for record, winner in won],
+        Feat.COMEBACK: [(record.number, value) for record, value in zip(won, behind, strict=True)],
+        Feat.LUCKIEST: [(record.number, record.luck[record.places.index(1)]) for record in won],
     }
-    return {feat: [game for game in games if game[1] > 0] for feat, games in measured.items()}
+
+
+def _points_behind(record: Record, rules: Rules) -> int:
+    sign = -1 if rules.scoring == "own" else 1
+    totals = [0] * len(record.places)
+    worst = 0
+    for event in unpack_events(record.events):
+        kind, seat, _, _ = log.parts(event)
+        if kind == log.SCORE:
+            totals[seat] += sign * (event >> 16)
+        elif kind == log.ROUND:
+            worst = max(worst, max(totals) - totals[record.places.index(1)])
+    return worst
+
+
+def _cards_behind(records: Sequence[Record]) -> list[int]:
+    """All games at once, laid end to end, because this runs for every game that is stored.
+
+    A game in which cards changed hands counts as 0: to be handed the lead is no comeback.
+    """
+    if not records:
+        return []
+    logs = [unpack_events(record.events) for record in records]
+    lengths = np.array([len(events) for events in logs])
+    starts = lengths.cumsum() - lengths
+    events = np.fromiter(chain.from_iterable(logs), np.uint32)
+    kinds, seats = events & 0xFF, events >> 8 & 0xFF
+    gains = _CARDS_GAINED[kinds] * (seats == np.arange(len(records[0].places))[:, None])
+    held = gains.cumsum(axis=1, dtype=np.int32)
+    held -= (held - gains)[:, starts].repeat(lengths, axis=1)
+    winners = np.repeat([record.places.index(1) for record in records], lengths)
+    behind = (held[winners, np.arange(len(events))] - held.min(axis=0)) * (kinds == log.PLAY)
+    handed = np.logical_or.reduceat((kinds == log.HAND) | (kinds == log.GIVE), starts)
+    worst: list[int] = (np.maximum.reduceat(behind, starts) * ~handed).tolist()
+    return worst

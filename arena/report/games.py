@@ -99,7 +99,7 @@ class GameList:
 class Highlight:
     feat: Feat
     value: float
-    """Turns for the longest, cards for a comeback, and a share of one win for the luckiest."""
+    """Turns for the longest, cards or points for a comeback, and a share of one win for the luckiest."""
     words: str
     game: GameLine
 
@@ -126,8 +126,10 @@ def highlights(store: Store, wanted: GameFilter, each: int = 3) -> Sequence[High
     """The best few games for each feat, in the matches of the filter's bots and season."""
     with store.snapshot():
         matches = [match for match, _ in _among(store, wanted)]
+        season = chosen_season(store, wanted.season)
+        unit = "point" if season and season.settings.rules.target else "card"
         return [
-            _highlight(feat, value, GameLine.of(store.games.get(match, number)))
+            _highlight(feat, value, unit, GameLine.of(store.games.get(match, number)))
             for feat in Feat
             for match, number, value in store.bests.top(feat, matches, each)
         ]
@@ -145,9 +147,9 @@ def _among(store: Store, wanted: GameFilter) -> Among:
     return matches_of(store, wanted.bot, matches)
 
 
-def _highlight(feat: Feat, value: int, game: GameLine) -> Highlight:
+def _highlight(feat: Feat, value: int, unit: str, game: GameLine) -> Highlight:
     if feat is Feat.LUCKIEST:
         share = value / LUCK_SCALE
         return Highlight(feat, share, f"the cards gave the winner {share:.2f} of a win", game)
-    words = plural(value, "turn") if feat is Feat.LONGEST else f"won from {plural(value, 'card')} behind"
+    words = plural(value, "turn") if feat is Feat.LONGEST else f"won from {plural(value, unit)} behind"
     return Highlight(feat, value, words, game)

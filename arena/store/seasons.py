@@ -30,6 +30,10 @@ class Seasons:
     def all(self) -> list[Season]:
         return self._select("1")
 
+    def numbered(self, number: int) -> Season:
+        with self._database.decoding("a season"):
+            return self._select("id = ?", number)[0]
+
     def current(self) -> Season | None:
         """The season that was run last."""
         return next(iter(self._select("id = (SELECT season FROM ladder)")), None)
@@ -56,7 +60,7 @@ class Seasons:
                 ),
             )
             self._database.write("UPDATE ladder SET season = ?", number)
-            return self._select("id = ?", number)[0]
+            return self.numbered(number)
 
     def memory(self, season: Season) -> str:
         """What the formats have fixed so far, such as the versions that each stage started with."""

@@ -28,7 +28,7 @@ class Store:
         self.entries = Entries(database)
         self.seasons = Seasons(database)
         self.matches = Matches(database)
-        self.bests = Bests(database)
+        self.bests = Bests(database, self.seasons)
         self.games = Games(database, self.matches, self.bests)
         self.logs = Logs(store_path(ladder, "logs"))
         self.running = Running(ladder, store_path(ladder, "lock"), store_path(ladder, "progress"))
@@ -50,6 +50,10 @@ class Store:
     def snapshot(self) -> AbstractContextManager[None]:
         """Makes several reads see one state of the store, whatever a run adds meanwhile."""
         return self._database.transaction(write=False)
+
+    def decoding(self, what: str) -> AbstractContextManager[None]:
+        """Reports a failure to read a game's events as damage to the store."""
+        return self._database.decoding(what)
 
     def __enter__(self) -> Self:
         return self

@@ -32,7 +32,7 @@ def show_table(
     words: Sequence[str] = (),
     keys: Sequence[str] = (),
 ) -> None:
-    """The columns named in `words` fold to fit, and `keys` never do. The others are numbers, set to the right."""
+    """Columns named in `words` fold to fit, and `keys` never do. The others are numbers."""
     table = Table(
         box=_RULE_UNDER_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0), border_style="dim"
     )
