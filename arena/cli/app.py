@@ -21,7 +21,9 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 for _module in pkgutil.iter_modules(commands.__path__):
-    app.registered_commands += importlib.import_module(f"{commands.__name__}.{_module.name}").app.registered_commands
+    app.registered_commands += importlib.import_module(
+        f"{commands.__name__}.{_module.name}"
+    ).app.registered_commands
 
 
 def _show_version(asked: bool) -> None:

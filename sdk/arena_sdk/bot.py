@@ -1,0 +1,84 @@
+"""The class that a contestant writes."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from arena_sdk.engine.events import Event
+from arena_sdk.engine.moves import Move
+from arena_sdk.engine.rules import Rules
+
+if TYPE_CHECKING:
+    from arena_sdk.turn import Turn
+
+MAX_NOTES = 20
+MAX_NOTE_LENGTH = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Start:
+    """Where a bot sits, and under which rules."""
+
+    seat: int
+    seats: int
+    rules: Rules
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """How a game ended."""
+
+    seat: int
+    winner: int | None
+    places: tuple[int, ...]
+    scores: tuple[int, ...]
+    history: tuple[Event, ...]
+    """All that this seat saw, to the end."""
+
+    @property
+    def won(self) -> bool:
+        return self.winner == self.seat
+
+
+class Bot:
+    """Subclass this and write `play`. Each game gets a new instance, so state on `self` is that game's."""
+
+    calls_uno = True
+    """Set it to False to make the call yourself, with `move.with_uno()`."""
+
+    _arena_seed = 0
+    _arena_notes: tuple[str, ...] = ()
+
+    @cached_property
+    def rng(self) -> random.Random:
+        """Seeded for this game and seat. Use no other randomness, and a seeded run can be repeated."""
+        return random.Random(self._arena_seed)
+
+    def play(self, turn: "Turn") -> Move:
+        """Choose one of `turn.legal`."""
+        return self.play_many([turn])[0]
+
+    @classmethod
+    def play_many(cls, turns: Sequence["Turn"]) -> Sequence[Move]:
+        """Write this in place of `play` to answer many games' turns at once, on the sum of their clocks.
+
+        Return one move for each turn, in order. `turn.bot` is the instance for that turn's game.
+        """
+        raise NotImplementedError(f"{cls.__name__} must have a method play(self, turn) that returns a move")
+
+    @classmethod
+    def on_load(cls) -> None:
+        """Called once, before any game and on the clock of `start_time`: the place to load a model."""
+
+    def on_start(self, start: Start) -> None:
+        """Called when a game begins."""
+
+    def on_end(self, result: Result) -> None:
+        """Called when a game is over."""
+
+    def log(self, *values: object) -> None:
+        """Note something, as `print` would. The replay shows it at this turn."""
+        if len(self._arena_notes) < MAX_NOTES:
+            self._arena_notes += (" ".join(map(str, values))[:MAX_NOTE_LENGTH],)

@@ -1,0 +1,187 @@
+"""A whole game with every card face up, for tests and for search."""
+
+import secrets
+from collections.abc import Iterable, Sequence
+
+from arena_sdk.engine.cards import CARDS, COLOR_CODES, COLORS, Card, Color, named
+from arena_sdk.engine.choices import ask
+from arena_sdk.engine.events import Event, read_events
+from arena_sdk.engine.flow import make_move
+from arena_sdk.engine.moves import CALL, MAX_SEATS, Move
+from arena_sdk.engine.refusals import why_illegal
+from arena_sdk.engine.rounds import new_game
+from arena_sdk.engine.rules import Rules
+from arena_sdk.engine.state import COLOR, DECISIONS, TURN, Decision, State
+
+Cards = str | Iterable[Card]
+_MAX_CARDS = 255  # a count of cards travels as one byte
+
+
+class IllegalMove(ValueError):
+    """A move that the rules do not allow in this position."""
+
+
+class Game:
+    """It stops at every decision, also one with a single legal move. Make one with `new` or `at`.
+
+    >>> game = Game.at(Rules(), hands=["R5 RD W", "G1 G2"], top="R7", draw_pile="B1 B2 B3")
+    >>> game.play(Move.parse("RD"))
+    >>> game.to_move, game.hands[1], game.legal_moves()
+    (0, (G1, G2, B1, B2), (R5, W:R, W:Y, W:G, W:B, draw))
+    """
+
+    __slots__ = ("_state",)
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+
+    @classmethod
+    def new(cls, rules: Rules, seats: int = 2, seed: int | str | None = None) -> "Game":
+        """A fresh deal: the same for the same seed, and a random one with none."""
+        return cls(new_game(rules, seats, key_of(seed)))
+
+    @classmethod
+    def at(
+        cls,
+        rules: Rules,
+        hands: Sequence[Cards],
+        top: str | Card,
+        draw_pile: Cards = "",
+        discards: Cards = "",
+        seed: int | str = 0,
+    ) -> "Game":
+        """Any position, with seat 0 to move. Only the named cards exist.
+
+        The top card has had its effect. A wild one is written with its colour, `W:G`; a bare `W` has just
+        been turned, so seat 0 names the colour. `draw_pile` has the next card first, and `discards` the
+        oldest. `seed` decides later shuffles.
+        """
+        if isinstance(hands, str) or not 2 <= len(hands) <= MAX_SEATS:
+            raise ValueError(f'hands must be a list of 2 to {MAX_SEATS} hands, such as ["R5 W", "G1"]')
+        s = State(rules, key_of(seed), [_codes(hand) for hand in hands], (0,) * len(hands))
+        s.pile, s.discards = _codes(draw_pile), _codes(discards)
+        s.top, s.color = _top(str(top))
+        _check_cards(s)
+        s.round, s.dealer = 1, len(hands) - 1
+        s.seat_players(tuple(range(len(hands))), 1)
+        ask(s, 0, TURN if s.color else COLOR)
+        return cls(s)
+
+    def play(self, move: Move) -> None:
+        """Make a move for the seat to move. IllegalMove leaves the game as it was."""
+        s = self._state
+        if move.code & ~CALL not in s.legal.codes or s.places is not None:
+            raise IllegalMove(why_illegal(s, move.code))
+        make_move(s, move.code)
+
+    def legal_moves(self) -> tuple[Move, ...]:
+        """None of them calls UNO: play `move.with_uno()` for that."""
+        s = self._state
+        return s.legal.moves if s.places is None else ()
+
+    def copy(self) -> "Game":
+        return Game(self._state.copy())
+
+    __copy__ = copy
+
+    @property
+    def rules(self) -> Rules:
+        return self._state.rules
+
+    @property
+    def to_move(self) -> int | None:
+        return self._state.seat if self._state.places is None else None
+
+    @property
+    def decision(self) -> Decision | None:
+        return DECISIONS[self._state.decision] if self._state.places is None else None
+
+    @property
+    def hands(self) -> tuple[tuple[Card, ...], ...]:
+        return tuple([named(hand) for hand in self._state.hands])
+
+    @property
+    def counts(self) -> tuple[int, ...]:
+        """How many cards each seat holds."""
+        return tuple(map(len, self._state.hands))
+
+    @property
+    def top(self) -> Card:
+        return CARDS[self._state.top]
+
+    @property
+    def color(self) -> Color | None:
+        """The colour in force. None only until a turned wild card's colour is named."""
+        return COLORS.get(self._state.color)
+
+    @property
+    def direction(self) -> int:
+        """1 while play runs to higher seats, and -1 while it runs to lower ones."""
+        return self._state.direction
+
+    @property
+    def owed(self) -> int:
+        """The cards that the victim of the top card has yet to draw."""
+        return self._state.owed
+
+    @property
+    def draw_pile(self) -> tuple[Card, ...]:
+        """The next card first."""
+        return named(self._state.pile)
+
+    @property
+    def discards(self) -> tuple[Card, ...]:
+        """Those under the top card, oldest first."""
+        return named(self._state.discards)
+
+    @property
+    def history(self) -> tuple[Event, ...]:
+        """All that has happened, with no card hidden."""
+        return read_events(self._state.log)
+
+    @property
+    def over(self) -> bool:
+        return self._state.places is not None
+
+    @property
+    def winner(self) -> int | None:
+        """None until the end, and when first place is shared."""
+        return self._state.winner
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        return self._state.scores
+
+    @property
+    def places(self) -> tuple[int, ...] | None:
+        """By seat, and the best is 1. None until the end."""
+        return self._state.places
+
+    def __repr__(self) -> str:
+        hands = [" ".join(map(str, hand)) for hand in self.hands]
+        return f"<Game to_move={self.to_move} top={self.top} color={self.color} hands={hands}>"
+
+
+def key_of(seed: int | str | None) -> bytes:
+    return secrets.token_bytes() if seed is None else str(seed).encode()
+
+
+def _codes(cards: Cards) -> bytes:
+    names = cards.replace(",", " ").split() if isinstance(cards, str) else map(str, cards)
+    return bytes(Card.parse(name).code for name in names)
+
+
+def _top(text: str) -> tuple[int, int]:
+    card = Card.parse(text.partition(":")[0])
+    color = Move.parse(text).color if ":" in text else card.color
+    return card.code, COLOR_CODES[color] if color else 0
+
+
+def _check_cards(s: State) -> None:
+    if b"" in s.hands:
+        raise ValueError(f"seat {s.hands.index(b'')} has no cards, so the round would be over")
+    cards = b"".join([*s.hands, s.pile, s.discards, bytes([s.top])])
+    if len(cards) > _MAX_CARDS:
+        raise ValueError(f"a position can hold at most {_MAX_CARDS} cards, not {len(cards)}")
+    for code in set(cards).difference(s.rules.deck_codes):
+        raise ValueError(f"these rules have no card {CARDS[code]}")

@@ -1,0 +1,128 @@
+"""Moves, their notation, and their codes: a verb in the high byte, and a card, colour or seat in the low."""
+
+import struct
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import lru_cache
+from typing import Any
+
+from arena_sdk.engine.cards import CARDS, COLORS, WILD, Card, Color, NotationError
+
+MAX_SEATS = 10
+
+PLAY, DRAW, PASS, CHALLENGE, ACCEPT, COLOR, GIVE, TARGET = (verb << 8 for verb in (1, 6, 7, 8, 9, 10, 11, 12))
+"""Between `PLAY` and `DRAW` lie the four verbs that play a wild card and name a colour."""
+VERB = 0x7F00
+CALL = 0x8000
+"""The flag that calls UNO."""
+
+
+class MoveKind(StrEnum):
+    PLAY = "play"
+    DRAW = "draw"
+    PASS = "pass"
+    CHALLENGE = "challenge"
+    ACCEPT = "accept"
+    COLOR = "color"
+    GIVE = "give"
+    TARGET = "target"
+
+
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Move:
+    """One answer to one decision. Take it from `turn.legal`, or get one with `Move.parse`.
+
+    >>> move = Move.parse("W:G")
+    >>> move.kind, move.card, move.color, move.with_uno()
+    (<MoveKind.PLAY: 'play'>, W, <Color.GREEN: 'G'>, W:G!)
+    """
+
+    kind: MoveKind
+    code: int
+    """Its number on the wire."""
+    card: Card | None = None
+    """The card that is played or given."""
+    color: Color | None = None
+    """The colour that is named, with a wild card or by `color:G`."""
+    target: int | None = None
+    uno: bool = False
+
+    @staticmethod
+    def parse(text: str) -> "Move":
+        name = "".join(text.split()).upper()
+        if name in _BY_NAME:
+            return _BY_NAME[name]
+        wild = name.rstrip("!")
+        if f"{wild}:G" in _BY_NAME and wild.startswith("W"):
+            raise NotationError(f"{text[:20]!r} is no move: a wild card names a colour, as in {wild}:G.")
+        raise NotationError(
+            f"{text[:20]!r} is no move. Moves look like R7, W:G, R7!, draw, pass, challenge, accept, "
+            "color:G, give:R7 and target:2."
+        )
+
+    def with_uno(self) -> "Move":
+        """The same move, calling UNO if it plays a card."""
+        return MOVES.get(self.code | CALL, self)
+
+    def __str__(self) -> str:
+        if self.kind is MoveKind.PLAY:
+            return f"{self.card}{f':{self.color}' if self.color else ''}{'!' if self.uno else ''}"
+        subject = self.card or self.color or self.target
+        return str(self.kind) if subject is None else f"{self.kind}:{subject}"
+
+    __repr__ = __str__
+
+    def __hash__(self) -> int:
+        return self.code
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Move.parse, (str(self),)
+
+
+def plays_of(cards: Iterable[int]) -> Iterator[int]:
+    """The moves that play these cards: each face once, and a wild card once for each colour."""
+    for card in sorted(set(cards)):
+        if card < WILD:
+            yield PLAY | card
+        else:
+            yield from (PLAY + (color << 8) | card for color in COLORS)
+
+
+def color_named(move: int) -> int:
+    """The colour that a play names: 0 for a coloured card."""
+    return (move & VERB) - PLAY >> 8
+
+
+def _every_move() -> Iterator[Move]:
+    for code in plays_of(CARDS):
+        play = Move(MoveKind.PLAY, code, CARDS[code & 0xFF], COLORS.get(color_named(code)))
+        yield from (play, replace(play, code=code | CALL, uno=True))
+    yield from (Move(MoveKind.DRAW, DRAW), Move(MoveKind.PASS, PASS))
+    yield from (Move(MoveKind.CHALLENGE, CHALLENGE), Move(MoveKind.ACCEPT, ACCEPT))
+    yield from (Move(MoveKind.COLOR, COLOR | code, color=color) for code, color in COLORS.items())
+    yield from (Move(MoveKind.GIVE, GIVE | code, card) for code, card in CARDS.items())
+    yield from (Move(MoveKind.TARGET, TARGET | seat, target=seat) for seat in range(MAX_SEATS))
+
+
+MOVES = {move.code: move for move in _every_move()}
+_BY_NAME = {str(move).upper(): move for move in MOVES.values()}
+
+
+class Legal:
+    """The legal moves of a decision, in each form that is needed. Built once and shared, never changed."""
+
+    __slots__ = ("codes", "default", "moves", "packed", "plays")
+
+    def __init__(self, codes: Iterable[int]) -> None:
+        self.codes = tuple(codes)
+        self.packed = struct.pack(f">{len(self.codes)}H", *self.codes)
+        self.moves = tuple([MOVES[code] for code in self.codes])
+        self.plays = tuple([move for move in self.moves if move.code < DRAW])
+        passive = self.codes[-1] in (DRAW, PASS, ACCEPT)
+        self.default = self.moves[-1 if passive else 0]
+
+
+@lru_cache(maxsize=1 << 14)
+def unpack_legal(packed: bytes) -> Legal:
+    return Legal(struct.unpack(f">{len(packed) // 2}H", packed))

@@ -1,0 +1,150 @@
+"""What a bot is shown when it must decide."""
+
+from time import perf_counter
+from typing import TYPE_CHECKING, Protocol
+
+from arena_sdk.engine import log
+from arena_sdk.engine.cards import CARDS, COLORS, Card, Color, named
+from arena_sdk.engine.events import Event, read_events
+from arena_sdk.engine.moves import Move, unpack_legal
+from arena_sdk.engine.rules import Rules
+from arena_sdk.engine.state import DECISIONS, Decision
+
+if TYPE_CHECKING:
+    from arena_sdk.bot import Bot
+    from arena_sdk.player import Player
+
+
+class PackedView(Protocol):
+    """The engine's `View`, or the wire's `Turn`, which has the same fields."""
+
+    @property
+    def decision(self) -> int: ...
+    @property
+    def hand(self) -> bytes: ...
+    @property
+    def top(self) -> int: ...
+    @property
+    def color(self) -> int: ...
+    @property
+    def counts(self) -> bytes: ...
+    @property
+    def legal(self) -> bytes: ...
+    @property
+    def events(self) -> bytes: ...
+    @property
+    def direction(self) -> int: ...
+    @property
+    def owed(self) -> int: ...
+
+
+class Turn:
+    """One decision, with all that a person in this chair would know. Nothing is decoded until it is read."""
+
+    __slots__ = ("_deadline", "_player", "_told", "_view", "bank", "default", "legal", "plays")
+
+    legal: tuple[Move, ...]
+    """Every legal move."""
+    plays: tuple[Move, ...]
+    """The legal moves that play a card."""
+    default: Move
+    """The passive move (draw, pass or accept), or else the first legal one."""
+    bank: float
+    """The seconds left in this game's time bank."""
+
+    def __init__(self, player: "Player", view: PackedView, bank: float, deadline: float) -> None:
+        legal = unpack_legal(view.legal)
+        self.legal = legal.moves
+        self.plays = legal.plays
+        self.default = legal.default
+        self.bank = bank
+        self._player = player
+        self._view = view
+        self._deadline = deadline
+        player.seen.append(view.events)
+        self._told = len(player.seen)
+
+    @property
+    def decision(self) -> Decision:
+        return DECISIONS[self._view.decision]
+
+    @property
+    def hand(self) -> tuple[Card, ...]:
+        return named(self._view.hand)
+
+    @property
+    def top(self) -> Card:
+        return CARDS[self._view.top]
+
+    @property
+    def color(self) -> Color | None:
+        """The colour in force. None only when this seat must name it for a turned wild card."""
+        return COLORS.get(self._view.color)
+
+    @property
+    def seat(self) -> int:
+        return self._player.seat
+
+    @property
+    def counts(self) -> tuple[int, ...]:
+        """How many cards each seat holds. A seat with none has left the round."""
+        return tuple(self._view.counts)
+
+    @property
+    def direction(self) -> int:
+        """1 while play runs to higher seats, and -1 while it runs to lower ones."""
+        return self._view.direction
+
+    @property
+    def next_seat(self) -> int:
+        """The seat in play that comes after this one."""
+        counts, step = self._view.counts, self._view.direction
+        seat = (self.seat + step) % len(counts)
+        while not counts[seat]:
+            seat = (seat + step) % len(counts)
+        return seat
+
+    @property
+    def owed(self) -> int:
+        """The cards that the victim of the top card has yet to draw."""
+        return self._view.owed
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        """Each seat's total from earlier rounds."""
+        totals = [0] * len(self._view.counts)
+        for packed in self._packed_history():
+            if packed & 0xFF == log.SCORE:
+                totals[packed >> 8 & 0xFF] += packed >> 16
+        return tuple(totals)
+
+    @property
+    def events(self) -> tuple[Event, ...]:
+        """What this seat has seen since it was last asked."""
+        return read_events(log.unpack(self._view.events))
+
+    @property
+    def history(self) -> tuple[Event, ...]:
+        """All that this seat has seen in this game."""
+        return self._player.history(self._told)
+
+    @property
+    def rules(self) -> Rules:
+        return self._player.rules
+
+    @property
+    def time_left(self) -> float:
+        """The seconds left of `move_time`, now. After that, the bank runs down."""
+        return max(0.0, self._deadline - perf_counter())
+
+    @property
+    def bot(self) -> "Bot":
+        """The instance that plays this turn's game, for `play_many`."""
+        return self._player.bot
+
+    def _packed_history(self) -> tuple[int, ...]:
+        return log.unpack(b"".join(self._player.seen[: self._told]))
+
+    def __repr__(self) -> str:
+        hand, legal = " ".join(map(str, self.hand)), " ".join(map(str, self.legal))
+        return f"<Turn seat={self.seat} top={self.top} color={self.color} hand='{hand}' legal='{legal}'>"
