@@ -1,0 +1,28 @@
+"""What a sandbox runs: `python -m arena_sdk FOLDER`."""
+
+import os
+import sys
+from pathlib import Path
+
+# Before the bot's folder is on the path, where a file such as `queue.py` could hide a module that we need.
+from arena_sdk.client import serve
+from arena_sdk.loading import NoBot, load_bot
+from arena_sdk.seating import own_traceback
+
+
+def main() -> None:
+    address = os.environ.get("ARENA_REFEREE")
+    if len(sys.argv) != 2 or not address:
+        sys.exit("The referee starts this. To try a bot, use: arena match BOT random")
+    try:
+        bot_class = load_bot(Path(sys.argv[1]))
+        bot_class.on_load()
+    except NoBot as error:
+        sys.exit(str(error))
+    except Exception as error:
+        sys.exit(own_traceback(error))
+    serve(bot_class, address)
+
+
+if __name__ == "__main__":
+    main()

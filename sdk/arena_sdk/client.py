@@ -1,0 +1,39 @@
+"""Holds a bot's stream to the referee. Private."""
+
+import gc
+import os
+from queue import SimpleQueue
+
+from arena_sdk.bot import Bot
+from arena_sdk.seating import Seating
+from arena_sdk.wire import arena_pb2 as pb
+from arena_sdk.wire.codec import METHOD, PROTOCOL_VERSION
+
+os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
+os.environ.setdefault("GRPC_VERBOSITY", "ERROR")
+
+import grpc
+
+_CHANNEL_OPTIONS = [
+    ("grpc.default_authority", "localhost"),
+    ("grpc.enable_http_proxy", 0),
+    ("grpc.enable_retries", 0),
+    ("grpc.http2.bdp_probe", 0),
+    ("grpc.max_receive_message_length", -1),
+]
+
+
+def serve(bot_class: type[Bot], address: str) -> None:
+    """Play until the referee ends the stream."""
+    seating = Seating(bot_class)
+    outbox: SimpleQueue[bytes] = SimpleQueue()
+    hello = pb.Hello(protocol_version=PROTOCOL_VERSION, answers_in_batches=seating.in_batches)
+    outbox.put(pb.BotMessage(hello=hello).SerializeToString())
+    gc.freeze()  # or a full collection would walk every module and model, on some turn's clock
+    with grpc.insecure_channel(address, _CHANNEL_OPTIONS) as channel:
+        try:
+            for message in channel.stream_stream(METHOD)(iter(outbox.get, None)):
+                for reply in seating.handle(pb.RefereeMessage.FromString(message)):
+                    outbox.put(reply.SerializeToString())
+        except grpc.RpcError as error:
+            raise SystemExit(f"The stream to the referee broke: {error.details()}") from None
