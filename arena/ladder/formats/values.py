@@ -4,19 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from arena.config.stages import Kind
-
-
-class Version(NamedTuple):
-    name: str
-    number: int
-
-
-class MatchKey(NamedTuple):
-    lineup: tuple[Version, ...]
-    """Sorted. In a gauntlet at more than two seats, one bot is in it several times."""
-    stage: int = 0
-    meeting: int = 0
-    """The round, from 1, in a format that has rounds."""
+from arena.record.identity import MatchKey, Version
 
 
 class Match(NamedTuple):
@@ -66,6 +54,8 @@ class Place:
     rank: int
     detail: str = ""
     """Why it stands there, such as `3.5 points` or `out in the semi-finals`."""
+    merit: float = 0.0
+    """What compares it with the bots of the same rank in other groups."""
     advanced: bool = False
 
 
