@@ -72,3 +72,7 @@ SeasonOption = Annotated[
         "--season", metavar="N", help="Look at the results from before a change of settings or seed."
     ),
 ]
+PrivateOption = Annotated[
+    bool,
+    typer.Option("--private", help="Write the bots' notes and tracebacks too, which rivals should not see."),
+]
