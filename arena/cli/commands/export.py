@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from arena.cli.console import notice, print_json
-from arena.cli.options import DEFAULT_LADDER, JsonOption, LadderOption
+from arena.cli.options import DEFAULT_LADDER, JsonOption, LadderOption, PrivateOption
 
 app = typer.Typer()
 
@@ -14,12 +14,7 @@ app = typer.Typer()
 @app.command()
 def export(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="Where to write. `-` is standard output.")],
-    private: Annotated[
-        bool,
-        typer.Option(
-            "--private", help="Include the bots' notes and tracebacks, which rivals should not see."
-        ),
-    ] = False,
+    private: PrivateOption = False,
     ladder: LadderOption = DEFAULT_LADDER,
     as_json: JsonOption = False,
 ) -> None:

@@ -17,7 +17,9 @@ def show_games(found: GameList) -> None:
     if not found.games:
         show_line(f"No such page: the last is {found.pages:,}." if found.total else "No games.")
         return
-    rows = [[game.id, _result(game), f"{game.turns:,}", _faults(game)] for game in found.games]
+    rows: list[list[Cell]] = [
+        [game.id, _result(game), f"{game.turns:,}", _faults(game)] for game in found.games
+    ]
     show_table(["Game", "Result", "Turns", "Faults"], rows, words=["Result", "Faults"], keys=["Game"])
     show_line()
     more = f", page {found.page:,} of {found.pages:,} (see --page)" if found.pages > 1 else ""

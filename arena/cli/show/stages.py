@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from arena.cli.show.tables import show_line, show_table, text
+from arena.cli.show.tables import Cell, show_line, show_table, text
 from arena.ladder.formats.values import GroupTable, Pairing, Round, StageTable
 
 
@@ -24,7 +24,7 @@ def _show_group(group: GroupTable, *, places: bool) -> None:
         show_line(f"{group.name}, {played.name}" if group.name else played.name, "bold")
         _show_round(played)
     if places:
-        rows = [
+        rows: list[list[Cell]] = [
             [
                 str(place.rank),
                 text(place.bot.name, "bold" * place.advanced),

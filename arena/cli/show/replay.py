@@ -1,0 +1,109 @@
+"""A whole game, move by move."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from arena.cli.console import console
+from arena.cli.show.events import cards_text, describe
+from arena.cli.show.tables import milliseconds, show_line, show_table, text
+from arena.record.replay import Replay, ReplayEvent
+from arena_sdk.engine.cards import Card
+from arena_sdk.engine.rules import Rules
+
+_HAND_COLUMN = 40
+
+
+def show_replay(replay: Replay) -> None:
+    rules = Rules.from_dict(replay["rules"])
+    names = _names(replay)
+    show_line(Text.assemble(text(f"Game {replay['id']}", "bold"), ": ", text(" v ".join(names))))
+    show_line(_rules_in_brief(rules), "dim")
+    if replay.get("voided") is not None:
+        show_line(f"This match was voided: {replay['voided']}", "yellow")
+    if not replay["played"]:
+        show_line("It was forfeited before the deal, and is not rated.", "yellow")
+    _show_events(replay["events"], names, rules)
+    show_line()
+    _show_result(replay, names)
+
+
+def _names(replay: Replay) -> list[str]:
+    """A bot that has several seats is told apart by the seat."""
+    seats = replay["seats"]
+    return [name if seats.count(name) == 1 else f"{name}#{seat}" for seat, name in enumerate(seats)]
+
+
+def _rules_in_brief(rules: Rules) -> str:
+    changes = rules.changes()
+    if rules.extra_cards:
+        changes["extra_cards"] = " and ".join(card.name for card in rules.extra_cards)
+    options = [
+        name if value is True else f"{name}: {value}" for name, value in changes.items() if name != "theme"
+    ]
+    return "Official rules" + (f", but for {', '.join(options)}" if options else "")
+
+
+def _show_events(events: Sequence[ReplayEvent], names: Sequence[str], rules: Rules) -> None:
+    hands: list[list[str]] = [[] for _ in names]
+    rounds = 0
+    if not events or events[0]["kind"] != "round":
+        show_line()
+    for event in events:
+        line = describe(event, names, rules)
+        _move_cards(hands, event)
+        if event["kind"] == "round":
+            rounds += 1
+            show_line()
+            line = Text.assemble(f"Round {rounds}: " * bool(rules.target), line, style="bold")
+        elif event["kind"] in ("play", "draw") and hands[event["seat"]]:
+            line = _with_hand(line, hands[event["seat"]])
+        show_line(line)
+        for detail in event.get("detail", "").splitlines():
+            show_line(f"    {detail}", "dim")
+
+
+def _move_cards(hands: list[list[str]], event: ReplayEvent) -> None:
+    match event["kind"]:
+        case "deal" | "hand":
+            hands[event["seat"]] = list(event["cards"])
+        case "draw":
+            hands[event["seat"]] += event["cards"]
+        case "play":
+            hands[event["seat"]].remove(event["card"])
+        case "give":
+            for card in event["cards"]:
+                hands[event["seat"]].remove(card)
+                hands[event["target"]].append(card)
+
+
+def _with_hand(line: Text, hand: Sequence[str]) -> Text:
+    """The cards that are left, beside the move. A hand too long for the line is cut short."""
+    line = Text.assemble(line, " " * max(2, _HAND_COLUMN - line.cell_len), (f"{len(hand):>2}: ", "dim"))
+    cards = cards_text(sorted(hand, key=Card.parse))
+    cards.stylize("not bold")
+    if console().is_terminal:
+        cards.truncate(max(1, console().width - line.cell_len), overflow="ellipsis")
+    return line + cards
+
+
+def _show_result(replay: Replay, names: Sequence[str]) -> None:
+    winner = replay["winner"]
+    show_line("Nobody wins." if winner is None else f"{names[winner]} wins.", "bold")
+    if not replay["played"]:
+        return
+    places, scores, luck = replay["places"], replay["scores"], replay["luck"]
+    slowest = replay["timings"]["slowest"]
+    rows = [
+        [
+            str(places[seat]),
+            names[seat],
+            str(seat),
+            f"{scores[seat]:,}",
+            f"{luck[seat]:+.2f}",
+            milliseconds(slowest[seat]),
+        ]
+        for seat in sorted(range(len(names)), key=places.__getitem__)
+    ]
+    show_line()
+    show_table(["#", "Bot", "Seat", "Points", "Luck", "Slowest ms"], rows, words=["Bot"])
