@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 import yaml
 
@@ -36,16 +37,12 @@ def parse_yaml(text: str, source: str, *, lines: bool = True) -> Node:
 
 
 def _with_plain_spacing(text: str) -> str:
-    """Mends the spacing that is invisible and can mean only one thing. A tab that indents has no one width."""
-    text = re.sub("[\xa0\u202f\u3000]", " ", text)
+    """Makes invisible spacing plain, but for a tab that indents: how wide that is would be a guess."""
     lines = []
-    for line in text.split("\n"):
+    for line in re.sub("[\xa0\u202f\u3000]", " ", text).split("\n"):
         content = line.lstrip(" \t")
-        indent = line[: len(line) - len(content)] if content[:1] not in ("", "#") else None
-        if indent is None:
-            lines.append(line.replace("\t", " "))
-        else:
-            lines.append(indent + content.replace("\t", " "))
+        indent = "" if content[:1] in ("", "#") else line.removesuffix(content)
+        lines.append(indent + line.removeprefix(indent).replace("\t", " "))
     return "\n".join(lines)
 
 
@@ -94,12 +91,12 @@ class _Reader:
     def _place_of(self, event: yaml.Event) -> str:
         return self.place(event.start_mark.line if event.start_mark else 0)
 
-    def _node(self, event: yaml.NodeEvent, key: str, place: str, depth: int) -> Node:
+    def _node(self, event: Any, key: str, place: str, depth: int) -> Node:
         if depth > MAX_DEPTH:
             raise InputError(f"{place}: values are nested more than {MAX_DEPTH} deep.")
         if isinstance(event, yaml.AliasEvent):
             return self._aliased(str(event.anchor), key, place)
-        if getattr(event, "tag", None) not in (None, "tag:yaml.org,2002:str"):
+        if event.tag not in (None, "tag:yaml.org,2002:str"):
             raise InputError(f'{place}: tags are not allowed. Put text that begins with "!" in quotes.')
         before = self._values
         self._count(1, place)

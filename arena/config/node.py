@@ -73,7 +73,7 @@ class Node:
         return number
 
     def flag(self) -> bool:
-        answer = truth(self.value) if isinstance(self.value, str) else None
+        answer = _FLAGS.get(spelling(self.value)) if isinstance(self.value, str) else None
         if answer is None:
             raise self.expected("true or false")
         return answer
@@ -124,10 +124,6 @@ def whole_number(text: str) -> int | None:
     if found := _SCIENTIFIC.fullmatch(text):
         return int(found[1] + "0" * int(found[2]))
     return int(re.sub(r"[^\d-]", "", text)) if _WHOLE.fullmatch(text) else None
-
-
-def truth(text: str) -> bool | None:
-    return _FLAGS.get(text.strip().casefold())
 
 
 def quoted(text: str) -> str:

@@ -5,7 +5,7 @@ equal text.
 """
 
 import json
-from dataclasses import fields
+from dataclasses import asdict
 from typing import Any
 
 from arena.config.settings import Limits, Settings
@@ -38,6 +38,6 @@ def settings_from_json(text: str) -> Settings:
 
 
 def _changes(value: Limits | Penalties) -> dict[str, Any]:
-    pairs = ((field, getattr(value, field.name)) for field in fields(value))
-    # 2 and 2.0 are one setting, and JSON would spell them apart.
-    return {field.name: type(field.default)(given) for field, given in pairs if given != field.default}  # type: ignore[misc, call-arg]
+    defaults = asdict(type(value)())
+    # Each takes its default's type, since 2 and 2.0 are one setting and JSON would spell them apart.
+    return {key: type(defaults[key])(given) for key, given in asdict(value).items() if given != defaults[key]}

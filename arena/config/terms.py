@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from arena.config.document import parse_yaml
-from arena.config.node import Node, truth, whole_number
+from arena.config.node import Node, whole_number
 from arena.config.settings import Limits
 from arena.config.units import parse_duration, parse_number, parse_size, show_duration, show_size
 from arena.errors import InputError
@@ -105,9 +105,5 @@ def _plain(node: Node) -> Any:
         return {key.casefold(): _plain(value) for key, value in node.value.items()}
     if isinstance(node.value, list):
         return [_plain(item) for item in node.value]
-    if node.value is None or node.key.casefold() in ("name", "symbol"):
-        return node.value
-    for read in (whole_number, truth):
-        if (value := read(node.value)) is not None:
-            return value
-    return " ".join(node.value.casefold().split())
+    number = whole_number(node.value) if node.value and node.key.casefold() != "name" else None
+    return node.value if number is None else number

@@ -4,6 +4,7 @@ from collections import Counter
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arena.config.stages import Stage
 from arena.ladder.formats.doubt import Doubt
@@ -42,7 +43,7 @@ class Continuous(Format):
         return bots * stage.cap // seats if bots >= seats else 0
 
     def games_left(self) -> int:
-        """Were the games shared among the bots below the cap, or if those are too few, all the neediest one's."""
+        """The bots below the cap share their games, if there are enough of them to fill tables."""
         finished: Counter[Version] = Counter()
         for key, tally in self._results.items():
             finished.update(dict.fromkeys(key.lineup, tally.finished))
@@ -126,7 +127,7 @@ class _Draw:
                 return
             doubt.add(table, self._add(table))
 
-    def _may_ask(self) -> np.ndarray[tuple[int, ...], np.dtype[np.bool_]]:
+    def _may_ask(self) -> NDArray[np.bool_]:
         """Whether the bot of each row may have the bot of each column as an opponent."""
         has_room = self._shared.diagonal() < self._cap
         willing = has_room | (self._joined < self._joined[:, None])

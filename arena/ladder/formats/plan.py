@@ -126,7 +126,7 @@ class Plan:
             drawn = {*self._begun[0].draw.bots, *self._begun[0].draw.opponents}
             late = [bot for bot in self._competitors() if bot not in drawn and bot not in self._benched]
             if late:
-                names = ", ".join(f"{bot.name}@{bot.number}" for bot in late[:5]) + ", ..." * (len(late) > 5)
+                names = ", ".join(map(str, late[:5])) + ", ..." * (len(late) > 5)
                 notes.append(f"The draw was made before these were submitted, so they do not play: {names}.")
         if (groups := len(self._begun[0].draw.groups)) < first.groups:
             notes.append(f"There are bots enough for only {plural(groups, 'group')}, not {first.groups}.")
@@ -212,7 +212,7 @@ class Plan:
                 return "None of the gauntlet's opponents is on the ladder."
             return "The gauntlet has no entrant yet. Add one with `arena submit`."
         if len(field.bots) >= field.seats:
-            return f"A table needs bots of {field.seats} teams. To let team-mates play, set `teammates_meet: true`."
+            return f"A table needs {field.seats} teams. Add bots of others, or set `teammates_meet: true`."
         return (
             f"A table has {field.seats} seats, and the ladder has {plural(len(field.bots), 'bot')} to play. "
             "Add more with `arena submit`, or under `bots`."

@@ -35,7 +35,7 @@ class RoundRobin(Format):
         return self.group.by_rating(match.key for match in self.matches)
 
     def _designed(self) -> list[tuple[Version, ...]]:
-        """The tables drawn so far are kept by name, so a new version or a new bot adds only its own matches."""
+        """Tables are kept by name, so that a new version or a new bot adds only its own matches."""
         group = self.group
         index = {bot.name: at for at, bot in enumerate(group.bots)}
         kept = [

@@ -84,7 +84,7 @@ class Swiss(Format):
         seats = self.group.seats
         order = [bot for bot in self._standings() if bot not in self._gone]
         count, spare = divmod(len(order), seats)
-        byes = sorted(reversed(order), key=self._byes.__getitem__)[:spare]
+        byes = sorted(order[::-1], key=self._byes.__getitem__)[:spare]
         seated = [bot for bot in order if bot not in byes]
         if self.rounds:
             tables = [seated[start : start + seats] for start in range(0, len(seated), seats)]
@@ -102,7 +102,7 @@ class Swiss(Format):
         return tables, byes
 
     def _score(self, verdict: Verdict) -> None:
-        """A table gives each bot the share of its rivals that won fewer games, and half for each that tied."""
+        """A bot gets the share of its rivals that won fewer games. One that won as many counts half."""
         results = {bot: (bot not in verdict.missing, wins) for bot, wins in verdict.wins.items()}
         for bot, other in permutations(verdict.order, 2):
             self._met[bot][other] += 1
