@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from arena.record.identity import Version
 from arena.report.figures import Figures, Json, column_sums, estimate_json
 from arena.report.games import FaultLine, GameFilter, list_games
-from arena.report.scope import chosen_bot, chosen_season, counted_matches
+from arena.report.scope import chosen_bot, chosen_season, without_withdrawn
 from arena.report.standings import Row, Standings, head_to_head_json
 from arena.stats.estimate import Estimate
 from arena.stats.rates import HeadToHead, win_rate
@@ -97,7 +97,8 @@ def _version_line(row: Row, submission: Submission) -> VersionLine:
 
 
 def _seats(store: Store, standings: Standings, bot: Version) -> tuple[SeatLine, ...]:
-    matches = counted_matches(store, chosen_season(store, standings.season))
+    season = chosen_season(store, standings.season)
+    matches = without_withdrawn(store.matches.of(season), store.entries.all()) if season else []
     held = [(match.tally, at) for match in matches for at, each in enumerate(match.key.lineup) if each == bot]
     games = column_sums(tally.seat_games[at] for tally, at in held)
     wins = column_sums(tally.seat_wins[at] for tally, at in held)

@@ -36,10 +36,11 @@ def rank(
     figures, luck = figures_by_version(results), luck_in_wins(results)
     rows = {
         bot: Row(bot, figures.get(bot, Figures()), ratings.get(bot), luck.get(bot, 0.0))
-        for bot in (*entrants, *sorted(figures))
+        for bot in (*entrants, *(place.bot for place in places), *sorted(figures))
     }
     ranked = [replace(rows.pop(place.bot), rank=place.rank, detail=place.detail) for place in places]
-    rest = [rows.pop(bot) for bot in dict.fromkeys(entrants) if bot in rows]
+    placed = {place.bot.name for place in places}
+    rest = [rows.pop(bot) for bot in dict.fromkeys(entrants) if bot.name not in placed]
     ranked += rest if places else _by_rating(rest)
     played, in_process = (
         sum(tally.games for _, tally in results),

@@ -1,7 +1,7 @@
 """Which season, bot and matches a user means."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from arena.errors import InputError
 from arena.store.entries import Entry, Status
@@ -50,8 +50,7 @@ def matches_of(store: Store, bot: str, matches: Sequence[Match]) -> Among:
     return among
 
 
-def counted_matches(store: Store, season: Season | None) -> list[Match]:
-    """The matches that the standings rest on: a withdrawn bot's are left out."""
-    withdrawn = {entry.name for entry in store.entries.all() if entry.status is Status.WITHDRAWN}
-    matches = store.matches.of(season) if season else []
+def without_withdrawn(matches: Sequence[Match], entries: Iterable[Entry]) -> list[Match]:
+    """The matches that the standings rest on."""
+    withdrawn = {entry.name for entry in entries if entry.status is Status.WITHDRAWN}
     return [match for match in matches if withdrawn.isdisjoint(bot.name for bot in match.key.lineup)]
