@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator
+from typing import Any
 
 import docker
 import requests
@@ -25,6 +26,15 @@ def connect() -> APIClient:
         raise MachineError(f"Docker does not answer: {reason}.") from error
     api.timeout = _PATIENCE_SECONDS
     return api
+
+
+def describe_image(api: APIClient, name: str) -> dict[str, Any]:
+    return dict(api.inspect_image(name))  # type: ignore[no-untyped-call]
+
+
+def name_image(api: APIClient, image: str, name: str) -> None:
+    repository, _, tag = name.partition(":")
+    api.tag(image, repository, tag)
 
 
 @contextlib.contextmanager

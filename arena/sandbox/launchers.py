@@ -67,7 +67,7 @@ class Launchers:
         requirements = read_program(files, containers).requirements
         if not requirements or package.pins():
             return package
-        target = self._docked().images.target(containers) if containers.base_image else wheels.Target()
+        target = self._docked().target(containers) if containers.base_image else wheels.Target()
         return Package.of(files, "\n".join(wheels.resolve(requirements, target, containers.package_index)))
 
     def close(self) -> None:

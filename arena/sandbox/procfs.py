@@ -9,7 +9,11 @@ def read(path: str) -> bytes:
     try:
         file = os.open(path, os.O_RDONLY)
         try:
-            return os.read(file, 2**16)
+            content = os.read(file, 2**16)
+            # A long listing comes a page at a time.
+            while len(content) > 2**11 and (more := os.read(file, 2**16)):
+                content += more
+            return content
         finally:
             os.close(file)
     except OSError:

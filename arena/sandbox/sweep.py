@@ -19,14 +19,13 @@ def remove_run(api: APIClient, folder: Path) -> int:
         for container in containers:
             remove_container(api, container["Id"])
         for volume in api.volumes(filters)["Volumes"] or []:
-            with _already_going():
-                api.remove_volume(volume["Name"])
+            remove_volume(api, volume["Name"])
     return len(containers)
 
 
 def remove_dead_runs(api: APIClient) -> int:
     """Remove the containers and volumes of this host's dead runs, and count the containers."""
-    filters = {"label": f"{run.HOST_LABEL}={run.this_host()}"}
+    filters = {"label": [f"{run.HOST_LABEL}={run.this_host()}", run.RUN_LABEL]}
     with docker_failures("list containers"):
         owned = api.containers(all=True, filters=filters) + (api.volumes(filters)["Volumes"] or [])
     folders = {Path(thing["Labels"][run.RUN_LABEL]) for thing in owned}
@@ -36,6 +35,11 @@ def remove_dead_runs(api: APIClient) -> int:
 def remove_container(api: APIClient, container: str) -> None:
     with _already_going():
         api.remove_container(container, v=True, force=True)
+
+
+def remove_volume(api: APIClient, volume: str) -> None:
+    with _already_going():
+        api.remove_volume(volume)
 
 
 @contextlib.contextmanager
