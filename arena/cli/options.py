@@ -9,6 +9,8 @@ from typing import Annotated
 
 import typer
 
+from arena.errors import InputError
+
 DEFAULT_LADDER = Path("ladder.yaml")
 MOST_WORKERS = 1024
 
@@ -76,3 +78,16 @@ PrivateOption = Annotated[
     bool,
     typer.Option("--private", help="Write the bots' notes and tracebacks too, which rivals should not see."),
 ]
+
+
+def seconds_of(time_limit: str | None) -> float | None:
+    """The value of `--for`."""
+    from arena.config.units import parse_duration
+
+    try:
+        seconds = None if time_limit is None else parse_duration(time_limit)
+    except InputError as error:
+        raise InputError(f"--for: {error}") from None
+    if seconds == 0:
+        raise InputError("--for: give some time, such as 20m or 2h.")
+    return seconds

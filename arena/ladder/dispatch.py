@@ -83,7 +83,7 @@ class Dispatcher:
         self._flights: dict[int, _Flight] = {}
         self._tickets = itertools.count()
         self._loads: dict[str, _Load] = {}
-        self._pace = Pace()
+        self.pace = Pace()
         self._reported: set[str] = set()
         self._games = 0
         self._wall_seconds = 0.0
@@ -131,14 +131,16 @@ class Dispatcher:
         self._last_step = self._clock() if self._flights else None
         return played
 
-    def status(self) -> Status:
+    def status(self, later: int = 0) -> Status:
+        """`later` is a number of games that are still to be added."""
         left = sum(job.left for job in self._jobs)
-        workload = self._pace.workload(self._jobs)
+        workload = self.pace.workload(self._jobs)
         if workload is None or not self._played_seconds:
-            return Status(self._games, left, 0.0, None, None)
-        seconds = workload.seconds * self._wall_seconds / self._played_seconds
+            return Status(self._games, left + later, 0.0, None, None)
+        rate = self._games / self._wall_seconds
+        seconds = workload.seconds * self._wall_seconds / self._played_seconds + later / rate
         seconds = max(0.0, min(seconds, self._deadline - self._clock()))
-        return Status(self._games, left, self._games / self._wall_seconds, seconds, workload.dominant)
+        return Status(self._games, left + later, rate, seconds, workload.dominant)
 
     def _fill(self) -> None:
         """Give each worker a block, and then a second, to start on while its result is being stored."""
@@ -166,23 +168,31 @@ class Dispatcher:
         jobs = [job for job in self._jobs if job.waiting]
         if not jobs or self._level == math.inf:
             return jobs
-        fewest = min(job.begun for job in jobs)
-        if fewest >= self._level:
-            self._level = fewest + self._round_games(jobs)
+        if all(job.begun >= self._level for job in jobs):
+            self._level = self._next_level(sorted(jobs, key=lambda job: job.begun))
         return [job for job in jobs if job.begun < self._level]
 
-    def _round_games(self, jobs: list[Job]) -> int:
+    def _next_level(self, jobs: list[Job]) -> int:
+        """The count of games up to which one round's time brings the matches that are behind."""
         workers = len(self._loads)
-        seconds = min(BLOCK_SECONDS * max(len(jobs), workers), (self._deadline - self._clock()) * workers / 3)
-        games = seconds / sum(self._pace.of(job) or _UNTIMED_GAME_SECONDS for job in jobs)
+        time_left = max(0.0, self._deadline - self._clock())
+        seconds = min(BLOCK_SECONDS * max(len(jobs), workers), time_left * workers / 3)
+        level, paces = math.inf, 0.0
+        for job in jobs:
+            if job.begun >= level:
+                break
+            pace = self.pace.of(job) or _UNTIMED_GAME_SECONDS
+            seconds += job.begun * pace
+            paces += pace
+            level = seconds / paces
         seats = len(jobs[0].names)
-        return max(1, int(games / seats)) * seats
+        return (max(int(level), jobs[0].begun) // seats + 1) * seats  # whole turns of the seating
 
     def _send(self, worker: str, jobs: list[Job], sharers: int) -> None:
         load = self._loads[worker]
         # Among matches that have used about the same time, take the one with the fewest sandboxes to start.
         job = min(jobs, key=lambda job: (round(job.seconds / BLOCK_SECONDS), len(job.bots - load.warm)))
-        pace = self._pace.of(job)
+        pace = self.pace.of(job)
         games = min(self._block_games(job, pace, len(jobs), sharers), self._level - job.begun)
         seconds = min(BLOCK_SECONDS * (1.5 if pace else 1), (self._deadline - self._clock()) / 2)
         block = job.cut(int(games), max(seconds, 0.0))
@@ -220,7 +230,7 @@ class Dispatcher:
             self.drop(job)
         if load := self._loads.get(flight.worker):
             load.setbacks = 0
-        self._pace.learn(job, result)
+        self.pace.learn(job, result)
         self._games += len(result.records)
         self._played_seconds += result.seconds
 

@@ -15,7 +15,8 @@ class Job:
     ) -> None:
         self.template = template
         self.names = tuple(names)
-        self.bots = frozenset(package.digest for package in template.lineup)
+        self.digests = tuple(package.digest for package in template.lineup)
+        self.bots = frozenset(self.digests)
         self.done = done
         """How many games are finished, in earlier runs too."""
         self.in_play = 0
@@ -25,7 +26,7 @@ class Job:
         self.setbacks = 0
         """How often in a row the machine has failed at this match."""
         self.given_up: Mapping[int, str] = template.given_up
-        self._failures: Mapping[int, int] = {}
+        self._failures = template.failures
         self._ranges: list[range] = []
         for numbers in wanted:
             self.want(numbers)

@@ -41,12 +41,13 @@ def usable_cores(quota_file: Path = Path("/sys/fs/cgroup/cpu.max")) -> int:
 class WorkerProcess:
     """The parent's end of `worker_process`, which lasts only as long as this end stays open."""
 
-    def __init__(self) -> None:
+    def __init__(self, share: int) -> None:
+        """`share` is the number of workers among which this machine's memory is divided."""
         ours, theirs = socket.socketpair()
         with ours, theirs:
             self._process = subprocess.Popen(
                 # -P: a file in the current folder, such as an entrant's random.py, must not be imported.
-                [sys.executable, "-P", "-m", "arena.ladder.worker_process", str(theirs.fileno())],
+                [sys.executable, "-P", "-m", "arena.ladder.worker_process", str(theirs.fileno()), str(share)],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
@@ -103,14 +104,14 @@ class LocalPool:
 
     def __init__(self, workers: int) -> None:
         self._names = [f"worker {number + 1}" for number in range(workers)]
-        self._running = {name: WorkerProcess() for name in self._names[:_STARTED_EARLY]}
+        self._running = {name: WorkerProcess(workers) for name in self._names[:_STARTED_EARLY]}
 
     def workers(self) -> Sequence[str]:
         return self._names
 
     def send(self, worker: str, ticket: int, block: Block) -> None:
         if worker not in self._running:
-            self._running[worker] = WorkerProcess()
+            self._running[worker] = WorkerProcess(len(self._names))
         self._running[worker].send(ticket, block)
 
     def receive(self, timeout: float) -> list[Reply]:

@@ -1,7 +1,7 @@
 """How long games take, learnt bot by bot, so that it carries over to matches not yet begun."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from arena.ladder.job import Job
@@ -30,15 +30,21 @@ class Pace:
     def learn(self, job: Job, result: BlockResult) -> None:
         if result.given_up or not result.records:
             return
-        thinking = [1] * len(job.names)
+        thinking = [0] * len(job.names)
         for record in result.records[:_SAMPLE]:
             for position, microseconds in zip(record.seating, record.thinking, strict=True):
                 thinking[position] += microseconds
-        for package, share in zip(job.template.lineup, thinking, strict=True):
-            bot = package.digest
-            self._seconds[bot] += result.seconds * share / sum(thinking)
-            self._games[bot] += len(result.records)
+        self.add(job.digests, thinking, result.seconds, len(result.records))
+
+    def add(self, digests: Sequence[str], thinking: Sequence[int], seconds: float, games: int) -> None:
+        """Count `games` games of one line-up, whose bots thought for so many microseconds each."""
+        for bot, share in zip(digests, thinking, strict=True):
+            self._seconds[bot] += seconds * (share + 1) / (sum(thinking) + len(thinking))
+            self._games[bot] += games
             self._cost[bot] = max(self._seconds[bot] / self._games[bot], _FORFEIT_SECONDS)
+
+    def knows(self, digest: str) -> bool:
+        return digest in self._cost
 
     def of(self, job: Job) -> float | None:
         """The seconds that one game takes. None until each of its bots has played."""
@@ -46,7 +52,7 @@ class Pace:
             return _FORFEIT_SECONDS
         if not job.bots <= self._cost.keys():
             return None
-        return sum(self._cost[package.digest] for package in job.template.lineup)
+        return sum(self._cost[bot] for bot in job.digests)
 
     def workload(self, jobs: Iterable[Job]) -> Workload | None:
         """The time that all the games left will take. A bot not yet seen counts as a middling one."""
@@ -58,8 +64,8 @@ class Pace:
         for job in jobs:
             if job.given_up:
                 continue
-            for name, package in zip(job.names, job.template.lineup, strict=True):
-                cost = self._cost.get(package.digest, middling)
+            for name, bot in zip(job.names, job.digests, strict=True):
+                cost = self._cost.get(bot, middling)
                 seconds[name] += cost * job.left
                 if cost > max(3 * middling, _NOTICEABLE_SECONDS):
                     slow.add(name)

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from arena.worker.block import Block, BlockResult
 
 
-def serve(connection: Connection) -> None:
+def serve(connection: Connection, share: int) -> None:
     inbox: SimpleQueue[bytes] = SimpleQueue()
     outbox: SimpleQueue[bytes] = SimpleQueue()
     signal.signal(signal.SIGTERM, _leave)
@@ -33,7 +33,7 @@ def serve(connection: Connection) -> None:
     from arena.worker.worker import Worker  # slow, and the parent may already be sending
 
     packages: list[Package] = []
-    with Worker() as worker:
+    with Worker(share=share) as worker:
         while True:
             new, lineup, block = pickle.loads(inbox.get())
             packages += new
@@ -73,4 +73,4 @@ def _leave(*_: object) -> NoReturn:
 
 
 if __name__ == "__main__":
-    serve(Connection(int(sys.argv[1])))
+    serve(Connection(int(sys.argv[1])), share=int(sys.argv[2]))

@@ -1,11 +1,12 @@
 """A ladder's standings, from its store."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
 from arena.config.ladder import Ladder
-from arena.ladder.formats import Entrant, Plan, plan_ladder
+from arena.ladder.enrolment import entrants_of
+from arena.ladder.formats import Entrant, plan_ladder
 from arena.record.identity import Version
 from arena.report.figures import Figures
 from arena.report.ranking import rank
@@ -30,8 +31,11 @@ def ladder_standings(ladder: Ladder, store: Store, season: int | None = None) ->
         )
         past = shown != store.seasons.current()
     ladder = replace(ladder, settings=shown.settings) if shown else ladder
-    bots = _last_to_play(entries, matches) if past else _latest(entries)
-    plan = _plan(ladder, entries, bots, matches, memory) if matches else None
+    entrants = entrants_of(ladder, list(entries.values()))
+    entrants = _as_they_last_played(entrants, matches) if past else entrants
+    bots = [Version(entrant.name, entrant.version) for entrant in entrants]
+    results = {match.key: match.tally for match in matches}
+    plan = plan_ladder(ladder, entrants, results, memory, datetime.now(UTC)) if matches else None
     counted = without_withdrawn(matches, entries.values())
     places = [place for place in plan.ranking if entries[place.bot.name].status in _PLAYING] if plan else []
     standings = rank(
@@ -57,30 +61,10 @@ def ladder_standings(ladder: Ladder, store: Store, season: int | None = None) ->
     )
 
 
-def _latest(entries: Mapping[str, Entry]) -> list[Version]:
-    return [Version(entry.name, entry.latest) for entry in entries.values() if entry.status in _PLAYING]
-
-
-def _last_to_play(entries: Mapping[str, Entry], matches: Sequence[Match]) -> list[Version]:
+def _as_they_last_played(entrants: Sequence[Entrant], matches: Sequence[Match]) -> list[Entrant]:
     """A past season ranks the versions that it ended with."""
     last = dict(sorted({bot for match in matches for bot in match.key.lineup}))
-    return [Version(bot.name, last[bot.name]) for bot in _latest(entries) if bot.name in last]
-
-
-def _plan(
-    ladder: Ladder,
-    entries: Mapping[str, Entry],
-    bots: Sequence[Version],
-    matches: Sequence[Match],
-    memory: str,
-) -> Plan:
-    entrants = [
-        Entrant(name, number, entries[name].team, entries[name].status is Status.BENCHED)
-        for name, number in bots
-    ]
-    return plan_ladder(
-        ladder, entrants, {match.key: match.tally for match in matches}, memory, datetime.now(UTC)
-    )
+    return [replace(entrant, version=last[entrant.name]) for entrant in entrants if entrant.name in last]
 
 
 def _of_entry(row: Row, entry: Entry) -> Row:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import permutations
 from math import sqrt
 
@@ -45,14 +46,23 @@ def within_noise(wins: int, other_wins: int) -> bool:
 def head_to_head(
     matches: Iterable[tuple[Sequence[Bot], Tally]], *, places: bool = False
 ) -> dict[tuple[Bot, Bot], HeadToHead]:
-    """Every pair that has met, both ways round. With `places`, to finish ahead of the other is to win."""
+    """Every pair that has met, both ways round. With `places`, to finish ahead of the other is to win.
+
+    A bot that fills several seats counts as their mean, or it would win by numbers.
+    """
     games: Counter[tuple[Bot, Bot]] = Counter()
-    wins: Counter[tuple[Bot, Bot]] = Counter()
+    wins: defaultdict[tuple[Bot, Bot], Fraction] = defaultdict(Fraction)
     for lineup, tally in matches:
-        for a, b in permutations(range(tally.seats), 2):
-            games[lineup[a], lineup[b]] += tally.games
-            wins[lineup[a], lineup[b]] += tally.ahead[a][b] if places else tally.wins[a]
-    return {(a, b): HeadToHead(count, wins[a, b], wins[b, a]) for (a, b), count in games.items() if count}
+        held = {bot: [at for at, other in enumerate(lineup) if other == bot] for bot in lineup}
+        for a, b in permutations(held, 2):
+            won = [tally.ahead[i][j] if places else tally.wins[i] for i in held[a] for j in held[b]]
+            games[a, b] += tally.games
+            wins[a, b] += Fraction(sum(won), len(won))
+    return {
+        (a, b): HeadToHead(count, round(wins[a, b]), round(wins[b, a]))
+        for (a, b), count in games.items()
+        if count
+    }
 
 
 def luck_in_wins(matches: Iterable[tuple[Sequence[Bot], Tally]]) -> dict[Bot, float]:

@@ -79,7 +79,7 @@ class Tally:
         def by_bot(rows: list[Row]) -> Integers:
             return np.take_along_axis(_array(rows, seats), seat_of, axis=1)
 
-        winners = _array([-1 if record.winner is None else record.winner for record in played], 1)
+        winners = _array([(-1 if record.winner is None else record.winner,) for record in played], 1)
         won = seat_of == winners
         sat = seat_of[:, :, None] == np.arange(seats)
         return replace(
@@ -144,7 +144,8 @@ class Tally:
         if other.seats != self.seats:
             raise ValueError(f"cannot add games of {self.seats} and {other.seats} seats")
         sums = {name: _sum(getattr(self, name), getattr(other, name)) for name in _NAMES}
-        return Tally(**sums | {"seats": self.seats, "slowest": tuple(map(max, self.slowest, other.slowest))})
+        sums.update(seats=self.seats, slowest=tuple(map(max, self.slowest, other.slowest)))
+        return Tally(**sums)
 
     def to_bytes(self) -> bytes:
         text = json.dumps([getattr(self, name) for name in _NAMES], separators=(",", ":"))
@@ -199,7 +200,7 @@ def _forfeits(unplayed: Sequence[Record], seats: int) -> Row:
     return tuple(map(bots.count, range(seats)))
 
 
-def _array(rows: Sequence[Row] | Row, width: int) -> Integers:
+def _array(rows: Sequence[Row], width: int) -> Integers:
     return np.array(rows, dtype=np.int64).reshape(-1, width)
 
 

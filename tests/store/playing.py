@@ -8,7 +8,6 @@ from arena.record import keys
 from arena.record.game import Fault, Note, Record
 from arena.record.identity import MatchKey, Version
 from arena.record.packing import pack_events
-from arena.worker.luck import measure_luck
 from arena_sdk.engine.moves import CALL, DRAW
 from arena_sdk.engine.rounds import new_game
 from arena_sdk.engine.table import Table
@@ -18,8 +17,9 @@ OFFICIAL = Settings()
 
 
 def play(number, settings=OFFICIAL, key="", *, weak=(), faulty=(), forgetful=False):
-    """Bots play a card when they can. Those at the positions in `weak` choose among all their legal moves, and
-    those in `faulty` write a note and time out at their second turn.
+    """Bots play a card when they can, and their luck is only noise.
+
+    The positions in `weak` choose any legal move. Those in `faulty` write a note and time out at turn 2.
     """
     seats, rng = settings.seats, random.Random(f"{key} {number}")
     seating = keys.seating(number, seats)
@@ -38,6 +38,7 @@ def play(number, settings=OFFICIAL, key="", *, weak=(), faulty=(), forgetful=Fal
         plays = [move for move in legal if move < DRAW]
         move = rng.choice(legal if seating[seat] in weak else plays or legal)
         table.answer(move | CALL if move < DRAW and not (forgetful and rng.random() < 0.3) else move)
+    luck = rng.randint(-3000, 3000)
     return Record(
         number=number,
         seating=seating,
@@ -48,18 +49,16 @@ def play(number, settings=OFFICIAL, key="", *, weak=(), faulty=(), forgetful=Fal
         decisions=tuple(table.asked),
         thinking=tuple(asked * 200 for asked in table.asked),
         slowest=(1500,) * seats,
-        luck=(0,) * seats,
+        luck=(luck, -luck, *[0] * (seats - 2)),
         sandbox="docker",
         events=pack_events(state.log),
         faults=tuple(faults),
         notes=tuple(notes),
-    ), state.log
+    )
 
 
 def games(numbers, settings=OFFICIAL, key="", **habits):
-    played = [play(number, settings, key, **habits) for number in numbers]
-    luck = measure_luck([log for _, log in played], settings.rules, settings.seats)
-    return [record._replace(luck=each) for (record, _), each in zip(played, luck, strict=True)]
+    return [play(number, settings, key, **habits) for number in numbers]
 
 
 def unplayed(number, broken=0):

@@ -1,0 +1,64 @@
+"""What `arena run --dry-run` prints."""
+
+from arena.cli.progress import rough_time
+from arena.cli.show.tables import show_line
+from arena.ladder.forecast import Forecast
+from arena.ladder.formats import Match
+from arena.text import plural
+
+_MATCHES_SHOWN = 20
+_NAMES_SHOWN = 5
+
+
+def show_forecast(forecast: Forecast) -> None:
+    if forecast.matches:
+        matches = plural(len(forecast.matches), "match", "matches")
+        show_line(f"Would play {plural(forecast.games - forecast.later_games, 'game')} in {matches}:", "bold")
+        for match in forecast.matches[:_MATCHES_SHOWN]:
+            show_line(f"  {' v '.join(_names(match))}: {plural(match.games, 'game')}")
+        if len(forecast.matches) > _MATCHES_SHOWN:
+            show_line(f"  and {len(forecast.matches) - _MATCHES_SHOWN:,} more (--json lists them all)")
+        if forecast.later_games:
+            show_line(f"Later rounds and stages would add about {plural(forecast.later_games, 'game')}.")
+        show_line(_time(forecast))
+    else:
+        show_line("Nothing to play: no game is missing.")
+    for note in forecast.notes:
+        show_line(note)
+
+
+def forecast_json(forecast: Forecast) -> dict[str, object]:
+    return {
+        "dry_run": True,
+        "games": forecast.games,
+        "later_games": forecast.later_games,
+        "seconds": None if forecast.seconds is None else round(forecast.seconds, 1),
+        "workers": forecast.workers,
+        "untimed": list(forecast.untimed),
+        "matches": [
+            {
+                "bots": [bot.name for bot in match.key.lineup],
+                "versions": [bot.number for bot in match.key.lineup],
+                "games": match.games,
+            }
+            for match in forecast.matches
+        ],
+        "remarks": list(forecast.notes),
+    }
+
+
+def _names(match: Match) -> list[str]:
+    return [bot.name if bot.number == 1 else str(bot) for bot in match.key.lineup]
+
+
+def _time(forecast: Forecast) -> str:
+    if forecast.seconds is None:
+        return "How long that would take is unknown, since no game could be timed."
+    words = f"That would take about {rough_time(forecast.seconds)} with {plural(forecast.workers, 'worker')}"
+    if forecast.dominant:
+        words += f", most of it for {forecast.dominant}"
+    if len(forecast.untimed) > _NAMES_SHOWN:
+        words += f", if the {len(forecast.untimed):,} bots that were not timed are as quick as the others"
+    elif forecast.untimed:
+        words += f", if those not timed ({', '.join(forecast.untimed)}) are as quick as the others"
+    return f"{words}."

@@ -1,0 +1,40 @@
+"""When a bot that fails every match is taken out of play."""
+
+from collections.abc import Iterable
+
+from arena.record.identity import Version
+from arena.stats.tally import FAULT_KINDS
+from arena.store.matches import Match
+from arena.text import plural
+
+FAILED_MATCHES = 3
+_FEWEST_GAMES = 20  # fewer lost games with a fault in each could be chance
+_TIMEOUT = FAULT_KINDS.index("timeout")
+
+
+def reason_to_bench(bot: Version, matches: Iterable[Match], has_more_to_play: bool) -> str | None:
+    """`matches` are its finished ones.
+
+    A bot whose failures cost time is benched early. One that fails at once first plays all that is planned for
+    it, so that its results do not depend on the order of the matches.
+    """
+    seats = [(match, match.key.lineup.index(bot)) for match in matches]
+    # A match that only another bot gave up says nothing of this one.
+    seats = [(match, at) for match, at in seats if at in match.given_up or not match.given_up]
+    if not seats or not all(_failed(match, at) for match, at in seats):
+        return None
+    causes = [match.given_up[at] for match, at in seats if at in match.given_up]
+    costly = causes or any(match.tally.faults[at][_TIMEOUT] for match, at in seats)
+    if has_more_to_play and not (costly and len(seats) >= FAILED_MATCHES):
+        return None
+    if not causes and sum(match.tally.games for match, _ in seats) < _FEWEST_GAMES:
+        return None
+    which = "its only match" if len(seats) == 1 else f"each of its {plural(len(seats), 'match', 'matches')}"
+    return f"it failed {which}: {causes[-1] if causes else 'its games ended in faults'}"
+
+
+def _failed(match: Match, at: int) -> bool:
+    tally = match.tally
+    faults = sum(tally.faults[at])
+    nearly_every_decision = faults > 0.9 * tally.decisions[at]
+    return at in match.given_up or nearly_every_decision or (faults >= tally.games and not tally.wins[at])

@@ -1,0 +1,95 @@
+"""A match outside any ladder, as `arena match` and `arena compare` set it up from what was typed."""
+
+import secrets
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+from pathlib import Path
+
+from arena.config.ladder import Ladder, load_ladder
+from arena.config.terms import check_seats, parse_limits, parse_rules
+from arena.errors import InputError
+from arena.ladder.lookup import look_up
+from arena.ladder.pool import Notify
+from arena.ladder.venue import Venue
+from arena.record.identity import Version
+from arena.worker.block import Block
+
+MAX_SEED_LENGTH = 200
+_NEARBY_LADDER = Path("ladder.yaml")
+
+
+@dataclass(frozen=True)
+class Exhibition:
+    lineup: tuple[Version, ...]
+    """No two have the same name."""
+    template: Block
+    """The bots, settings, sandbox and seed, with no games yet."""
+    games: int
+    """How many the ladder has in a match."""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(bot.name for bot in self.lineup)
+
+
+def prepare_table(
+    bots: Sequence[str],
+    ladder_path: Path | None,
+    *,
+    rules: str | None,
+    limits: str | None,
+    seed: str | None,
+    sandbox: str | None,
+    remote: bool = False,
+    notify: Notify,
+) -> Exhibition:
+    """One `BOT` for each seat. Without a ladder the settings are the defaults.
+
+    A ladder's seed is never taken: it is a secret, and the seed of a match is printed.
+    """
+    ladder = load_ladder(ladder_path) if ladder_path else Ladder(_NEARBY_LADDER)
+    settings = replace(
+        ladder.settings,
+        seats=len(bots),
+        rules=ladder.settings.rules if rules is None else parse_rules(rules),
+        limits=ladder.settings.limits if limits is None else parse_limits(limits, ladder.settings.limits),
+    )
+    if not 2 <= len(bots) <= 10:
+        raise InputError(
+            f"a match has 2 to 10 bots, not {len(bots)}. Name one for each seat, as in: arena match my_bot random"
+        )
+    check_seats(settings.rules, settings.seats)
+    seed = secrets.token_hex(16) if seed is None else _checked(seed)
+    found = {argument: look_up(argument, ladder) for argument in dict.fromkeys(bots)}
+    seated = [found[argument] for argument in bots]
+    names = distinct([bot.name for bot in seated])
+    packages = {name: bot.package for name, bot in zip(names, seated, strict=True)}
+    kind = Venue(ladder, sandbox, remote, notify).admit(packages)
+    return Exhibition(
+        tuple(Version(name, bot.version or 1) for name, bot in zip(names, seated, strict=True)),
+        Block(tuple(packages.values()), settings, kind, seed, "", (), ladder.containers),
+        ladder.stages[0].games,
+    )
+
+
+def distinct(names: Sequence[str]) -> list[str]:
+    """Equal names get suffixes.
+
+    >>> distinct(["random", "tactician", "random"])
+    ['random-1', 'tactician', 'random-2']
+    """
+    uses = Counter(names)
+    result: list[str] = []
+    for name in names:
+        suffixed = (f"{name}-{number}" for number in count(1))
+        free = (each for each in suffixed if each not in uses and each not in result)
+        result.append(name if uses[name] == 1 else next(free))
+    return result
+
+
+def _checked(seed: str) -> str:
+    if not 0 < len(seed.strip()) <= MAX_SEED_LENGTH:
+        raise InputError(f"--seed must be 1 to {MAX_SEED_LENGTH} characters, such as 7.")
+    return seed.strip()

@@ -1,0 +1,108 @@
+"""What `arena run` would play, and about how long that would take. Nothing is stored."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from arena.config.ladder import Ladder
+from arena.errors import MachineError
+from arena.ladder.dispatch import Dispatcher
+from arena.ladder.enrolment import entrants_of, read_listed
+from arena.ladder.fixtures import Fixtures
+from arena.ladder.formats import Match
+from arena.ladder.job import Job
+from arena.ladder.pace import Pace
+from arena.ladder.pool import Notify, Pool
+from arena.ladder.venue import Venue
+from arena.record.identity import Version
+from arena.store.store import Store
+
+_TRIAL_SECONDS = 6.0
+_TRIAL_GAMES = 400
+_START_SECONDS = 0.7  # for each bot, on each worker
+
+
+@dataclass(frozen=True)
+class Forecast:
+    matches: tuple[Match, ...]
+    """Those that would be played first, each with the number of games that it lacks."""
+    later_games: int
+    """About how many more the later rounds and stages would have."""
+    seconds: float | None
+    workers: int
+    untimed: tuple[str, ...]
+    """The bots whose pace is not known, and is taken to be a middling one."""
+    dominant: str | None
+    notes: tuple[str, ...]
+
+    @property
+    def games(self) -> int:
+        return sum(match.games for match in self.matches) + self.later_games
+
+
+def forecast(ladder: Ladder, store: Store, pool: Pool, venue: Venue, notify: Notify) -> Forecast:
+    """The pace comes from stored games. Bots that have none play a short trial, under a seed of its own."""
+    listed = read_listed(ladder, store)
+    entries = store.entries.all()
+    entrants = entrants_of(ladder, entries, listed)
+    fixtures = Fixtures(ladder, store, store.seasons.find(ladder.settings, ladder.seed))
+    versions = {entrant.name: Version(entrant.name, entrant.version) for entrant in entrants}
+    fixtures.packages.update({versions[bot.name]: bot.package for bot in listed})
+    plan = fixtures.plan(entrants)
+    packages = fixtures.packages_for(plan)
+    jobs = [fixtures.job(key, games, "docker", secrets.token_hex(16)) for key, games in plan.matches]
+
+    dispatcher = Dispatcher(pool, notify, seconds=_TRIAL_SECONDS)
+    _learn_from_store(dispatcher.pace, fixtures, store)
+    try:
+        for job in _trial(jobs, dispatcher.pace):
+            job.template = replace(job.template, sandbox=venue.admit(packages))
+            dispatcher.add(job)
+        for _ in dispatcher.results():
+            pass
+    except MachineError as error:
+        notify(f"The bots could not be timed: {error}")
+
+    planned = sum(job.left for job in jobs)
+    later = max(0, plan.expected_games - planned)
+    workers = max(1, min(len(pool.workers()), planned))
+    workload = dispatcher.pace.workload(jobs)
+    starting = len(packages) * _START_SECONDS
+    return Forecast(
+        matches=tuple(Match(key, job.left) for (key, _), job in zip(plan.matches, jobs, strict=True)),
+        later_games=later,
+        seconds=workload.seconds * (1 + later / planned) / workers + starting if workload and jobs else None,
+        workers=workers,
+        untimed=tuple(sorted({name for job in jobs for name in _untimed(job, dispatcher.pace)})),
+        dominant=workload.dominant if workload else None,
+        notes=plan.notes,
+    )
+
+
+def _learn_from_store(pace: Pace, fixtures: Fixtures, store: Store) -> None:
+    digests = {
+        Version(entry.name, version.number): version.digest
+        for entry in store.entries.all()
+        for version in entry.versions
+    }
+    for key, match in fixtures.matches.items():
+        if match.tally.games and not match.given_up:
+            pace.add(
+                [digests[bot] for bot in key.lineup], match.tally.thinking, match.seconds, match.tally.games
+            )
+
+
+def _untimed(job: Job, pace: Pace) -> dict[str, str]:
+    return {name: bot for name, bot in zip(job.names, job.digests, strict=True) if not pace.knows(bot)}
+
+
+def _trial(jobs: Sequence[Job], pace: Pace) -> list[Job]:
+    """A few short matches, in which each bot of unknown pace has a seat."""
+    trials, seated = [], set[str]()
+    for least in range(max((len(job.bots) for job in jobs), default=0), 0, -1):
+        for job in jobs:
+            unknown = set(_untimed(job, pace).values()) - seated
+            if len(unknown) >= least:
+                seated |= unknown
+                trials.append(Job(job.template, job.names, [range(min(job.left, _TRIAL_GAMES))]))
+    return trials

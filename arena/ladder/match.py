@@ -1,0 +1,46 @@
+"""Plays one match outside any ladder, and keeps only its totals."""
+
+from collections.abc import Iterator
+
+from arena.ladder.dispatch import Dispatcher
+from arena.ladder.exhibition import Exhibition
+from arena.ladder.job import InOrder, Job
+from arena.ladder.pool import Notify
+from arena.ladder.troubles import Troubles
+from arena.record.game import Record
+from arena.record.identity import game_id, match_tag
+from arena.record.replay import Replay, replay_json
+from arena.stats.tally import Tally
+
+
+class SingleMatch:
+    def __init__(self, table: Exhibition, games: int, dispatcher: Dispatcher, notify: Notify) -> None:
+        self._table = table
+        self._dispatcher = dispatcher
+        self._notify = notify
+        self._tag = match_tag(table.template.match_key)
+        self.tally = Tally.empty(len(table.lineup))
+        self.wall_clock = False
+        dispatcher.add(Job(table.template, table.names, [range(games)]))
+
+    def play(self) -> Iterator[list[Record]]:
+        """The games in scheduled order. A list comes a few times a second, even if it is empty."""
+        order, troubles = InOrder(), Troubles()
+        while self._dispatcher.busy:
+            ready = []
+            for _, result in self._dispatcher.step():
+                self.tally += Tally.of(result.records, len(self._table.lineup))
+                self.wall_clock |= result.wall_clock
+                ready += order.add(result.records)
+                for _, trouble in troubles.news(self._table.lineup, result, self._id):
+                    self._notify(trouble)
+            yield ready
+
+    def replay(self, record: Record, private: bool) -> Replay:
+        rules, lineup = self._table.template.settings.rules, self._table.lineup
+        return replay_json(
+            record, game_id=self._id(record.number), rules=rules, lineup=lineup, private=private
+        )
+
+    def _id(self, number: int) -> str:
+        return game_id(self._tag, number)

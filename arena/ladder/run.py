@@ -1,0 +1,176 @@
+"""Runs a ladder: plays what its format wants and the store lacks, and is the only one to store games."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from arena.config.ladder import Ladder
+from arena.ladder.benching import reason_to_bench
+from arena.ladder.dispatch import Dispatcher, Played, Status
+from arena.ladder.enrolment import enrol, entrants_of, open_season, read_listed
+from arena.ladder.fixtures import Fixtures
+from arena.ladder.formats import Entrant, Plan
+from arena.ladder.job import Job
+from arena.ladder.pool import Notify
+from arena.ladder.troubles import Troubles
+from arena.ladder.venue import Venue
+from arena.record.identity import MatchKey, Version, game_id
+from arena.store import entries
+from arena.store.store import Store
+
+_LOOK_SECONDS = 1.0  # between looks at the store for submissions and withdrawals
+_PLANNING_SHARE = 0.05  # of the time, at most, while the workers have games to go on with
+
+
+@dataclass
+class _Fixture:
+    key: MatchKey
+    job: Job
+    games: int
+
+
+class LadderRun:
+    """The caller holds the store's lock. Making one freezes the listed bots and opens the season."""
+
+    def __init__(
+        self, ladder: Ladder, store: Store, dispatcher: Dispatcher, venue: Venue, notify: Notify
+    ) -> None:
+        self._ladder = ladder
+        self._store = store
+        self._dispatcher = dispatcher
+        self._venue = venue
+        self._notify = notify
+        enrol(ladder, store, read_listed(ladder, store), notify)
+        self.season = open_season(ladder, store, notify)
+        self._fixtures = Fixtures(ladder, store, self.season)
+        self._by_job: dict[Job, _Fixture] = {}
+        self._by_key: dict[MatchKey, _Fixture] = {}
+        self._troubles = Troubles()
+        self._said: set[str] = set()
+        self._entrants = self._read_entrants()
+        self._next_look = self._next_plan = 0.0
+        self._outdated = False
+        self._later_games = 0
+        self.plan = self._replan()
+
+    def play(self) -> Iterator[None]:
+        """Play to the end, with a pause a few times a second in which to show progress."""
+        while True:
+            self._look_for_news()
+            if self._outdated and (time.monotonic() >= self._next_plan or not self._dispatcher.busy):
+                self.plan = self._replan()
+            if not self._dispatcher.busy and (self._dispatcher.out_of_time or not self.plan.idle_until):
+                return
+            if played := self._dispatcher.step():
+                self._keep(played)
+            yield
+
+    def status(self) -> Status:
+        return self._dispatcher.status(self._later_games)
+
+    def _read_entrants(self) -> list[Entrant]:
+        return entrants_of(self._ladder, self._store.entries.all())
+
+    def _look_for_news(self) -> None:
+        """A run that is about to end looks once more, so that it misses no submission made before then."""
+        if time.monotonic() < self._next_look and (self._dispatcher.busy or self.plan.idle_until):
+            return
+        self._next_look = time.monotonic() + _LOOK_SECONDS
+        before, self._entrants = self._entrants, self._read_entrants()
+        for news in _changes(before, self._entrants):
+            self._notify(news)
+        until = self._ladder.stages[0].until
+        if before != self._entrants or (self.plan.idle_until and until and until.timestamp() <= time.time()):
+            self._outdated, self._next_plan = True, 0.0
+
+    def _replan(self) -> Plan:
+        began = time.monotonic()
+        plan = self._fixtures.plan(self._entrants)
+        if plan.memory != self._fixtures.memory:
+            self._store.seasons.remember(self.season, plan.memory)
+            self._fixtures.memory = plan.memory
+        self._schedule(plan)
+        self._later_games = max(0, plan.expected_games - sum(job.left for job in self._by_job))
+        for note in plan.notes:
+            if note not in self._said:
+                self._said.add(note)
+                self._notify(note)
+        self._outdated = False
+        self._next_plan = began + (time.monotonic() - began) / _PLANNING_SHARE
+        return plan
+
+    def _schedule(self, plan: Plan) -> None:
+        wanted = dict(plan.matches)
+        for fixture in list(self._by_key.values()):
+            if fixture.key not in wanted:
+                self._dispatcher.drop(fixture.job)
+                if not fixture.job.in_play:
+                    del self._by_key[fixture.key], self._by_job[fixture.job]
+        if not wanted:
+            return
+        sandbox = self._venue.admit(self._fixtures.packages_for(plan))
+        for key, games in wanted.items():
+            if key not in self._by_key:
+                job = self._fixtures.job(key, games, sandbox, self.season.seed)
+                self._by_key[key] = self._by_job[job] = _Fixture(key, job, games)
+            fixture = self._by_key[key]
+            for gap in self._fixtures.missing(key, games) if games > fixture.games else ():
+                fixture.job.want(range(max(gap.start, fixture.games), gap.stop))
+            fixture.games = max(games, fixture.games)
+            self._dispatcher.add(fixture.job)
+
+    def _keep(self, played: list[Played]) -> None:
+        """Store blocks with one write to the disk, and then tell what there is to tell."""
+        with self._store.transaction():
+            for job, result in played:
+                key = self._by_job[job].key
+                self._fixtures.matches[key] = self._store.games.add(
+                    self._fixtures.matches.get(key) or self._store.matches.begin(self.season, key),
+                    result.records,
+                    seconds=result.seconds,
+                    wall_clock=result.wall_clock,
+                    failures=result.failures,
+                    given_up=result.given_up,
+                )
+            complete = [self._by_job[job].key for job, _ in played if not job.left]
+            benched = [news for key in complete for news in self._bench_failures(key)]
+        self._outdated |= bool(complete)
+        for job, result in played:
+            key = self._by_job[job].key
+            for bot, output in zip(key.lineup, result.output, strict=True):
+                self._store.logs.append(bot, output)
+            name_game = partial(game_id, self._fixtures.matches[key].tag)
+            for bot, trouble in self._troubles.news(key.lineup, result, name_game):
+                self._notify(f"{trouble}\n  Its log: {self._store.logs.path(bot)} (`arena logs` shows it)")
+        for news in benched:
+            self._notify(news)
+            self._next_look = 0.0
+
+    def _bench_failures(self, key: MatchKey) -> Iterator[str]:
+        match = self._fixtures.matches[key]
+        suspects = {bot for bot, faults in zip(key.lineup, match.tally.faults, strict=True) if any(faults)}
+        for bot in sorted(suspects):
+            entry = self._store.entries.named(bot.name)
+            if entry.latest != bot.number or entry.status is not entries.Status.ACTIVE:
+                continue
+            if reason := self._reason_to_bench(bot):
+                self._store.entries.set_status(bot.name, entries.Status.BENCHED, reason)
+                until = "its files change" if entry.listed else "it is submitted again"
+                yield f"{bot.name} is benched until {until}, because {reason}"
+
+    def _reason_to_bench(self, bot: Version) -> str | None:
+        unfinished = {key for key, fixture in self._by_key.items() if bot in key.lineup and fixture.job.left}
+        matches = [match for key, match in self._fixtures.matches.items() if bot in key.lineup]
+        return reason_to_bench(
+            bot, [each for each in matches if each.key not in unfinished], bool(unfinished)
+        )
+
+
+def _changes(before: list[Entrant], after: list[Entrant]) -> Iterator[str]:
+    playing = {(entrant.name, entrant.version) for entrant in before if not entrant.benched}
+    for entrant in after:
+        if not entrant.benched and (entrant.name, entrant.version) not in playing:
+            yield f"{entrant.name} was submitted, as version {entrant.version}."
+    for name in sorted({entrant.name for entrant in before} - {entrant.name for entrant in after}):
+        yield f"{name} was withdrawn."

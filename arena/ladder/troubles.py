@@ -1,0 +1,47 @@
+"""Tells of each bot's first trouble of each kind, with enough of its traceback to start on."""
+
+from collections.abc import Callable, Iterator, Sequence
+from textwrap import indent
+
+from arena.record.identity import Version
+from arena.worker.block import BlockResult
+
+_LINES = 14
+_LINE_LENGTH = 200
+_HEADLINES = {"illegal": "made an illegal move", "timeout": "ran out of time", "crash": "crashed"}
+
+
+class Troubles:
+    def __init__(self) -> None:
+        self._told: set[tuple[Version, str]] = set()
+
+    def news(
+        self, lineup: Sequence[Version], result: BlockResult, name_game: Callable[[int], str] = str
+    ) -> Iterator[tuple[Version, str]]:
+        """What this block shows for the first time, each with the bot that it concerns."""
+        for record in result.records:
+            for fault in record.faults if record.played else ():
+                bot = lineup[record.seating[fault.seat]]
+                if self._first(bot, fault.kind):
+                    where = f"in game {name_game(record.number)}, at its turn {fault.turn}"
+                    headline = f"{bot.name} {_HEADLINES[fault.kind]} {where}: {fault.cause}"
+                    yield bot, headline + _excerpt(fault.detail)
+        for position, reason in result.given_up.items():
+            bot = lineup[position]
+            if self._first(bot, "given up"):
+                headline = f"{bot.name} forfeits the rest of the match: {reason}"
+                yield bot, headline + _excerpt(result.output[position])
+
+    def _first(self, bot: Version, kind: str) -> bool:
+        first = (bot, kind) not in self._told
+        self._told.add((bot, kind))
+        return first
+
+
+def _excerpt(words: str) -> str:
+    """The end of a bot's own words, from its last traceback on. They are indented, to mark them as its."""
+    start = max(words.rfind("Traceback (most recent call last)"), 0)
+    lines = [line[:_LINE_LENGTH] for line in words[start:].strip().splitlines()]
+    if len(lines) > _LINES:
+        lines[1 : 2 - _LINES] = ["..."]
+    return "\n" + indent("\n".join(lines), "  | ", lambda _: True) if lines else ""

@@ -1,0 +1,99 @@
+"""The test behind `arena compare`: an interval that holds at every moment, however often one looks.
+
+It is Robbins's normal-mixture confidence sequence, with the observed variance.
+"""
+
+from bisect import bisect_left
+from collections.abc import Collection
+from dataclasses import dataclass
+from math import log, sqrt
+from typing import Literal
+
+import numpy as np
+
+from arena.stats.estimate import Estimate
+from arena.stats.moments import Moments
+from arena.stats.tally import Tally
+
+Verdict = Literal["stronger", "weaker", "equal", "undecided"]
+
+_ERROR_RATE = 0.05
+_MIXTURE = 400.0
+"""Where the sequence is tightest: at about eight times this much variance, some 20,000 games."""
+
+
+def games_between_looks(seats: int) -> int:
+    """About 200, in whole rotations of the seats, so that no look finds one bot favoured by its seat."""
+    return 200 - 200 % (2 * seats)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What the games so far say of NEW's edge: its share of wins less an even share, with luck taken out."""
+
+    games: int
+    total: float
+    """The edge, summed over the games."""
+    variance: float
+    """That of `total`."""
+
+    @classmethod
+    def of(cls, tally: Tally, old: Collection[int] = (1,)) -> "Evidence":
+        """NEW is first in the line-up, and OLD is at the positions `old`.
+
+        An even share is the mean of those seats' wins, so that any other bots at the table are only scenery.
+        """
+        if not tally.games:
+            return cls(0, 0.0, 0.0)
+        contrast = np.zeros(tally.seats)
+        contrast[[0, *old]] = -1 / (1 + len(old))
+        contrast[0] += 1
+        moments = Moments.of([tally], places=False, luck=True)
+        total = float(contrast @ moments.scores[0])
+        squares = float(contrast @ moments.products[0] @ contrast)
+        return cls(tally.games, total, max(squares - total**2 / tally.games, 0.0))
+
+    @property
+    def edge(self) -> Estimate | None:
+        if not self.games:
+            return None
+        mean, reach = self.total / self.games, self._reach(self.games)
+        return Estimate(_possible(mean), _possible(mean - reach), _possible(mean + reach))
+
+    def verdict(self, margin: float) -> Verdict:
+        edge = self.edge
+        if edge is None:
+            return "undecided"
+        if not edge.covers(0):
+            return "stronger" if edge.low > 0 else "weaker"
+        return "equal" if -margin < edge.low and edge.high < margin else "undecided"
+
+    def no_worse(self, margin: float) -> bool | None:
+        """Whether NEW is behind by less than the margin, or None while that is open."""
+        edge = self.edge
+        return None if edge is None or edge.covers(-margin) else edge.low > -margin
+
+    def games_to_verdict(self, margin: float, most: int) -> int:
+        """A guess at how many games a verdict will take in all, up to `most`."""
+        if not self.games:
+            return most
+        # Early leads are mostly noise, and to take them at face value would always promise an early end.
+        lead = max(abs(self.total) - sqrt(self.variance), 0.0) / self.games
+        return self._games_to_reach(max(lead, margin - lead), most)
+
+    def games_to_check(self, margin: float, most: int) -> int:
+        """The same guess for `no_worse`."""
+        return self._games_to_reach(abs(self.total / self.games + margin), most) if self.games else most
+
+    def _games_to_reach(self, reach: float, most: int) -> int:
+        ahead = range(min(self.games, most), most)
+        return ahead.start + bisect_left(ahead, True, key=lambda games: self._reach(games) < reach)
+
+    def _reach(self, games: int) -> float:
+        """Half the interval's width after so many games, if they vary as those so far have."""
+        spread = self.variance * games / self.games + _MIXTURE
+        return sqrt(spread * log(spread / _MIXTURE / _ERROR_RATE**2)) / games
+
+
+def _possible(edge: float) -> float:
+    return min(max(edge, -1.0), 1.0)

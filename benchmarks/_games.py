@@ -1,0 +1,35 @@
+"""Games between example bots in this process, with their event logs, for fitting and measuring luck."""
+
+from collections.abc import Sequence
+from functools import cache
+from math import inf
+
+from arena.data import shipped
+from arena.record.keys import bot_seed, deck_key, seating
+from arena_sdk import Bot, Rules, Turn
+from arena_sdk.engine.penalties import Penalties
+from arena_sdk.engine.rounds import new_game
+from arena_sdk.engine.state import State
+from arena_sdk.engine.table import Table
+from arena_sdk.loading import load_bot
+from arena_sdk.player import Player
+
+
+def play(lineup: Sequence[str], rules: Rules, seed: str, number: int) -> State:
+    seats = len(lineup)
+    players = [
+        Player(_example(lineup[bot]), seat, seats, rules, bot_seed(seed, "", number, seat))
+        for seat, bot in enumerate(seating(number, seats))
+    ]
+    for player in players:
+        player.start()
+    table = Table(new_game(rules, seats, deck_key(seed, "", number)), Penalties())
+    while table.seat is not None:
+        player = players[table.seat]
+        table.answer(player.code_of(player.bot.play(Turn(player, table.view(), inf, inf))))
+    return table.state
+
+
+@cache
+def _example(name: str) -> type[Bot]:
+    return load_bot(shipped("example_bots") / name, name + "_bot")

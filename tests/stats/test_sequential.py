@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+
+from arena.stats.sequential import Evidence
+from arena.stats.tally import Tally
+from benchmarks._simulated import simulate
+from benchmarks.verdicts import outcomes
+
+
+def after(wins, losses):
+    return Evidence.of(Tally.of_places([[1, 2], [2, 1]], times=[wins, losses]))
+
+
+@pytest.mark.parametrize(
+    ("wins", "losses", "verdict", "no_worse"),
+    [
+        (0, 0, "undecided", None),
+        (1, 0, "undecided", None),
+        (200, 0, "stronger", True),
+        (0, 200, "weaker", False),
+        (5120, 4880, "undecided", True),
+        (5000, 5000, "undecided", None),
+        (15_000, 15_000, "equal", True),
+        (497_000, 503_000, "weaker", True),
+    ],
+)
+def test_verdicts(wins, losses, verdict, no_worse):
+    assert after(wins, losses).verdict(0.01) == verdict
+    assert after(wins, losses).no_worse(0.01) is no_worse
+
+
+def test_the_interval_is_where_the_mixture_of_likelihood_ratios_is_under_twenty():
+    evidence = after(5200, 4800)
+    distance = evidence.total - evidence.games * evidence.edge.low
+    bets = np.linspace(-0.5, 0.5, 20_001)
+    ratios = np.exp(bets * distance - bets**2 * evidence.variance / 2)
+    assert np.average(ratios, weights=np.exp(-(bets**2) * 400 / 2)) == pytest.approx(20)
+
+
+def test_equal_bots_are_seldom_told_apart():
+    verdicts, _ = outcomes(60, edge=0, margin=0.02, luck=True)
+    assert verdicts["equal"] >= 57
+
+
+def test_a_stronger_bot_is_found_sooner_with_luck_taken_out():
+    plain, adjusted = (outcomes(30, edge=0.03, margin=0.01, luck=luck) for luck in (False, True))
+    assert plain.verdicts == adjusted.verdicts == {"stronger": 30}
+    assert adjusted.median_games < plain.median_games
+
+
+def test_other_bots_at_the_table_are_only_scenery():
+    tally = Tally.of_places(2 - np.eye(4), times=[150, 50, 700, 100])
+    assert Evidence.of(tally, old=[1]).edge.value == pytest.approx(0.05)
+    assert Evidence.of(tally, old=[1, 2, 3]).edge.value == pytest.approx(0.15 - 0.25)
+
+
+def test_the_guess_of_games_is_when_the_verdict_comes_if_nothing_changes():
+    half = after(500, 500).games_to_verdict(0.01, 100_000) // 2
+
+    assert after(half - 5, half - 5).verdict(0.01) == "undecided"
+    assert after(half + 5, half + 5).verdict(0.01) == "equal"
+    assert after(500, 500).games_to_verdict(0.01, 9000) == 9000
+
+
+def test_the_variance_is_that_of_the_total():
+    rng = np.random.default_rng(0)
+    runs = [Evidence.of(simulate(rng, [20, 0, 0, 50], 200)) for _ in range(600)]
+    assert np.var([run.total for run in runs]) == pytest.approx(
+        np.mean([run.variance for run in runs]), rel=0.15
+    )
