@@ -58,7 +58,7 @@ def prepare_table(
     )
     if not 2 <= len(bots) <= 10:
         raise InputError(
-            f"a match has 2 to 10 bots, not {len(bots)}. Name one for each seat, as in: arena match my_bot random"
+            f"a match has 2 to 10 bots, not {len(bots)}. Name one for each seat: arena match my_bot random"
         )
     check_seats(settings.rules, settings.seats)
     seed = secrets.token_hex(16) if seed is None else _checked(seed)

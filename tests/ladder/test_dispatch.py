@@ -6,8 +6,8 @@ import pytest
 
 from arena.errors import InputError, MachineError
 from arena.ladder.dispatch import BLOCK_SECONDS, TRIES, Dispatcher
-from arena.ladder.inline_pool import InlinePool
 from arena.ladder.job import InOrder
+from arena.ladder.pool.inline import InlinePool
 from arena.worker.block import BlockResult
 from tests.ladder.simulated import SimulatedPool, job_of, record_of
 

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from arena.bots.package import Package
     from arena.worker.block import Block
 
+# -P: a file in the current folder, such as an entrant's random.py, must not be imported.
+_WORKER = (sys.executable, "-P", "-m", "arena.ladder.pool.worker_process")
 _STARTED_EARLY = 4  # the rest start with their first block, so a short match on a big machine stays cheap
 _CLEAN_UP_SECONDS = 60
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
@@ -46,8 +48,7 @@ class WorkerProcess:
         ours, theirs = socket.socketpair()
         with ours, theirs:
             self._process = subprocess.Popen(
-                # -P: a file in the current folder, such as an entrant's random.py, must not be imported.
-                [sys.executable, "-P", "-m", "arena.ladder.worker_process", str(theirs.fileno()), str(share)],
+                [*_WORKER, str(theirs.fileno()), str(share)],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],

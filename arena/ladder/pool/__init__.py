@@ -42,13 +42,13 @@ class Pool(Protocol):
 def open_pool(workers: int | None, cluster: str | None, notify: Notify) -> AbstractContextManager[Pool]:
     """The pool that `--workers` and `--cluster` ask for."""
     if cluster is None:
-        from arena.ladder.local_pool import LocalPool, usable_cores
+        from arena.ladder.pool.local import LocalPool, usable_cores
 
         return closing(LocalPool(workers or usable_cores()))
     if workers is not None:
         raise InputError("--workers counts processes on this machine. Leave it out with --cluster.")
     try:
-        from arena.ladder.cluster_pool import ClusterPool
+        from arena.ladder.pool.cluster import ClusterPool
     except ModuleNotFoundError as error:
         raise InputError(
             f"--cluster needs Dask, and `{error.name}` is not installed. "

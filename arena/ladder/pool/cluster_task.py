@@ -9,7 +9,7 @@ import threading
 from dataclasses import replace
 
 from arena.bots.package import Package
-from arena.ladder.local_pool import WorkerProcess, usable_cores
+from arena.ladder.pool.local import WorkerProcess, usable_cores
 
 _LOAN_SECONDS = 5.0
 

@@ -17,8 +17,7 @@ import distributed
 
 from arena.bots.package import Package
 from arena.errors import ArenaError, InputError, MachineError
-from arena.ladder import cluster_task
-from arena.ladder.pool import Notify, Reply
+from arena.ladder.pool import Notify, Reply, cluster_task
 from arena.worker.block import Block, BlockResult
 
 ANSWER_SECONDS = 10.0
