@@ -104,7 +104,9 @@ class _Rounds:
     def piles(self, at: Positions, rules: Rules) -> Words:
         """The deck, less all that has left the pile, plus all that was under the top at the last refill."""
         stays_turned = self.of(log.FLIP) & (self.value != WILD_FOUR)
-        left = _running(_SINGLE.take(self.value * (self.of(log.DEAL, log.DRAW, log.TAKE) | stays_turned), axis=0))
+        left = _running(
+            _SINGLE.take(self.value * (self.of(log.DEAL, log.DRAW, log.TAKE) | stays_turned), axis=0)
+        )
         covered = self.value[np.roll(self.top, 1)] * self.of(log.PLAY)
         discarded = _running(_SINGLE.take(covered, axis=0))
         start, refill = self.start[at], self.latest(self.of(log.ROUND, log.REFILL))[at]

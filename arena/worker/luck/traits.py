@@ -55,7 +55,9 @@ def _rival(draws: Draws) -> Positions:
 
 def _color_order(own: Counts, rival: Counts, draws: Draws) -> Positions:
     """The colour in force, then the drawer's longest, then the rival's. Their names do not matter."""
-    lengths = [_color_words(cards) * np.uint32(0x01010101) >> 24 for cards in (own, rival)]  # sums the 4 bytes
+    lengths = [
+        _color_words(cards) * np.uint32(0x01010101) >> 24 for cards in (own, rival)
+    ]  # sums the 4 bytes
     weight = (draws.color[:, None] == np.arange(1, 5)) << 16 | lengths[0] << 8 | lengths[1]
     return np.argsort(-weight, axis=1, kind="stable")
 
