@@ -1,0 +1,30 @@
+"""Figures and rules in the few characters that a table has room for, in a terminal or on a page."""
+
+from arena_sdk.engine.rules import Rules
+
+UNKNOWN = "-"
+
+
+def signed(value: float) -> str:
+    return f"{round(value):+,}" if round(value) else "0"
+
+
+def percent(share: float) -> str:
+    return f"{share:.1%}"
+
+
+def milliseconds(seconds: float | None) -> str:
+    if seconds is None:
+        return UNKNOWN
+    count = seconds * 1000
+    return f"{count:.2f}" if count < 1 else f"{count:.1f}" if count < 10 else f"{count:,.0f}"
+
+
+def rules_in_brief(rules: Rules) -> str:
+    changes = rules.changes()
+    if rules.extra_cards:
+        changes["extra_cards"] = " and ".join(card.name for card in rules.extra_cards)
+    options = [
+        name if value is True else f"{name}: {value}" for name, value in changes.items() if name != "theme"
+    ]
+    return "Official rules" + (f", but for {', '.join(options)}" if options else "")
