@@ -18,7 +18,8 @@ def read_folder(folder: Path) -> dict[str, bytes]:
                 if path is None:
                     continue
                 if entry.is_dir(follow_symlinks=False):
-                    unread.append(found)
+                    if not (found / "pyvenv.cfg").exists():  # a virtual environment, by any name
+                        unread.append(found)
                 elif entry.is_file(follow_symlinks=False):
                     with found.open("rb") as content:
                         intake.add(path, content)

@@ -13,6 +13,9 @@ from arena.config.node import Node
 from arena.config.settings import ContainerOptions
 from arena.errors import InputError
 
+# For people to read. Were a bot named by its own file, it could take a rival's place on the ladder.
+_NOTES = ("name", "author", "description")
+
 
 @dataclass(frozen=True)
 class Program:
@@ -47,16 +50,27 @@ def read_program(files: Files, containers: ContainerOptions) -> Program:
     return Program(command, requirements=read_requirements(files.get("requirements.txt", b"")))
 
 
+def check_for_linux(program: Program, files: Files) -> None:
+    """Refuse a command that no container could start, since the kernel's own words for it mislead."""
+    if not program.command or program.command[0] == "python":
+        return
+    path = program.command[0].removeprefix("./")
+    first_line = files[path][:256].partition(b"\n")[0]
+    if not first_line.startswith((b"\x7fELF", b"#!")):
+        raise InputError(
+            f"bot.yaml: {path} is no Linux program. Build a static binary for Linux, "
+            "or begin a script with a line such as #!/bin/sh."
+        )
+    if first_line.startswith(b"#!") and first_line.endswith(b"\r"):
+        raise InputError(f"bot.yaml: the script {path} has Windows line endings. Save it with LF.")
+
+
 def _read_command(files: Files) -> tuple[str, ...]:
     content = files.get("bot.yaml", b"")
     if len(content) > MAX_BYTES:
         raise InputError(f"bot.yaml is larger than the limit of {MAX_BYTES >> 10} KiB.")
     document = parse_yaml(decode_text(content, "bot.yaml"), "bot.yaml")
-    if isinstance(document.value, dict):
-        for key, value in document.value.items():
-            if key.lower() in ("name", "team"):
-                raise value.error(f"a bot's {key.lower()} is given when it is submitted. Remove this line.")
-    node = document.fields("command").get("command")
+    node = document.fields("command", *_NOTES).get("command")
     if node is None:
         return ()
     first, *rest = _words(node)

@@ -8,6 +8,8 @@ from arena.bots.package import Package
 from arena.config.settings import SandboxKind
 from arena.errors import MachineError
 
+_ABILITIES = {"MemoryLimit": "memory", "CpuCfsQuota": "CPU time", "PidsLimit": "processes"}
+
 
 def choose_sandbox(
     asked: SandboxKind | Literal["auto"], bots: Mapping[str, Package], notify: Callable[[str], None]
@@ -18,10 +20,11 @@ def choose_sandbox(
             "The bots run as plain processes, which is no security boundary: run only bots that you trust."
         )
         return "process"
-    from arena.sandbox.daemon import connect
+    from arena.sandbox.daemon import connect, docker_failures
 
     try:
-        connect().close()
+        with connect() as api, docker_failures("describe itself"):
+            daemon = api.info()
     except MachineError as error:
         strangers = [name for name, package in bots.items() if not is_example(package)]
         if asked == "docker" or strangers:
@@ -32,4 +35,6 @@ def choose_sandbox(
             ) from error
         notify(f"{error} The example bots run as plain processes, outside containers.")
         return "process"
+    if ignored := [limit for ability, limit in _ABILITIES.items() if daemon.get(ability) is False]:
+        notify(f"This Docker cannot limit a bot's {' or '.join(ignored)}. `arena doctor` says what to fix.")
     return "docker"

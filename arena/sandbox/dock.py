@@ -2,8 +2,6 @@
 
 import contextlib
 import os
-import socket as sockets
-import tempfile
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
@@ -14,7 +12,7 @@ from docker.errors import APIError, ImageNotFound
 from docker.types import Mount
 
 from arena.bots.package import Package
-from arena.bots.program import read_program
+from arena.bots.program import check_for_linux, read_program
 from arena.config.settings import ContainerOptions, Limits
 from arena.errors import InputError, MachineError
 from arena.sandbox.container import ContainerSandbox
@@ -27,12 +25,13 @@ from arena.sandbox.interface import Launcher, Sandbox
 from arena.sandbox.relay import Relay
 from arena.sandbox.restrictions import SOCKET_FOLDER, Blueprint, create_container
 from arena.sandbox.run import Run
+from arena.sandbox.sockets import listening
 from arena.sandbox.sweep import remove_container, remove_dead_runs, remove_run
 from arena.sandbox.wheels import Target
 
 FORCE_RELAY = "ARENA_RELAY"
 
-_DIAL = f"import socket; socket.socket(socket.AF_UNIX).connect('{SOCKET_FOLDER}/probe')"
+_DIAL = "import socket, sys; socket.socket(socket.AF_UNIX).connect(sys.argv[1])"
 
 
 class Dock:
@@ -43,7 +42,9 @@ class Dock:
         remove_dead_runs(self._api)
 
     def launcher(self, package: Package, limits: Limits, options: ContainerOptions) -> Launcher:
-        program = read_program(package.files(), options)
+        files = package.files()
+        program = read_program(files, options)
+        check_for_linux(program, files)
         build = partial(self._images.for_bot, package, program, options)
         with docker_failures("build a bot's image"):
             self._check_runtime(options.runtime)
@@ -125,17 +126,10 @@ class Dock:
             self._api.start(container)
 
     def _mount_works(self, options: ContainerOptions) -> bool:
-        with (
-            tempfile.TemporaryDirectory(dir=self._run.folder) as folder,
-            sockets.socket(sockets.AF_UNIX) as server,
-        ):
-            server.bind(f"{folder}/probe")
-            server.listen()
-            Path(folder).chmod(0o755)
-            Path(folder, "probe").chmod(0o666)
-            command = ["python", "-I", "-S", "-c", _DIAL]
+        with listening(self._run.folder) as (_, socket):
+            command = ["python", "-I", "-S", "-c", _DIAL, f"{SOCKET_FOLDER}/{socket.name}"]
             probe = Blueprint(
-                self._images.base(options), command, mount=_bind(Path(folder)), runtime=options.runtime
+                self._images.base(options), command, mount=_bind(socket.parent), runtime=options.runtime
             )
             try:
                 with temporary_container(self._api, self._run, probe) as container:

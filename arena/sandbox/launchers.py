@@ -9,10 +9,10 @@ from arena.bots.program import read_program
 from arena.config.settings import ContainerOptions, Limits, SandboxKind
 from arena.errors import InputError, MachineError
 from arena.sandbox import wheels
-from arena.sandbox.disk import remove_tree, write_files
+from arena.sandbox.disk import write_files
 from arena.sandbox.interface import Launcher
 from arena.sandbox.process import ProcessLauncher
-from arena.sandbox.run import Run, is_alive, run_folders
+from arena.sandbox.run import Run, remove_dead_folders
 
 if TYPE_CHECKING:
     from arena.sandbox.dock import Dock
@@ -54,7 +54,7 @@ class Launchers:
         if key not in self._ready:
             try:
                 if kind == "docker":
-                    self._ready[key] = self._docked().launcher(package, limits, containers)
+                    self._ready[key] = self.dock().launcher(package, limits, containers)
                 else:
                     self._ready[key] = self._as_process(package, limits, containers, debug)
             except OSError as error:
@@ -67,8 +67,15 @@ class Launchers:
         requirements = read_program(files, containers).requirements
         if not requirements or package.pins():
             return package
-        target = self._docked().target(containers) if containers.base_image else wheels.Target()
+        target = self.dock().target(containers) if containers.base_image else wheels.Target()
         return Package.of(files, "\n".join(wheels.resolve(requirements, target, containers.package_index)))
+
+    def dock(self) -> "Dock":
+        if self._dock is None:
+            from arena.sandbox.dock import Dock  # docker-py takes a tenth of a second to import
+
+            self._dock = Dock(self._started())
+        return self._dock
 
     def close(self) -> None:
         run, dock = self._run, self._dock
@@ -85,21 +92,12 @@ class Launchers:
 
     def _started(self) -> Run:
         if self._run is None:
-            for folder in run_folders():
-                if not is_alive(folder):
-                    remove_tree(folder)
+            remove_dead_folders()
             try:
                 self._run = Run()
             except OSError as error:
                 raise MachineError(f"No temporary folder could be made for the bots: {error}") from error
         return self._run
-
-    def _docked(self) -> "Dock":
-        if self._dock is None:
-            from arena.sandbox.dock import Dock  # docker-py takes a tenth of a second to import
-
-            self._dock = Dock(self._started())
-        return self._dock
 
     def _as_process(
         self, package: Package, limits: Limits, containers: ContainerOptions, debug: bool

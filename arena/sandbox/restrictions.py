@@ -62,7 +62,8 @@ def create_container(api: APIClient, blueprint: Blueprint, labels: dict[str, str
     )
     created = api.create_container(
         blueprint.image,
-        entrypoint=None if blueprint.command is None else list(blueprint.command),
+        command=None if blueprint.command is None else list(blueprint.command),
+        entrypoint=None if blueprint.command is None else [""],  # Docker's spelling of "none"
         working_dir=blueprint.folder,
         environment=dict(blueprint.environment),
         user=blueprint.user,

@@ -24,7 +24,6 @@ RUN_LABEL = "uno-arena.run"
 
 _PREFIX = "arena-"
 _MARKER = ".arena-run"
-_USES_DOCKER = ".docker"
 
 
 class Run:
@@ -34,6 +33,7 @@ class Run:
         fcntl.flock(self._lock, fcntl.LOCK_EX)
         (self.folder / _MARKER).touch()  # only now may a sweep judge the folder
         self._sandboxes: set[Sandbox] = set()
+        self._uses_docker = False
         self._watchdog = subprocess.Popen(
             [sys.executable, "-P", "-m", "arena.sandbox.watchdog", str(self.folder)],
             stdin=subprocess.PIPE,
@@ -44,7 +44,10 @@ class Run:
 
     def labels(self) -> dict[str, str]:
         """For a container or volume that must not outlive this run."""
-        (self.folder / _USES_DOCKER).touch()
+        if not self._uses_docker and self._watchdog.stdin:
+            self._uses_docker = True
+            with contextlib.suppress(BrokenPipeError):  # The next run's sweep stands in for a dead watchdog.
+                os.write(self._watchdog.stdin.fileno(), b"docker")
         return {LABEL: "", HOST_LABEL: this_host(), RUN_LABEL: str(self.folder)}
 
     def own(self, sandbox: Sandbox) -> Sandbox:
@@ -68,10 +71,6 @@ class Run:
             self._watchdog.communicate()
         elif self._watchdog.stdin:
             self._watchdog.stdin.close()
-
-
-def uses_docker(folder: Path) -> bool:
-    return (folder / _USES_DOCKER).exists()
 
 
 def this_host() -> str:
@@ -100,6 +99,12 @@ def run_folders() -> Iterator[Path]:
         with contextlib.suppress(OSError):
             if folder.lstat().st_uid == os.getuid() and (folder / _MARKER).exists():
                 yield folder
+
+
+def remove_dead_folders() -> None:
+    for folder in run_folders():
+        if not is_alive(folder):
+            remove_tree(folder)
 
 
 def _short_temp() -> Path:

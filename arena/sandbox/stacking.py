@@ -93,7 +93,7 @@ class Stacker:
             if code:
                 raise DockerException(f"python exited with code {code}: {printed[-400:]}")
             # The image must not pass on this container's command, or its claim to be one run's.
-            changes = ["ENTRYPOINT []", 'CMD ["python"]', f'LABEL {runs.HOST_LABEL}="" {runs.RUN_LABEL}=""']
+            changes = ['CMD ["python"]', f'LABEL {runs.HOST_LABEL}="" {runs.RUN_LABEL}=""']
             self._api.commit(container, REPOSITORY, name.partition(":")[2], changes="\n".join(changes))
 
     def _load(self, parent: str, fill: Filler, name: str) -> None:

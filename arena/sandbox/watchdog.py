@@ -9,16 +9,14 @@ _PAUSES = (0, 1, 2, 4)
 
 
 def main() -> None:
-    sys.stdin.buffer.read()
+    docker = bool(sys.stdin.buffer.read())  # A run says so before it makes its first container.
     # Most watchdogs are dismissed unused, so they import nothing before they are needed.
     from pathlib import Path
 
     from arena.errors import MachineError
     from arena.sandbox.disk import remove_tree
-    from arena.sandbox.run import uses_docker
 
     folder = Path(sys.argv[1])
-    docker = uses_docker(folder)
     for pause in _PAUSES if docker else _PAUSES[:2]:
         time.sleep(pause)
         remove_tree(folder)

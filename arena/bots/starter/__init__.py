@@ -1,0 +1,28 @@
+"""The bot that `arena new` writes."""
+
+from importlib.resources import files
+from pathlib import Path
+
+from arena.bots.examples import example_bots
+from arena.config.entries import check_name
+from arena.errors import InputError
+
+_FILES = ("bot.py", "test_bot.py")
+
+
+def write_starter(folder: Path) -> None:
+    """Nothing is ever overwritten."""
+    check_name(folder.resolve().name)
+    if str(folder) in example_bots():
+        raise InputError(f'"{folder}" always means the example bot of that name. Choose another name.')
+    if folder.suffix.lower() == ".py":
+        raise InputError(f"a new bot is a folder. Leave out the .py: arena new {folder.with_suffix('')}")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except (FileExistsError, NotADirectoryError):
+        raise InputError(f"{folder} cannot be made: a file is in its way. Choose another name.") from None
+    for name in _FILES:
+        if (folder / name).exists() or (folder / name).is_symlink():
+            raise InputError(f"{folder / name} is already there, and was left as it is. Choose another name.")
+    for name in _FILES:
+        (folder / name).write_bytes(files(__name__).joinpath(f"{name}.txt").read_bytes())

@@ -1,0 +1,39 @@
+"""`arena clean`."""
+
+import typer
+
+from arena.cli.console import notice, print_json, say
+from arena.cli.options import JsonOption
+from arena.errors import MachineError
+from arena.text import plural
+
+app = typer.Typer()
+
+
+@app.command()
+def clean(as_json: JsonOption = False) -> None:
+    """Remove the arena's containers, images and cached packages.
+
+    Results, submitted bots and whatever a run is using are kept. Images are built again when needed.
+    """
+    from dataclasses import asdict
+
+    from arena.sandbox.cleaning import Cleaned, clean_disk, clean_docker
+    from arena.sandbox.daemon import connect
+
+    clean_disk()
+    try:
+        api = connect()
+    except MachineError as error:
+        notice(f"{error} Only files were removed.")
+        cleaned = Cleaned()
+    else:
+        with api:
+            cleaned = clean_docker(api)
+    if as_json:
+        print_json(asdict(cleaned))
+        return
+    say(f"Removed {plural(cleaned.containers, 'container')} and {plural(cleaned.images, 'image')}.")
+    if cleaned.containers_kept:
+        kept = plural(cleaned.containers_kept, "container")
+        say(f"Kept {kept} of runs that are still going, or are not yours, and the images that those need.")

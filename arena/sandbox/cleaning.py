@@ -1,0 +1,59 @@
+"""Removes all that the arena keeps outside a ladder's folder, but for what living runs are using."""
+
+import contextlib
+from dataclasses import dataclass
+
+from docker import APIClient
+from docker.errors import NotFound
+
+from arena.sandbox import run, stacking
+from arena.sandbox.daemon import describe_image, docker_failures
+from arena.sandbox.disk import cache_folder, remove_tree
+from arena.sandbox.sweep import already_going, remove_dead_runs
+
+
+@dataclass(frozen=True)
+class Cleaned:
+    containers: int = 0
+    images: int = 0
+    containers_kept: int = 0
+    """Those of living runs, and those of other users or machines, which cannot be judged from here."""
+
+
+def clean_docker(api: APIClient) -> Cleaned:
+    containers = remove_dead_runs(api)
+    with docker_failures("remove images"):
+        kept = api.containers(all=True, filters={"label": run.LABEL})
+        in_use = [_layers(api, image) for image in {container["ImageID"] for container in kept}]
+        before = _our_images(api)
+        for image, names in before.items():
+            layers = _layers(api, image)
+            if not any(used[: len(layers)] == layers for used in in_use):
+                for name in names:
+                    with already_going():
+                        api.remove_image(name)
+        return Cleaned(containers, len(before.keys() - _our_images(api).keys()), len(kept))
+
+
+def clean_disk() -> None:
+    """A bot that runs as a process imports its requirements from the cache, so a living run keeps that."""
+    run.remove_dead_folders()
+    if not any(run.run_folders()):
+        remove_tree(cache_folder())
+
+
+def _our_images(api: APIClient) -> dict[str, list[str]]:
+    """Our names for each image, by its id. Removing only those spares one that the user has named too."""
+    prefix = f"{stacking.REPOSITORY}:"
+    named = {
+        image["Id"]: [tag for tag in image["RepoTags"] if tag.startswith(prefix)]
+        for image in api.images(stacking.REPOSITORY)
+    }
+    nameless = api.images(quiet=True, filters={"dangling": True, "label": run.LABEL})
+    return {image: [image] for image in nameless} | named
+
+
+def _layers(api: APIClient, image: str) -> list[str]:
+    with contextlib.suppress(NotFound):
+        return list(describe_image(api, image)["RootFS"]["Layers"])
+    return []
