@@ -33,7 +33,7 @@ def decode_text(data: bytes, source: str) -> str:
 
     A legacy code page is refused, since its bytes do not say which one it is.
     """
-    encoding = _encoding_of(data)
+    encoding = encoding_of(data)
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
@@ -42,7 +42,7 @@ def decode_text(data: bytes, source: str) -> str:
     return re.sub("\r+\n|\r", "\n", text.lstrip("\ufeff"))
 
 
-def _encoding_of(data: bytes) -> str:
+def encoding_of(data: bytes) -> str:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return encoding

@@ -9,7 +9,7 @@ from arena.ladder.pool import Notify
 from arena.ladder.troubles import Troubles
 from arena.record.game import Record
 from arena.record.identity import game_id, match_tag
-from arena.record.replay import Replay, replay_json
+from arena.record.replay import Origin, Replay, replay_json
 from arena.stats.tally import Tally
 
 
@@ -37,10 +37,9 @@ class SingleMatch:
             yield ready
 
     def replay(self, record: Record, private: bool) -> Replay:
-        rules, lineup = self._table.template.settings.rules, self._table.lineup
-        return replay_json(
-            record, game_id=self._id(record.number), rules=rules, lineup=lineup, private=private
-        )
+        settings = self._table.template.settings
+        origin = Origin(self._tag, "", self._table.lineup, settings.rules, settings.penalties)
+        return replay_json(record, origin, private=private)
 
     def _id(self, number: int) -> str:
         return game_id(self._tag, number)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 LUCK_SCALE = 10_000
 """Luck is kept in whole parts of a win, so that totals do not depend on the order of the games."""
+MICROSECONDS = 1_000_000
 
 
 class Fault(NamedTuple):

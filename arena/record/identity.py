@@ -19,6 +19,11 @@ class Version(NamedTuple):
     def __str__(self) -> str:
         return f"{self.name}@{self.number}"
 
+    @property
+    def brief(self) -> str:
+        """A first version goes by its name alone."""
+        return self.name if self.number <= 1 else str(self)
+
 
 class MatchKey(NamedTuple):
     lineup: tuple[Version, ...]

@@ -1,12 +1,13 @@
 """A record as a replay: the JSON that `export` writes and the viewers draw. docs/results.md describes it."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from arena.record.game import LUCK_SCALE, Fault, Note, Record
-from arena.record.identity import Version
+from arena.record.game import LUCK_SCALE, MICROSECONDS, Fault, Note, Record
+from arena.record.identity import Version, game_id
 from arena.record.packing import unpack_events
 from arena_sdk.engine.events import Event, EventKind, placed_events
+from arena_sdk.engine.penalties import Penalties
 from arena_sdk.engine.rules import Rules
 
 FORMAT_VERSION = 1
@@ -16,21 +17,36 @@ ReplayEvent = dict[str, Any]
 
 _AS_THEY_ARE = ("target", "reason", "bluff", "fault", "points")
 _HOLDING_CARDS = {EventKind.DEAL, EventKind.DRAW, EventKind.SEE, EventKind.GIVE, EventKind.HAND}
-_MICROSECONDS = 1_000_000
 
 
-def replay_json(
-    record: Record, *, game_id: str, rules: Rules, lineup: Sequence[Version], private: bool = False
-) -> Replay:
+@dataclass(frozen=True)
+class Origin:
+    """The match that a record comes from."""
+
+    tag: str
+    key: str
+    """The text of its `MatchKey`. It is empty outside a ladder."""
+    lineup: tuple[Version, ...]
+    rules: Rules
+    penalties: Penalties
+    season: int | None = None
+    voided: str | None = None
+
+
+def replay_json(record: Record, origin: Origin, *, private: bool = False) -> Replay:
     """`private` adds the bots' own words: notes and tracebacks. Damaged events raise ValueError.
 
     All but `timings` is the same whenever and wherever a game is played.
     """
-    seats = [lineup[position] for position in record.seating]
+    seats = [origin.lineup[position] for position in record.seating]
     return {
         "format_version": FORMAT_VERSION,
-        "id": game_id,
-        "rules": rules.to_dict(),
+        "id": game_id(origin.tag, record.number),
+        "match_key": origin.key,
+        "season": origin.season,
+        "voided": origin.voided,
+        "rules": origin.rules.to_dict(),
+        "penalties": dict(vars(origin.penalties)),
         "seats": [bot.name for bot in seats],
         "versions": [bot.number for bot in seats],
         "winner": record.winner,
@@ -41,8 +57,8 @@ def replay_json(
         "luck": [luck / LUCK_SCALE for luck in record.luck],
         "timings": {
             "decisions": list(record.decisions),
-            "thinking": [time / _MICROSECONDS for time in record.thinking],
-            "slowest": [time / _MICROSECONDS for time in record.slowest],
+            "thinking": [time / MICROSECONDS for time in record.thinking],
+            "slowest": [time / MICROSECONDS for time in record.slowest],
         },
         "events": _events(record, private),
     }

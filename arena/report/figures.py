@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
+from arena.record.game import MICROSECONDS
 from arena.record.identity import Version
 from arena.stats.estimate import Estimate
 from arena.stats.rates import win_rate
@@ -12,8 +13,6 @@ from arena.stats.tally import Tally
 Json = dict[str, Any]
 Results = Sequence[tuple[Sequence[Version], Tally]]
 """Matches, each as its line-up and its totals."""
-
-_MICROSECOND = 1e-6
 
 
 class Faults(NamedTuple):
@@ -55,8 +54,8 @@ def figures_by_version(results: Results) -> dict[Version, Figures]:
 
 def _figures(seats: list[tuple[Tally, int]]) -> Figures:
     decisions = sum(tally.decisions[at] for tally, at in seats)
-    thinking = sum(tally.thinking[at] for tally, at in seats) * _MICROSECOND
-    slowest = max(tally.slowest[at] for tally, at in seats) * _MICROSECOND
+    thinking = sum(tally.thinking[at] for tally, at in seats) / MICROSECONDS
+    slowest = max(tally.slowest[at] for tally, at in seats) / MICROSECONDS
     return Figures(
         games=sum(tally.games for tally, _ in seats),
         wins=sum(tally.wins[at] for tally, at in seats),

@@ -2,30 +2,33 @@
 
 from collections.abc import Iterator
 
-from arena.record.replay import Replay, replay_json
+from arena.record.game import Record
+from arena.record.identity import game_id
+from arena.record.replay import Origin, Replay, replay_json
 from arena.store.games import StoredGame
+from arena.store.matches import Match
 from arena.store.store import Store
-from arena_sdk.engine.rules import Rules
+
+
+def origin_of(store: Store, match: Match) -> Origin:
+    settings = store.seasons.numbered(match.season).settings
+    rules, penalties = settings.rules, settings.penalties
+    return Origin(match.tag, match.key.text, match.key.lineup, rules, penalties, match.season, match.voided)
 
 
 def stored_replay(store: Store, game: StoredGame, *, private: bool = False) -> Replay:
-    return _replay(store, game, store.seasons.numbered(game.match.season).settings.rules, private)
+    return _replay(store, game.record, origin_of(store, game.match), private)
 
 
 def every_replay(store: Store, *, private: bool = False) -> Iterator[Replay]:
     """Those of earlier seasons and of voided matches too, match by match."""
     for match in store.matches.all():
-        rules = store.seasons.numbered(match.season).settings.rules
+        origin = origin_of(store, match)
         for batch in store.games.batches(match):
             for record in batch:
-                yield _replay(store, StoredGame(match, record), rules, private)
+                yield _replay(store, record, origin, private)
 
 
-def _replay(store: Store, game: StoredGame, rules: Rules, private: bool) -> Replay:
-    match = game.match
-    with store.decoding(f"game {game.id}"):
-        replay = replay_json(
-            game.record, game_id=game.id, rules=rules, lineup=match.key.lineup, private=private
-        )
-    events = replay.pop("events")
-    return replay | {"season": match.season, "voided": match.voided, "events": events}
+def _replay(store: Store, record: Record, origin: Origin, private: bool) -> Replay:
+    with store.decoding(f"game {game_id(origin.tag, record.number)}"):
+        return replay_json(record, origin, private=private)

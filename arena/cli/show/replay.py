@@ -1,17 +1,20 @@
 """A whole game, move by move."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from rich.text import Text
 
 from arena.cli.console import console
 from arena.cli.show.events import cards_text, describe
-from arena.cli.show.tables import milliseconds, show_line, show_table, text
+from arena.cli.show.tables import milliseconds, show_line, show_table, text, width_of
+from arena.record.identity import Version
 from arena.record.replay import Replay, ReplayEvent
 from arena_sdk.engine.cards import Card
 from arena_sdk.engine.rules import Rules
 
-_HAND_COLUMN = 40
+_MOVE_WIDTH, _LAST_HAND_COLUMN = 26, 46
+"""The hands stand in one column, as far out as a name and a usual move reach."""
 
 
 def show_replay(replay: Replay) -> None:
@@ -30,7 +33,7 @@ def show_replay(replay: Replay) -> None:
 
 def _names(replay: Replay) -> list[str]:
     """A bot that has several seats is told apart by the seat."""
-    seats = replay["seats"]
+    seats = [Version(*bot).brief for bot in zip(replay["seats"], replay["versions"], strict=True)]
     return [name if seats.count(name) == 1 else f"{name}#{seat}" for seat, name in enumerate(seats)]
 
 
@@ -46,7 +49,9 @@ def _rules_in_brief(rules: Rules) -> str:
 
 def _show_events(events: Sequence[ReplayEvent], names: Sequence[str], rules: Rules) -> None:
     hands: list[list[str]] = [[] for _ in names]
+    totals = [0] * len(names)
     rounds = 0
+    column = min(max(map(width_of, names)) + _MOVE_WIDTH, _LAST_HAND_COLUMN)
     if not events or events[0]["kind"] != "round":
         show_line()
     for event in events:
@@ -57,7 +62,10 @@ def _show_events(events: Sequence[ReplayEvent], names: Sequence[str], rules: Rul
             show_line()
             line = Text.assemble(f"Round {rounds}: " * bool(rules.target), line, style="bold")
         elif event["kind"] in ("play", "draw") and hands[event["seat"]]:
-            line = _with_hand(line, hands[event["seat"]])
+            line = _with_hand(line, hands[event["seat"]], column)
+        elif event["kind"] == "score" and rules.target:
+            totals[event["seat"]] += event["points"]
+            line.append(f", and has {totals[event['seat']]:,} of {rules.target:,}")
         show_line(line)
         for detail in event.get("detail", "").splitlines():
             show_line(f"    {detail}", "dim")
@@ -70,20 +78,25 @@ def _move_cards(hands: list[list[str]], event: ReplayEvent) -> None:
         case "draw":
             hands[event["seat"]] += event["cards"]
         case "play":
-            hands[event["seat"]].remove(event["card"])
+            _remove(hands[event["seat"]], [event["card"]])
         case "give":
-            for card in event["cards"]:
-                hands[event["seat"]].remove(card)
-                hands[event["target"]].append(card)
+            _remove(hands[event["seat"]], event["cards"])
+            hands[event["target"]] += event["cards"]
 
 
-def _with_hand(line: Text, hand: Sequence[str]) -> Text:
+def _remove(hand: list[str], cards: Sequence[str]) -> None:
+    for card in cards:
+        with suppress(ValueError):  # a file can say anything, and it is for `arena verify` to object
+            hand.remove(card)
+
+
+def _with_hand(line: Text, hand: Sequence[str], column: int) -> Text:
     """The cards that are left, beside the move. A hand too long for the line is cut short."""
-    line = Text.assemble(line, " " * max(2, _HAND_COLUMN - line.cell_len), (f"{len(hand):>2}: ", "dim"))
+    line = Text.assemble(line, " " * max(2, column - width_of(line)), (f"{len(hand):>2}: ", "dim"))
     cards = cards_text(sorted(hand, key=Card.parse))
     cards.stylize("not bold")
     if console().is_terminal:
-        cards.truncate(max(1, console().width - line.cell_len), overflow="ellipsis")
+        cards.truncate(max(1, console().width - width_of(line)), overflow="ellipsis")
     return line + cards
 
 

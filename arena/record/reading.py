@@ -1,0 +1,208 @@
+"""A replay as a record again: the inverse of `arena.record.replay`, for JSON that may hold anything."""
+
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from arena.errors import InputError
+from arena.record import keys
+from arena.record.game import LUCK_SCALE, MICROSECONDS, Fault, Note, Record
+from arena.record.identity import Version, parse_game_id
+from arena.record.packing import pack_events
+from arena.record.replay import FORMAT_VERSION, Origin
+from arena_sdk.engine import log
+from arena_sdk.engine.cards import COLOR_CODES, Card, Color
+from arena_sdk.engine.penalties import Penalties
+from arena_sdk.engine.rules import Rules
+
+_Count = Annotated[int, Field(ge=0, lt=2**53)]
+_Figure = Annotated[float, Field(gt=-1e12, lt=1e12)]
+
+_PLAIN = {
+    "round": log.ROUND,
+    "pass": log.PASS,
+    "skip": log.SKIP,
+    "reverse": log.REVERSE,
+    "accept": log.ACCEPT,
+    "missed_uno": log.MISSED,
+    "rotate": log.ROTATE,
+    "shuffle_hands": log.MIX,
+    "forfeit": log.FORFEIT,
+    "out": log.OUT,
+}
+_AIMED = {"challenge": log.CHALLENGE, "target": log.TARGET, "swap": log.SWAP, "peek": log.PEEK}
+_WITH_CARDS = {"deal": log.DEAL, "hand": log.HAND, "draw": log.DRAW, "see": log.SEE, "give": log.GIVE}
+_REASONS = {
+    "card": log.FOR_CARD,
+    "challenge": log.FOR_CHALLENGE,
+    "missed_uno": log.FOR_MISSED_UNO,
+    "fault": log.FOR_FAULT,
+}
+
+
+class SavedGame(NamedTuple):
+    record: Record
+    origin: Origin
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(strict=True)
+
+
+class _Event(_Strict):
+    kind: str
+    seat: _Count | None = None
+    target: _Count | None = None
+    card: str = ""
+    cards: list[str] = []
+    color: str = ""
+    count: Annotated[int, Field(ge=0, lt=2**8)] = 0
+    points: Annotated[int, Field(ge=0, lt=2**16)] = 0
+    uno: bool = False
+    jump_in: bool = False
+    bluff: bool = False
+    reason: Literal["card", "challenge", "missed_uno", "fault"] | None = None
+    fault: str = ""
+    turn: _Count = 0
+    cause: str = ""
+    detail: str = ""
+    text: str = ""
+
+
+class _Timings(_Strict):
+    decisions: list[_Count]
+    thinking: list[_Figure]
+    slowest: list[_Figure]
+
+
+class _Replay(_Strict):
+    id: str
+    match_key: str
+    season: _Count | None
+    voided: str | None
+    rules: dict[str, Any]
+    penalties: dict[str, Any]
+    seats: list[str]
+    versions: list[_Count]
+    winner: _Count | None
+    places: list[_Count]
+    scores: list[_Count]
+    turns: _Count
+    played: bool
+    luck: list[_Figure]
+    timings: _Timings
+    events: list[_Event]
+
+
+def read_replay(value: object) -> SavedGame:
+    """It checks the form, and not whether the game could have been played. Errors name no file."""
+    version = value.get("format_version") if isinstance(value, dict) else None
+    if not isinstance(version, int):
+        raise InputError("this is not a replay. `arena export` and `arena match --replays` write them.")
+    if version > FORMAT_VERSION:
+        raise InputError(f"this replay is from a newer version of arena (format {version}). Upgrade arena.")
+    try:
+        return _saved_game(_Replay.model_validate(value))
+    except ValidationError as error:
+        first = error.errors()[0]
+        symptom = f"{'.'.join(map(str, first['loc']))}: {first['msg'].lower()}"
+    except (ValueError, TypeError) as error:
+        symptom = str(error).rstrip(".")
+    raise InputError(f"this replay is damaged ({symptom}).")
+
+
+def _saved_game(replay: _Replay) -> SavedGame:
+    rules, seats, timings = Rules.from_dict(replay.rules), len(replay.seats), replay.timings
+    rules.check_seats(seats)
+    if any(len(row) != seats for row in (replay.versions, replay.places, replay.scores, replay.luck)) or any(
+        len(row) != seats for row in vars(timings).values()
+    ):
+        raise ValueError("its lists are not one value for each seat")
+    tag, number = parse_game_id(replay.id)
+    seating = keys.seating(number, seats)
+    events, faults, notes = _read_events(replay.events, seats)
+    record = Record(
+        number=number,
+        seating=seating,
+        places=tuple(replay.places),
+        winner=None if replay.winner is None else _seat(replay.winner, seats),
+        scores=tuple(replay.scores),
+        turns=replay.turns,
+        decisions=tuple(timings.decisions),
+        thinking=tuple(round(time * MICROSECONDS) for time in timings.thinking),
+        slowest=tuple(round(time * MICROSECONDS) for time in timings.slowest),
+        luck=tuple(round(luck * LUCK_SCALE) for luck in replay.luck),
+        sandbox="",
+        events=pack_events(events) if replay.played else b"",
+        faults=tuple(faults if replay.played else (fault._replace(event=0) for fault in faults)),
+        notes=tuple(notes),
+        played=replay.played,
+    )
+    lineup = tuple(Version(replay.seats[at], replay.versions[at]) for at in map(seating.index, range(seats)))
+    penalties = Penalties(**replay.penalties)
+    return SavedGame(
+        record, Origin(tag, replay.match_key, lineup, rules, penalties, replay.season, replay.voided)
+    )
+
+
+def _read_events(events: list[_Event], seats: int) -> tuple[list[int], list[Fault], list[Note]]:
+    packed: list[int] = []
+    faults, notes = [], []
+    for at, event in enumerate(events):
+        try:
+            seat = 0 if event.kind in ("flip", "refill", "blocked") else _seat(event.seat, seats)
+            if event.kind == "note":
+                notes.append(Note(seat, event.turn, len(packed), event.text))
+                continue
+            if event.kind == "fault":
+                faults.append(Fault(seat, event.fault, event.turn, len(packed), event.cause, event.detail))
+            packed += _packed(event, seat, seats)
+        except ValueError as error:
+            raise ValueError(f"events.{at}: {error}") from None
+    return packed, faults, notes
+
+
+def _packed(event: _Event, seat: int, seats: int) -> list[int]:
+    if event.kind in _PLAIN:
+        return [log.event(_PLAIN[event.kind], seat)]
+    if event.kind in _AIMED:
+        return [log.event(_AIMED[event.kind], seat, _seat(event.target, seats), event.bluff)]
+    if event.kind == "draw" and not event.cards:
+        return [log.event(log.NOTHING, seat)]
+    if event.kind in _WITH_CARDS:
+        kind, extra = _WITH_CARDS[event.kind], 0
+        if kind in (log.SEE, log.GIVE):
+            extra = _seat(event.target, seats)
+        elif kind == log.DRAW and event.reason:
+            kind, extra = log.TAKE, _REASONS[event.reason]
+        return [log.event(kind, seat, Card.parse(card).code, extra) for card in event.cards]
+    return [_with_value(event, seat)]
+
+
+def _with_value(event: _Event, seat: int) -> int:
+    match event.kind:
+        case "play":
+            card = Card.parse(event.card)
+            named = COLOR_CODES[Color(event.color)] if card.is_wild else 0
+            return log.event(
+                log.PLAY, seat, card.code, named | log.CALLED * event.uno | log.JUMPED * event.jump_in
+            )
+        case "cut" | "flip":
+            return log.event(log.CUT if event.kind == "cut" else log.FLIP, seat, Card.parse(event.card).code)
+        case "color":
+            return log.event(log.COLOR, seat, COLOR_CODES[Color(event.color)])
+        case "fault" if event.fault in log.FAULTS:
+            return log.event(log.FAULT, seat, log.FAULTS.index(event.fault) + 1)
+        case "refill":
+            return log.event(log.REFILL, seat, event.count)
+        case "score":
+            return log.event(log.SCORE, seat, event.points)
+        case "blocked":
+            return log.event(log.BLOCKED)
+    raise ValueError(f"there is no such {'fault' if event.kind == 'fault' else 'kind of event'}")
+
+
+def _seat(seat: int | None, seats: int) -> int:
+    if seat is None or seat >= seats:
+        raise ValueError(f"a seat must be 0 to {seats - 1}")
+    return seat
