@@ -34,7 +34,7 @@ def whole_file(path: Path, *, keep: Iterable[Path] = ()) -> Iterator[TextIO]:
 
 def _check(path: Path, target: Path, keep: Iterable[Path]) -> None:
     if target.is_dir():
-        raise InputError(f"{path} is a folder. Give a file's name, such as {path / 'games.jsonl'}.")
+        raise InputError(f"{path} is a folder. Give a file's name.")
     if not target.parent.is_dir():
         raise InputError(f"{path}: there is no folder {path.parent}. Make it first.")
     precious = target.exists() and (

@@ -1,10 +1,10 @@
 """All about one bot: its versions, its results by opponent and by seat, and its faults."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from arena.record.identity import Version
-from arena.report.figures import Figures, Json, column_sums, estimate_json
+from arena.report.figures import Json, column_sums, estimate_json
 from arena.report.games import FaultLine, GameFilter, list_games
 from arena.report.scope import chosen_bot, chosen_season, without_withdrawn
 from arena.report.standings import Row, Standings, head_to_head_json
@@ -77,7 +77,7 @@ def bot_page(store: Store, standings: Standings, name: str) -> BotPage:
 
     def row_of(number: int) -> Row:
         bot = Version(entry.name, number)
-        return own.get(number) or Row(bot, Figures(), None, 0.0, team=entry.team, status=entry.status)
+        return own.get(number) or replace(Row.idle(bot), team=entry.team, status=entry.status)
 
     row = row_of(next(iter(own), entry.latest) if number is None else number)
     met = standings.head_to_head

@@ -79,6 +79,8 @@ class GameFilter:
     """Only games with a fault: one of `bot`, if that is given."""
     season: int | None = None
     """The current one, unless given."""
+    voided: bool = False
+    """The games of voided matches, in place of those that count."""
 
 
 @dataclass(frozen=True)
@@ -139,7 +141,7 @@ def _among(store: Store, wanted: GameFilter) -> Among:
     if wanted.lost and wanted.bot is None:
         raise InputError("every game is lost by somebody: name the bot whose losses you want, with --bot.")
     season = chosen_season(store, wanted.season)
-    matches = store.matches.of(season) if season else []
+    matches = store.matches.of(season, voided=wanted.voided) if season else []
     if wanted.against is not None:
         matches = [match for match, _ in matches_of(store, wanted.against, matches)]
     if wanted.bot is None:
@@ -150,6 +152,10 @@ def _among(store: Store, wanted: GameFilter) -> Among:
 def _highlight(feat: Feat, value: int, unit: str, game: GameLine) -> Highlight:
     if feat is Feat.LUCKIEST:
         share = value / LUCK_SCALE
-        return Highlight(feat, share, f"the cards gave the winner {share:.2f} of a win", game)
-    words = plural(value, "turn") if feat is Feat.LONGEST else f"won from {plural(value, unit)} behind"
+        return Highlight(feat, share, f"luck was {share:.2f} of the win", game)
+    words = (
+        f"lasted {plural(value, 'turn')}"
+        if feat is Feat.LONGEST
+        else f"won from {plural(value, unit)} behind"
+    )
     return Highlight(feat, value, words, game)

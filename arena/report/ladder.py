@@ -1,20 +1,23 @@
 """A ladder's standings, from its store."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
+from arena.config.entries import Qualifiers
 from arena.config.ladder import Ladder
 from arena.ladder.enrolment import entrants_of
 from arena.ladder.formats import Entrant, plan_ladder
 from arena.record.identity import Version
-from arena.report.figures import Figures
 from arena.report.ranking import rank
 from arena.report.scope import chosen_season, without_withdrawn
 from arena.report.standings import Row, Standings
-from arena.store.entries import Entry, Status
+from arena.store.entries import Entry, Status, headline
 from arena.store.matches import Match
+from arena.store.seasons import Season
 from arena.store.store import Store
+from arena.text import plural
 
 _PLAYING = (Status.ACTIVE, Status.BENCHED)
 
@@ -24,41 +27,57 @@ def ladder_standings(ladder: Ladder, store: Store, season: int | None = None) ->
     with store.snapshot():
         shown = chosen_season(store, season)
         entries = {entry.name: entry for entry in store.entries.all()}
-        matches = store.matches.of(shown) if shown else []
-        memory = store.seasons.memory(shown) if shown else ""
-        outdated = (
-            shown is not None and season is None and store.seasons.find(ladder.settings, ladder.seed) != shown
-        )
+        standings = _of_season(ladder, store, shown, entries)
         past = shown != store.seasons.current()
-    ladder = replace(ladder, settings=shown.settings) if shown else ladder
-    entrants = entrants_of(ladder, list(entries.values()))
-    entrants = _as_they_last_played(entrants, matches) if past else entrants
-    bots = [Version(entrant.name, entrant.version) for entrant in entrants]
-    results = {match.key: match.tally for match in matches}
-    plan = plan_ladder(ladder, entrants, results, memory, datetime.now(UTC)) if matches else None
-    counted = without_withdrawn(matches, entries.values())
-    places = [place for place in plan.ranking if entries[place.bot.name].status in _PLAYING] if plan else []
-    standings = rank(
-        [(match.key.lineup, match.tally) for match in counted],
-        ladder.settings,
-        bots,
-        places=places,
-        anchor=next(
-            (bot for bot in bots if ladder.anchor and bot.name.casefold() == ladder.anchor.casefold()), None
-        ),
-        wall_clock=any(match.wall_clock for match in counted),
-    )
+        remarks = tuple(_remarks(ladder, store, shown, standings, past)) if shown else ()
+        seed_hash = shown.seed_hash if shown else store.seasons.coming_seed_hash(ladder.seed)
     return replace(
         standings,
         name=ladder.name,
-        rows=tuple(_of_entry(row, entries[row.bot.name]) for row in standings.rows),
+        rows=(
+            *(_of_entry(row, entries[row.bot.name]) for row in standings.rows),
+            *(() if past else _not_yet_frozen(ladder, entries)),
+        ),
         other_versions=tuple(_of_entry(row, entries[row.bot.name]) for row in standings.other_versions),
-        absent=tuple(_absent(entry) for entry in entries.values() if entry.status not in _PLAYING),
-        stages=plan.stages if plan else (),
-        remarks=(*standings.remarks, *_remarks(ladder, standings, outdated)),
+        absent=tuple(
+            _of_entry(Row.idle(Version(entry.name, entry.latest)), entry)
+            for entry in entries.values()
+            if entry.status not in _PLAYING
+        ),
+        remarks=(*standings.remarks, *remarks),
         season=shown.number if shown else None,
-        seed_hash=shown.seed_hash if shown else None,
+        seed_hash=seed_hash,
     )
+
+
+def _of_season(ladder: Ladder, store: Store, season: Season | None, entries: dict[str, Entry]) -> Standings:
+    ladder = replace(ladder, settings=season.settings) if season else ladder
+    matches = store.matches.of(season) if season else []
+    entrants = entrants_of(ladder, list(entries.values()))
+    if season != store.seasons.current():
+        entrants = _as_they_last_played(entrants, matches)
+    plan = None
+    if season and matches:
+        results = {match.key: match.tally for match in matches}
+        plan = plan_ladder(ladder, entrants, results, store.seasons.memory(season), datetime.now(UTC))
+    bots = {entrant.name.casefold(): Version(entrant.name, entrant.version) for entrant in entrants}
+    counted = without_withdrawn(matches, entries.values())
+    standings = rank(
+        [(match.key.lineup, match.tally) for match in counted],
+        ladder.settings,
+        list(bots.values()),
+        places=[place for place in plan.ranking if place.bot.name.casefold() in bots] if plan else [],
+        opponents={bots[name] for name in _opponents(ladder) if name in bots},
+        anchor=bots.get(ladder.anchor.casefold()) if ladder.anchor else None,
+        wall_clock=any(match.wall_clock for match in counted),
+    )
+    return replace(standings, stages=plan.stages if plan else ())
+
+
+def _opponents(ladder: Ladder) -> set[str]:
+    """The bots that are there to be played against, and do not compete."""
+    references = [bot for bot in ladder.bots if not isinstance(bot, Qualifiers) and bot.reference]
+    return {bot.name.casefold() for bot in (*ladder.stages[0].against, *references)}
 
 
 def _as_they_last_played(entrants: Sequence[Entrant], matches: Sequence[Match]) -> list[Entrant]:
@@ -67,16 +86,23 @@ def _as_they_last_played(entrants: Sequence[Entrant], matches: Sequence[Match]) 
     return [replace(entrant, version=last[entrant.name]) for entrant in entrants if entrant.name in last]
 
 
+def _not_yet_frozen(ladder: Ladder, entries: dict[str, Entry]) -> Iterator[Row]:
+    known, opponents = {name.casefold() for name in entries}, _opponents(ladder)
+    for bot in ladder.bots:
+        if not isinstance(bot, Qualifiers) and bot.name.casefold() not in known:
+            yield replace(
+                Row.idle(Version(bot.name, 0)), team=bot.team, opponent=bot.name.casefold() in opponents
+            )
+
+
 def _of_entry(row: Row, entry: Entry) -> Row:
-    return replace(row, team=entry.team, status=entry.status, reason=entry.reason)
+    return replace(row, team=entry.team, status=entry.status, reason=headline(entry.reason))
 
 
-def _absent(entry: Entry) -> Row:
-    return _of_entry(Row(Version(entry.name, entry.latest), Figures(), None, 0.0), entry)
-
-
-def _remarks(ladder: Ladder, standings: Standings, outdated: bool) -> Iterator[str]:
+def _remarks(ladder: Ladder, store: Store, season: Season, standings: Standings, past: bool) -> Iterator[str]:
+    for reason, count in Counter(match.voided for match in store.matches.of(season, voided=True)).items():
+        yield f"{plural(count, 'match was', 'matches were')} voided: {reason}"
     if ladder.anchor and standings.played and not standings.anchor:
         yield f"The anchor, {ladder.anchor}, has no rated game, so the ratings average 0."
-    if outdated:
+    if not past and store.seasons.find(ladder.settings, ladder.seed) != season:
         yield "The settings or the seed have changed since these games. The next run has other standings."

@@ -1,7 +1,8 @@
 """Standings from the totals of matches, with no store."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import count
 
 from arena.config.settings import Settings
 from arena.ladder.formats.values import Place
@@ -27,6 +28,7 @@ def rank(
     entrants: Sequence[Version],
     *,
     places: Sequence[Place] = (),
+    opponents: Collection[Version] = (),
     anchor: Version | None = None,
     wall_clock: bool = False,
 ) -> Standings:
@@ -35,26 +37,24 @@ def rank(
     ratings = fit(results, places=by_place, anchor=anchor)
     figures, luck = figures_by_version(results), luck_in_wins(results)
     rows = {
-        bot: Row(bot, figures.get(bot, Figures()), ratings.get(bot), luck.get(bot, 0.0))
+        bot: Row(
+            bot, figures.get(bot, Figures()), ratings.get(bot), luck.get(bot, 0.0), opponent=bot in opponents
+        )
         for bot in (*entrants, *(place.bot for place in places), *sorted(figures))
     }
     ranked = [replace(rows.pop(place.bot), rank=place.rank, detail=place.detail) for place in places]
     placed = {place.bot.name for place in places}
     rest = [rows.pop(bot) for bot in dict.fromkeys(entrants) if bot.name not in placed]
     ranked += rest if places else _by_rating(rest)
-    played, in_process = (
-        sum(tally.games for _, tally in results),
-        sum(tally.in_process for _, tally in results),
-    )
+    played = sum(tally.games for _, tally in results)
+    in_process = sum(tally.in_process for _, tally in results)
     standings = Standings(
         settings=settings,
         played=played,
         unplayed=sum(tally.unplayed for _, tally in results),
         sandbox=None if not played else {0: "docker", played: "process"}.get(in_process, "mixed"),
         rows=tuple(_with_ties(ranked, ratings)),
-        head_to_head={
-            pair: met for pair, met in head_to_head(results, places=by_place).items() if pair[0] != pair[1]
-        },
+        head_to_head=head_to_head(results, places=by_place),
         remarks=(),
         other_versions=tuple(rows.values()),
         anchor=anchor.name if anchor in ratings.index and anchor else None,
@@ -65,7 +65,8 @@ def rank(
 def _by_rating(rows: list[Row]) -> list[Row]:
     """Rounded first, so that the last bits of the fit do not decide between equals."""
     rated = sorted((-round(row.rating.value, 6), row.bot, row) for row in rows if row.rating)
-    ranked = [replace(row, rank=rank) for rank, (*_, row) in enumerate(rated, 1)]
+    ranks = count(1)
+    ranked = [row if row.opponent else replace(row, rank=next(ranks)) for *_, row in rated]
     return ranked + [row for row in rows if not row.rating]
 
 
@@ -87,7 +88,7 @@ def _remarks(standings: Standings, in_process: int, wall_clock: bool, connected:
     for row in standings.rows:
         if row.figures.forfeits:
             games = plural(row.figures.forfeits, "game")
-            yield f"{row.bot.name} forfeited {games} unplayed. Such games are not rated."
+            yield f"{row.bot.name} forfeited {games} unplayed, which no rating counts."
     if in_process:
         which = "The games" if standings.sandbox == "process" else f"{in_process:,} of the games"
         yield f"{which} were played outside a container (sandbox: process)."

@@ -1,7 +1,7 @@
 """The standings as a plain value, for the terminal, the web pages and JSON."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from arena.config.settings import Settings
 from arena.config.terms import show_limits
@@ -34,6 +34,14 @@ class Row:
     team: str | None = None
     status: Status = Status.ACTIVE
     reason: str = ""
+    """Why it has that status, in one line that anyone may see."""
+    opponent: bool = False
+    """Whether it is one of a gauntlet's fixed opponents. They are rated, and have no rank."""
+
+    @classmethod
+    def idle(cls, bot: Version) -> "Row":
+        """That of a version with no games."""
+        return cls(bot, Figures(), None, 0.0)
 
     def to_json(self) -> Json:
         return {
@@ -49,6 +57,7 @@ class Row:
             "team": self.team,
             "status": self.status.value,
             "reason": self.reason,
+            "opponent": self.opponent,
         }
 
 
@@ -61,7 +70,7 @@ class Standings:
     sandbox: str | None
     """`docker`, `process` or `mixed`. None before the first game."""
     rows: tuple[Row, ...]
-    """Best first, and then those that have no rank yet."""
+    """Best first, and then those that have no rating yet."""
     head_to_head: Mapping[tuple[Version, Version], HeadToHead]
     """Every pair that has met, both ways round."""
     remarks: tuple[str, ...]
@@ -94,6 +103,7 @@ class Standings:
             "rules": self.settings.rules.to_dict(),
             "seats": self.settings.seats,
             "limits": show_limits(self.settings.limits),
+            "penalties": asdict(self.settings.penalties),
         }
 
     def _head_to_head_json(self) -> list[Json]:

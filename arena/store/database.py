@@ -28,8 +28,9 @@ class DamagedStore(ArenaError):
 
 
 class Database:
-    def __init__(self, path: Path, connection: sqlite3.Connection) -> None:
+    def __init__(self, path: Path, connection: sqlite3.Connection, *, exists: bool = True) -> None:
         self.path = path
+        self.exists = exists
         self._connection = connection
 
     @classmethod
@@ -72,7 +73,7 @@ class Database:
             else:
                 _fill(connection)
             connection.execute("PRAGMA query_only = ON")
-        return cls(path, connection)
+        return cls(path, connection, exists=older is not None)
 
     def close(self) -> None:
         self._connection.close()

@@ -4,6 +4,7 @@ import difflib
 import hashlib
 import json
 import time
+import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -38,6 +39,11 @@ class Refusal:
     submitted: float
 
 
+def headline(reason: str) -> str:
+    """The first line of a reason, which anyone may see. The rest may quote the bot, and is its author's."""
+    return reason.partition("\n")[0]
+
+
 @dataclass(frozen=True)
 class Entry:
     name: str
@@ -70,13 +76,14 @@ class Entries:
         return next(iter(self._select(name)), None)
 
     def named(self, name: str) -> Entry:
-        """The entry that a user means by `name`, in whatever letter case."""
+        """The entry that a user means by `name`, in whatever letter case and spacing."""
         if entry := self.find(name):
             return entry
         entries = {entry.name.casefold(): entry for entry in self.all()}
-        if name.casefold() in entries:
-            return entries[name.casefold()]
-        close = difflib.get_close_matches(name.casefold(), entries, n=1)
+        typed = unicodedata.normalize("NFC", " ".join(name.split())).casefold()
+        if typed in entries:
+            return entries[typed]
+        close = difflib.get_close_matches(typed, entries, n=1)
         hint = f'Did you mean "{entries[close[0]].name}"?' if close else "`arena standings` lists the bots."
         raise InputError(f'no bot on this ladder is named "{name}". {hint}')
 

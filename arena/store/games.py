@@ -12,6 +12,7 @@ from arena.store.bests import Bests
 from arena.store.database import Database
 from arena.store.matches import Match, Matches
 from arena.store.rows import from_columns, to_columns
+from arena.store.spans import Spans
 
 _BATCH = 2000
 _RECORDS = "SELECT number, figures, events, remarks FROM games JOIN records ON records.id = record"
@@ -86,6 +87,15 @@ class Games:
                 batch = [from_columns(*row) for row in rows]
             yield batch
             last = batch[-1].number
+
+    def recount(self, match: Match) -> tuple[Spans, Tally]:
+        """The match's numbers and totals, rebuilt from its games."""
+        stored, tally = Spans(), Tally.empty(len(match.key.lineup))
+        for batch in self.batches(match):
+            stored = stored.including(record.number for record in batch)
+            with self._database.decoding(f"a game of match {match.tag}"):
+                tally += Tally.of(batch, tally.seats)
+        return stored, tally
 
     def search(
         self,

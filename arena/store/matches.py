@@ -43,9 +43,9 @@ class Matches:
         """Those of every season, voided ones too, oldest first."""
         return self._select("1")
 
-    def of(self, season: Season) -> list[Match]:
-        """The season's matches that count, oldest first."""
-        return self._select("season = ? AND voided IS NULL", season.number)
+    def of(self, season: Season, *, voided: bool = False) -> list[Match]:
+        """The season's matches that count, or else its voided ones. Oldest first."""
+        return self._select("season = ? AND (voided IS NOT NULL) = ?", season.number, voided)
 
     def tagged(self, tag: str) -> Match | None:
         return next(iter(self._select("tag = ?", tag)), None)

@@ -20,7 +20,11 @@ class Season:
     @property
     def seed_hash(self) -> str:
         """Shown from the start, so that the seed can be checked once it is revealed."""
-        return hashlib.sha256(self.seed.encode()).hexdigest()
+        return hash_of(self.seed)
+
+
+def hash_of(seed: str) -> str:
+    return hashlib.sha256(seed.encode()).hexdigest()
 
 
 class Seasons:
@@ -61,6 +65,10 @@ class Seasons:
             )
             self._database.write("UPDATE ladder SET season = ?", number)
             return self.numbered(number)
+
+    def coming_seed_hash(self, seed: str | None) -> str | None:
+        """That of the next run. None if the seed is to be the secret of a store that does not exist yet."""
+        return hash_of(self._or_secret(seed)) if seed is not None or self._database.exists else None
 
     def memory(self, season: Season) -> str:
         """What the formats have fixed so far, such as the versions that each stage started with."""

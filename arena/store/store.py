@@ -34,9 +34,12 @@ class Store:
         self.running = Running(ladder, store_path(ladder, "lock"), store_path(ladder, "progress"))
 
     @classmethod
-    def for_reading(cls, ladder: Path) -> Self:
-        """Creates and changes nothing. A ladder that has no store yet reads as an empty one."""
-        return cls(ladder, Database.for_reading(store_path(ladder)))
+    def for_reading(cls, ladder: Path, *, thorough: bool = False) -> Self:
+        """Creates and changes nothing. A ladder that has no store yet reads as an empty one.
+
+        `thorough` checks every page first, also of a large store.
+        """
+        return cls(ladder, Database.for_reading(store_path(ladder), thorough=thorough))
 
     @classmethod
     def for_writing(cls, ladder: Path) -> Self:

@@ -28,6 +28,9 @@ def games(
     fault: Annotated[
         bool, typer.Option("--fault", help="Only games with a fault, of --bot if it is given.")
     ] = False,
+    voided: Annotated[
+        bool, typer.Option("--voided", help="The games that `arena void` took out of the results.")
+    ] = False,
     best: Annotated[
         bool,
         typer.Option("--highlights", help="The longest games, the best comebacks and the luckiest wins."),
@@ -48,7 +51,7 @@ def games(
 
     if best and (lost or fault):
         raise InputError("--highlights does not go with --lost or --fault. Leave one of them out.")
-    wanted = GameFilter(bot, against, lost, fault, season)
+    wanted = GameFilter(bot, against, lost, fault, season, voided)
     with look_at(ladder) as store:
         if best and as_json:
             print_json({"highlights": [each.to_json() for each in highlights(store, wanted)]})

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from arena.cli.show.tables import Cell, show_line, show_table, text
-from arena.record.identity import Version
 from arena.report.games import GameLine, GameList, Highlight
 from arena.text import plural
 
@@ -20,7 +19,8 @@ def show_games(found: GameList) -> None:
     rows: list[list[Cell]] = [
         [game.id, _result(game), f"{game.turns:,}", _faults(game)] for game in found.games
     ]
-    show_table(["Game", "Result", "Turns", "Faults"], rows, words=["Result", "Faults"], keys=["Game"])
+    headings = ["Game", "Result", "Turns", "Faults"][: 4 if any(game.faults for game in found.games) else 3]
+    show_table(headings, (row[: len(headings)] for row in rows), words=["Result", "Faults"], keys=["Game"])
     show_line()
     more = f", page {found.page:,} of {found.pages:,} (see --page)" if found.pages > 1 else ""
     show_line(f"{plural(found.total, 'game')}{more}. {_HOW_TO_SEE}", "dim")
@@ -30,17 +30,15 @@ def show_highlights(highlights: Sequence[Highlight]) -> None:
     if not highlights:
         show_line("No games.")
         return
-    rows: list[list[Cell]] = [
-        [each.game.id, each.feat.value, _result(each.game), each.words] for each in highlights
-    ]
-    show_table(["Game", "Feat", "Result", "How"], rows, words=["Result", "How"], keys=["Game", "Feat"])
+    rows: list[list[Cell]] = [[each.game.id, each.words, _result(each.game)] for each in highlights]
+    show_table(["Game", "Highlight", "Result"], rows, words=["Highlight", "Result"], keys=["Game"])
     show_line()
     show_line(_HOW_TO_SEE, "dim")
 
 
 def _result(game: GameLine) -> Text:
     """The bots in the order of their places."""
-    names = [_name(game.seats[seat]) for seat in sorted(range(len(game.seats)), key=game.places.__getitem__)]
+    names = [game.seats[seat].brief for seat in sorted(range(len(game.seats)), key=game.places.__getitem__)]
     if game.winner is None:
         return text("no winner: " + ", ".join(names))
     return Text.assemble(text(names[0], "bold"), " beat ", text(", ".join(names[1:])))
@@ -49,10 +47,6 @@ def _result(game: GameLine) -> Text:
 def _faults(game: GameLine) -> Text:
     counts = Counter((fault.bot, fault.kind) for fault in game.faults)
     parts = [
-        f"{_name(bot)}: {kind}" + (f" x{count}" if count > 1 else "") for (bot, kind), count in counts.items()
+        f"{bot.brief}: {kind}" + (f" x{count}" if count > 1 else "") for (bot, kind), count in counts.items()
     ]
     return text(", ".join(parts) + ("" if game.played else " (unplayed)"), "red")
-
-
-def _name(bot: Version) -> str:
-    return bot.name if bot.number == 1 else str(bot)

@@ -1,63 +1,46 @@
-"""The standings, and the table of who beat whom."""
+"""The standings."""
 
 from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
-from arena.cli.console import console
+from arena.cli.show.head_to_head import show_head_to_head
 from arena.cli.show.stages import show_stages
 from arena.cli.show.tables import UNKNOWN, Cell, milliseconds, percent, show_line, show_table, signed, text
 from arena.report.standings import Row, Standings
-from arena.stats.rates import HeadToHead
 from arena.store.entries import Status
 from arena.text import plural
 
 _HEADINGS = ("#", "Bot", "Rating", "±", "Games", "Wins", "Win%", "Luck", "Faults", "Think ms")
-_MATRIX_NAME, _MATRIX_COLUMN = 22, 7
-"""The characters that the head-to-head table needs for the names, and for each opponent."""
+_SPARE = ("Wins", "Luck", "Think ms", "Games")
+_SMALL_FIELD = range(3, 9)
+_FINE = 3
+"""Where an interval reaches less far than this many points, ratings get a decimal."""
 
 
-def show_standings(standings: Standings) -> None:
+def show_standings(standings: Standings, *, head_to_head: bool = False) -> None:
+    """A small field gets its head-to-head table unasked."""
     show_line(_title(standings))
     show_stages(standings.stages)
     show_line()
-    if not standings.rows:
-        show_line(
-            "No bots yet. `arena submit BOT` enters one, and `arena run` plays those in the ladder file."
-        )
-        return
-    show_table(_HEADINGS, _lines(standings), words=["Bot"])
-    show_line()
+    if standings.rows:
+        show_table(_HEADINGS, _lines(standings), words=["Bot"], spare=_SPARE)
+        show_line()
     for line in _key(standings):
         show_line(line, "dim")
-    for line in (*_troubles(standings), *standings.remarks):
-        show_line(line, "yellow")
+    if head_to_head or (len(standings.rows) in _SMALL_FIELD and not standings.stages):
+        show_head_to_head(standings)
+    show_warnings(standings)
     if standings.seed_hash:
+        show_line()
         show_line(f"Seed hash: {standings.seed_hash}", "dim")
 
 
-def show_head_to_head(standings: Standings) -> None:
-    """A field too large for the terminal is shown a few opponents at a time."""
-    rows = [row for row in standings.rows if row.rank]
-    if len(rows) < 2:
-        return
-    show_line()
-    show_line("Head to head", "bold")
-    fitting = max(2, (console().width - _MATRIX_NAME) // _MATRIX_COLUMN)
-    for first in range(0, len(rows), fitting):
-        opponents = rows[first : first + fitting]
-        lines = [
-            [
-                str(row.rank),
-                row.bot.name,
-                *(_share(standings.head_to_head.get((row.bot, other.bot))) for other in opponents),
-            ]
-            for row in rows
-        ]
+def show_warnings(standings: Standings) -> None:
+    if warnings := (*_troubles(standings), *standings.remarks):
         show_line()
-        show_table(["#", "Bot", *(f"v {other.rank}" for other in opponents)], lines, words=["Bot"])
-    show_line()
-    show_line("Each bot's share of the games that went to one of the two. ~ is within noise.", "dim")
+        for line in warnings:
+            show_line(line, "yellow")
 
 
 def _title(standings: Standings) -> Text:
@@ -71,21 +54,26 @@ def _title(standings: Standings) -> Text:
 
 def _lines(standings: Standings) -> Iterator[Sequence[Cell]]:
     several = {row.bot.name for row in standings.other_versions}
+    digits = int(any(0 < _reach(row) < _FINE for row in standings.rows))
     for row in standings.rows:
         name = str(row.bot) if row.bot.name in several else row.bot.name
-        rank = f"{'≈' * row.tied}{row.rank or UNKNOWN}"
-        yield [rank, text(name, "bold" if row.rank == 1 else ""), *_figures(row)]
+        rank = "v" if row.opponent else f"{'≈' * row.tied}{row.rank or UNKNOWN}"
+        yield [rank, text(name, "bold" if row.rank == 1 else ""), *_figures(row, digits)]
     for row in standings.other_versions:
-        yield ["", *(text(str(cell), "dim") for cell in (row.bot, *_figures(row)))]
+        yield ["", *(text(str(cell), "dim") for cell in (row.bot, *_figures(row, digits)))]
 
 
-def _figures(row: Row) -> list[Cell]:
+def _reach(row: Row) -> float:
+    return (row.rating.high - row.rating.low) / 2 if row.rating else 0
+
+
+def _figures(row: Row, digits: int) -> list[Cell]:
     figures, rating = row.figures, row.rating
     faults = sum(figures.faults)
     timed = figures.mean_time is not None
     return [
-        text(signed(rating.value), "bold") if rating else "unknown",
-        f"{(rating.high - rating.low) / 2:.0f}" if rating else "",
+        text(signed(rating.value, digits), "bold") if rating else "unknown",
+        f"{_reach(row):.{digits}f}" if _reach(row) else "",
         f"{figures.games:,}",
         f"{figures.wins:,}",
         percent(figures.win_rate.value) if figures.win_rate else UNKNOWN,
@@ -96,30 +84,29 @@ def _figures(row: Row) -> list[Cell]:
 
 
 def _key(standings: Standings) -> Iterator[str]:
-    if not standings.played:
-        return
-    zero = f"{standings.anchor} is 0" if standings.anchor else "the average is 0"
-    yield f"Rating: Elo with luck taken out, ± its 95% interval; {zero}."
-    yield "Luck: wins owed to the cards. Think: mean/worst time for a decision."
+    if all(row.opponent for row in standings.rows):
+        yield "No bot has entered yet. `arena submit BOT` enters one."
+    elif not standings.played:
+        yield "No game is rated yet." + " `arena run` plays them." * (not standings.unplayed)
+    else:
+        zero = f"{standings.anchor} is 0" if standings.anchor else "the average is 0"
+        yield f"Rating: Elo with luck taken out, ± its 95% interval; {zero}."
+        yield "Luck: wins owed to the cards. Think: mean/worst time for a decision."
+    if standings.stages and standings.played:
+        yield "# is the place won in the event, which need not follow the rating."
     if any(row.tied for row in standings.rows):
-        yield "≈ cannot yet be told apart from the bot above."
+        yield "≈ cannot yet be told apart from the bot ranked above."
+    if any(row.opponent for row in standings.rows):
+        yield "v is an opponent in the gauntlet, and takes no rank."
 
 
 def _troubles(standings: Standings) -> Iterator[str]:
-    for row in standings.rows:
-        if any(row.figures.faults):
-            counts = (f"{count:,} {kind}" for kind, count in row.figures.faults._asdict().items() if count)
-            yield f"Faults of {row.bot.name}: {', '.join(counts)}."
+    faulty = [row for row in standings.rows if any(row.figures.faults)]
+    for row in faulty:
+        counts = (f"{count:,} {kind}" for kind, count in row.figures.faults._asdict().items() if count)
+        yield f"Faults of {row.bot.name}: {', '.join(counts)}."
+    if faulty and standings.season:
+        yield "`arena games --fault --bot NAME` lists those games."
     for row in (*standings.rows, *standings.absent):
         if row.status in (Status.BENCHED, Status.REFUSED):
-            headline = row.reason.partition("\n")[0]
-            yield f"{row.bot.name} was {row.status}: {headline}"
-
-
-def _share(results: HeadToHead | None) -> Cell:
-    if results is None or results.rate is None:
-        return ""
-    share = f"{results.rate.value:.0%}"
-    if results.rate.covers(0.5):
-        return f"~{share}"
-    return text(share, "green" if results.rate.value > 0.5 else "red")
+            yield f"{row.bot.name} was {row.status}: {row.reason}"

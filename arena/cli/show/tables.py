@@ -1,9 +1,9 @@
 """The one look of every table, and of the numbers in it."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 
-from rich import box
-from rich.table import Table
 from rich.text import Text
 
 from arena.cli.console import console
@@ -12,12 +12,23 @@ from arena.text import printable
 Cell = str | Text
 UNKNOWN = "-"
 
-_RULE_UNDER_HEAD = box.Box("    \n    \n ── \n    \n    \n    \n    \n    \n")
+_GAP = "  "
+_NARROWEST = 12
+"""No column of words is folded to less."""
 
 
 def text(words: str, style: str = "") -> Text:
     """Words from anywhere, made safe for one line of a terminal."""
-    return Text(printable(words).replace("\n", " "), style)
+    return Text(printable(words).replace("\n", " ").replace("\t", " "), style)
+
+
+def width_of(words: Cell) -> int:
+    """The cells that terminals give it. Rich gives none to the vowel signs of Indic scripts, and they do."""
+    plain = str(words)
+    if plain.isascii():
+        return len(plain)
+    spacing = (char for char in plain if unicodedata.category(char) not in ("Mn", "Me", "Cf"))
+    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in spacing)
 
 
 def show_line(line: Cell = "", style: str = "") -> None:
@@ -31,29 +42,63 @@ def show_table(
     *,
     words: Sequence[str] = (),
     keys: Sequence[str] = (),
+    spare: Sequence[str] = (),
 ) -> None:
-    """Columns named in `words` fold to fit, and `keys` never do. The others are numbers."""
-    table = Table(
-        box=_RULE_UNDER_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0), border_style="dim"
-    )
-    for heading in headings:
-        wordy = heading in words
-        table.add_column(
-            text(heading),
-            justify="left" if wordy or heading in keys else "right",
-            no_wrap=not wordy,
-            overflow="fold",
-        )
-    for row in rows:
-        table.add_row(*(text(cell) if isinstance(cell, str) else cell for cell in row))
-    for segments in console().render_lines(table, pad=False):
-        line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
+    """Columns named in `words` fold to fit a terminal, and `keys` never do. The others are numbers.
+
+    If folding is not enough, those in `spare` are left out, in that order. No number is ever cut.
+    """
+    cells = [[text(cell) if isinstance(cell, str) else cell for cell in row] for row in (headings, *rows)]
+    widths = {at: max(map(width_of, column)) for at, column in enumerate(zip(*cells, strict=True))}
+    if console().is_terminal:
+        folding = [at for at in widths if headings[at] in words]
+        widths = _fitted(widths, folding, [headings.index(heading) for heading in spare])
+    left = {at for at in widths if headings[at] in (*words, *keys)}
+    head, *body = (_laid_out(row, widths, left) for row in cells)
+    head.stylize("bold")
+    console().print(Text("\n").join([head, Text("─" * _total(widths), "dim"), *body]), soft_wrap=True)
+
+
+def _total(widths: dict[int, int]) -> int:
+    return sum(widths.values()) + len(_GAP) * (len(widths) - 1)
+
+
+def _fitted(widths: dict[int, int], folding: list[int], spare: list[int]) -> dict[int, int]:
+    fitted = dict(widths)
+    while _total(fitted) > console().width:
+        if wide := [at for at in folding if fitted[at] > _NARROWEST]:
+            fitted[max(wide, key=fitted.__getitem__)] -= 1
+        elif spare:
+            return _fitted({at: width for at, width in widths.items() if at != spare[0]}, folding, spare[1:])
+        else:
+            break
+    return fitted
+
+
+def _laid_out(row: Sequence[Text], widths: dict[int, int], left: set[int]) -> Text:
+    lines = []
+    for parts in zip_longest(*(_folded(row[at], width) for at, width in widths.items()), fillvalue=Text()):
+        line = Text()
+        for (at, width), part in zip(widths.items(), parts, strict=True):
+            padding = " " * (width - width_of(part))
+            line += Text.assemble(part, padding, _GAP) if at in left else Text.assemble(padding, part, _GAP)
         line.rstrip()
-        console().print(line, soft_wrap=True)
+        lines.append(line)
+    return Text("\n").join(lines)
 
 
-def signed(value: float) -> str:
-    return f"{round(value):+,}" if round(value) else "0"
+def _folded(cell: Text, width: int) -> list[Text]:
+    room, lines = width, [cell]
+    while room and any(width_of(line) > width for line in lines):
+        lines = list(cell.wrap(console(), room, overflow="fold"))
+        for line in lines:
+            line.rstrip()
+        room -= 1
+    return lines
+
+
+def signed(value: float, digits: int = 0) -> str:
+    return f"{value:+,.{digits}f}" if round(value, digits) else f"{0:.{digits}f}"
 
 
 def percent(share: float) -> str:

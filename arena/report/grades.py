@@ -1,0 +1,105 @@
+"""A row for every entrant, as a spreadsheet takes it, and the standings as a table to paste."""
+
+from collections.abc import Iterator, Sequence
+
+from arena.record.identity import Version
+from arena.report.figures import Faults, estimate_json
+from arena.report.sheets import Value, markdown_table
+from arena.report.standings import Row, Standings
+from arena.stats.estimate import Estimate
+from arena.stats.rates import win_rate
+from arena.store.entries import Entry, Status, headline
+from arena.store.store import Store
+
+_NOBODY = Row.idle(Version("", 0))
+
+
+def grades(standings: Standings, store: Store) -> list[list[Value]]:
+    """The headings, and then the entrants, best first. A gauntlet's opponents are columns, and not rows."""
+    entries = {entry.name: entry for entry in store.entries.all()}
+    rostered = list(dict.fromkeys(heading for entry in entries.values() for heading, _ in entry.columns))
+    ours = ["name", "team", *_results(standings, _NOBODY, "")]
+    table: list[list[Value]] = [[*ours[:2], *_apart(rostered, ours), *ours[2:]]]
+    for row in (*standings.rows, *standings.absent):
+        if not row.opponent:
+            entry = entries.get(row.bot.name)
+            columns = dict(entry.columns) if entry else {}
+            results = _results(standings, row, _reason(entry, store) if entry else "")
+            table.append([row.bot.name, row.team, *map(columns.get, rostered), *results.values()])
+    return table
+
+
+def _apart(headings: Sequence[str], ours: Sequence[str]) -> Iterator[str]:
+    taken = {heading.casefold() for heading in ours}
+    return (f"{heading} (roster)" if heading.casefold() in taken else heading for heading in headings)
+
+
+def _reason(entry: Entry, store: Store) -> str:
+    """A teacher must know when the version that played is not the last one that was handed in."""
+    reasons = [headline(entry.reason)] if entry.reason else []
+    for refusal in store.entries.refusals(entry.name)[-1:]:
+        if entry.versions and refusal.submitted > entry.versions[-1].submitted:
+            reasons.append(f"a later submission was refused: {headline(refusal.reason)}")
+    return "; ".join(reasons)
+
+
+def _results(standings: Standings, row: Row, reason: str) -> dict[str, Value]:
+    figures = row.figures
+    results: dict[str, Value] = {
+        "version": row.bot.number or None,
+        "status": row.status.value,
+        "reason": reason,
+        "rank": row.rank,
+        "tie_group": row.tie_group,
+        "games": figures.games,
+        "wins": figures.wins,
+        **estimate_json("rating", row.rating, 1),
+        "faults": sum(figures.faults),
+        **dict(zip(Faults._fields, figures.faults, strict=True)),
+        "forfeited_unplayed": figures.forfeits,
+    }
+    for opponent, rate in _against(standings, row).items():
+        results |= estimate_json(f"vs_{opponent}_win_rate", rate, 4)
+    return results
+
+
+def _against(standings: Standings, row: Row) -> dict[str, Estimate | None]:
+    """By the opponent's name, in an order that does not change with the results."""
+    opponents = sorted(other.bot for other in standings.rows if other.opponent)
+    met = {other.name: standings.head_to_head.get((row.bot, other)) for other in opponents}
+    return {name: each and win_rate(each.wins, each.games) for name, each in met.items()}
+
+
+def standings_markdown(standings: Standings) -> str:
+    """It is for all to see, so it holds none of the roster's columns, and no reason for a refusal."""
+    rows = [row for row in standings.rows if not row.opponent]
+    rows += [row for row in standings.absent if row.status is Status.REFUSED]
+    lines = [_markdown_line(standings, row) for row in rows]
+    headings = [
+        heading
+        for heading in _markdown_line(standings, _NOBODY)
+        if heading not in ("Team", "Status") or any(line[heading] for line in lines)
+    ]
+    cells = [[line[heading] for heading in headings] for line in lines]
+    table = markdown_table(headings, cells, words=("Bot", "Team", "Status"))
+    key = "\n≈ cannot yet be told apart from the bot above.\n" * any(row.tied for row in rows)
+    return table + key
+
+
+def _markdown_line(standings: Standings, row: Row) -> dict[str, str]:
+    rating, figures = row.rating, row.figures
+    return {
+        "Rank": f"{'≈' * row.tied}{row.rank or ''}",
+        "Bot": row.bot.name,
+        "Team": row.team or "",
+        "Rating": f"{round(rating.value)} ± {(rating.high - rating.low) / 2:.0f}" if rating else "",
+        "Games": f"{figures.games:,}",
+        "Won": _percent(figures.win_rate),
+        **{f"v {opponent}": _percent(rate) for opponent, rate in _against(standings, row).items()},
+        "Faults": f"{sum(figures.faults):,}",
+        "Status": "" if row.status is Status.ACTIVE else row.status.value,
+    }
+
+
+def _percent(rate: Estimate | None) -> str:
+    return f"{rate.value:.1%}" if rate else ""
