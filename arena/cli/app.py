@@ -1,6 +1,7 @@
 """The `arena` command: gathers the commands, and turns failures into messages and exit codes."""
 
 import importlib
+import io
 import os
 import pkgutil
 import sys
@@ -50,6 +51,8 @@ def _arena(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A name that the terminal cannot encode is no failure.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="arena")
     except ArenaError as error:

@@ -26,6 +26,8 @@ class Block:
     """`BlockResult.failures` of this match's last block."""
     given_up: Mapping[int, str] = field(default_factory=dict)
     """`BlockResult.given_up` of this match so far. If any bot has, every game is forfeited unplayed."""
+    debug: bool = False
+    """The bots run with no clock, and with the terminal. It needs the `process` sandbox."""
 
 
 @dataclass(frozen=True)
@@ -45,3 +47,5 @@ class BlockResult:
     peak_memory: tuple[int | None, ...] = ()
     wall_clock: bool = False
     """Whether some bot was charged plain wall time, because its wait for a CPU could not be read."""
+    warm: frozenset[str] = frozenset()
+    """The digests of the bots that the worker now keeps running."""

@@ -1,4 +1,4 @@
-"""A bot's open tables: turns the referee's messages into calls of the bot, and its moves into answers. Private."""
+"""A bot's open tables: the referee's messages become calls of the bot, and its moves answers. Private."""
 
 import traceback
 from collections.abc import Callable, Iterator, Sequence
@@ -6,7 +6,7 @@ from pathlib import Path
 from time import perf_counter
 
 from arena_sdk.bot import Bot
-from arena_sdk.player import NotAMove, Player, answers_in_batches
+from arena_sdk.player import NotAMove, Player, answers_in_batches, play_many
 from arena_sdk.turn import Turn
 from arena_sdk.wire import arena_pb2 as pb
 from arena_sdk.wire.codec import MAX_MESSAGE, MAX_PROBLEM, MICROSECONDS, Terms, read_terms
@@ -117,9 +117,7 @@ class Seating:
 
 def _play_many(ready: Sequence[tuple[_Seat, Turn, pb.Answer]]) -> None:
     try:
-        moves = list(ready[0][0].bot.play_many([turn for _, turn, _ in ready]))
-        if len(moves) != len(ready):
-            raise ValueError(f"play_many returned {len(moves)} moves for {len(ready)} turns")
+        moves = play_many([turn for _, turn, _ in ready])
     except Exception as error:
         if len(ready) == 1:
             _report(ready[0][2], error)

@@ -156,18 +156,18 @@ class Answer(_message.Message):
     def __init__(self, turn: _Optional[int] = ..., move: _Optional[int] = ..., thinking_us: _Optional[int] = ..., crashed: bool = ..., problem: _Optional[str] = ..., notes: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class RefereeMessage(_message.Message):
-    __slots__ = ("openings", "replays", "turns", "results", "sync")
+    __slots__ = ("openings", "replays", "results", "turns", "sync")
     OPENINGS_FIELD_NUMBER: _ClassVar[int]
     REPLAYS_FIELD_NUMBER: _ClassVar[int]
-    TURNS_FIELD_NUMBER: _ClassVar[int]
     RESULTS_FIELD_NUMBER: _ClassVar[int]
+    TURNS_FIELD_NUMBER: _ClassVar[int]
     SYNC_FIELD_NUMBER: _ClassVar[int]
     openings: _containers.RepeatedCompositeFieldContainer[Opening]
     replays: _containers.RepeatedCompositeFieldContainer[Turn]
-    turns: _containers.RepeatedCompositeFieldContainer[Turn]
     results: _containers.RepeatedCompositeFieldContainer[Result]
+    turns: _containers.RepeatedCompositeFieldContainer[Turn]
     sync: bool
-    def __init__(self, openings: _Optional[_Iterable[_Union[Opening, _Mapping]]] = ..., replays: _Optional[_Iterable[_Union[Turn, _Mapping]]] = ..., turns: _Optional[_Iterable[_Union[Turn, _Mapping]]] = ..., results: _Optional[_Iterable[_Union[Result, _Mapping]]] = ..., sync: bool = ...) -> None: ...
+    def __init__(self, openings: _Optional[_Iterable[_Union[Opening, _Mapping]]] = ..., replays: _Optional[_Iterable[_Union[Turn, _Mapping]]] = ..., results: _Optional[_Iterable[_Union[Result, _Mapping]]] = ..., turns: _Optional[_Iterable[_Union[Turn, _Mapping]]] = ..., sync: bool = ...) -> None: ...
 
 class Opening(_message.Message):
     __slots__ = ("table", "seat", "seed", "terms")

@@ -1,0 +1,135 @@
+"""A game in the referee's hands: the engine's table, with its seats' clocks, faults and notes."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from arena.config.settings import Settings
+from arena.config.units import show_size, show_duration
+from arena.record.game import Fault, Note
+from arena_sdk.bot import MAX_NOTE_LENGTH
+from arena_sdk.engine.rounds import new_game
+from arena_sdk.engine.table import Table, View
+from arena_sdk.wire import arena_pb2 as pb
+from arena_sdk.wire.codec import MAX_PROBLEM, MICROSECONDS
+
+MAX_NOTES = 200
+"""For each seat, in one game."""
+
+
+class Deal(NamedTuple):
+    """All that makes one game of a match differ from another."""
+
+    number: int
+    seating: tuple[int, ...]
+    """Which position of the line-up has each seat."""
+    key: bytes
+    seeds: tuple[int, ...]
+
+
+class RefereedGame:
+    """Times are in microseconds, and lists are by seat. `seat` and `view` are of the decision that is open."""
+
+    __slots__ = (
+        *("_move_time", "_settings", "_time_bank", "bank_used", "deal", "faults"),
+        *("notes", "seat", "slowest", "table", "thinking", "view"),
+    )
+    seat: int
+    view: View
+
+    def __init__(self, deal: Deal, settings: Settings) -> None:
+        self.deal = deal
+        self._settings = settings
+        self._move_time = round(settings.limits.move_time * MICROSECONDS)
+        self._time_bank = round(settings.limits.time_bank * MICROSECONDS)
+        self.table = self._new_table()
+        self.bank_used = [0] * settings.seats
+        self.thinking = [0] * settings.seats
+        self.slowest = [0] * settings.seats
+        self.faults: list[Fault] = []
+        self.notes: list[Note] = []
+
+    def advance(self) -> int | None:
+        """Open the next decision, and return the position of the bot that must make it. None at the end."""
+        seat = self.table.seat
+        if seat is None:
+            return None
+        self.seat = seat
+        self.view = self.table.view()
+        return self.deal.seating[seat]
+
+    @property
+    def bank_left(self) -> int:
+        return self._time_bank - self.bank_used[self.seat]
+
+    def settle(self, answer: pb.Answer | None, spent: int) -> Fault | None:
+        """Make the move that `answer` holds, or punish what is wrong with it."""
+        seat = self.seat
+        self.thinking[seat] += spent
+        if spent > self.slowest[seat]:
+            self.slowest[seat] = spent
+        if answer is None:
+            return self.punish("timeout", "The bot passed over this turn without an answer.")
+        if answer.notes:
+            self._keep_notes(answer)
+        if answer.crashed:
+            return self.punish("crash", self._crash_cause(answer.problem), answer.problem)
+        if spent > self._move_time and (lateness := self._draw_on_bank(spent)):
+            return self.punish("timeout", lateness)
+        event = len(self.table.state.log)
+        if reason := self.table.answer(answer.move):
+            return self._record("illegal", event, reason, answer.problem)
+        return None
+
+    def punish(self, kind: str, cause: str, detail: str = "") -> Fault:
+        event = len(self.table.state.log)
+        self.table.fault(kind)
+        return self._record(kind, event, cause, detail)
+
+    def punish_silence(self, kind: str, spent: int, cause: str, detail: str) -> Fault:
+        """For a bot that hung or died over this decision, after `spent`."""
+        self.thinking[self.seat] += spent
+        self.slowest[self.seat] = max(self.slowest[self.seat], spent)
+        if spent > self._move_time:
+            self._draw_on_bank(spent)
+        return self.punish(kind, cause, detail)
+
+    def earlier_views(self) -> Iterator[tuple[View, bool]]:
+        """What the seat to move was shown before, each with whether its answer then stood."""
+        for seat, view, move in self._new_table().retrace(self.table.state.log):
+            if seat == self.seat:
+                yield view, move is not None
+
+    def _new_table(self) -> Table:
+        settings = self._settings
+        return Table(new_game(settings.rules, settings.seats, self.deal.key), settings.penalties)
+
+    def _draw_on_bank(self, spent: int) -> str | None:
+        """The cause of a timeout, if the bank does not cover the time."""
+        left = self.bank_left
+        self.bank_used[self.seat] += min(spent - self._move_time, left)
+        if spent - self._move_time <= left:
+            return None
+        took, allowed, banked = (_time(amount) for amount in (spent, self._move_time, left))
+        bank = f"{banked} was left in its time bank" if left else "its time bank was empty"
+        return f"The bot took {took}. Its move_time is {allowed}, and {bank}."
+
+    def _keep_notes(self, answer: pb.Answer) -> None:
+        room = MAX_NOTES - sum(note.seat == self.seat for note in self.notes)
+        turn, event = self.table.asked[self.seat], len(self.table.state.log)
+        self.notes += [Note(self.seat, turn, event, text[:MAX_NOTE_LENGTH]) for text in answer.notes[:room]]
+
+    def _crash_cause(self, problem: str) -> str:
+        if "MemoryError" in problem.rpartition("\n")[2]:
+            return (
+                f"The bot ran out of memory. Its memory limit is {show_size(self._settings.limits.memory)}."
+            )
+        return "The bot raised an exception."
+
+    def _record(self, kind: str, event: int, cause: str, detail: str) -> Fault:
+        fault = Fault(self.seat, kind, self.table.asked[self.seat], event, cause, detail[-MAX_PROBLEM:])
+        self.faults.append(fault)
+        return fault
+
+
+def _time(microseconds: int) -> str:
+    return show_duration(round(microseconds / MICROSECONDS, 4))

@@ -1,0 +1,91 @@
+"""Plays a run of games among the same seats, with as many tables open as they can keep up with."""
+
+from collections.abc import Iterator, Sequence
+from typing import Protocol
+
+from arena.config.settings import Settings
+from arena.referee.game import Deal, RefereedGame
+from arena.referee.session import Session, watch
+
+
+class Participant(Protocol):
+    """What the referee needs of a position in the line-up: a `Contestant`, or a person at a terminal."""
+
+    waiting: list[RefereedGame]
+    """The referee adds each game in which it must decide."""
+
+    @property
+    def session(self) -> Session | None: ...
+
+    @property
+    def given_up(self) -> str | None: ...
+
+    @property
+    def tables(self) -> int: ...
+
+    def ask(self, oldest: RefereedGame) -> None: ...
+
+    def collect(self) -> list[RefereedGame]: ...
+
+    def tell(self, game: RefereedGame, seat: int, last: bool) -> None: ...
+
+
+class Referee:
+    def __init__(self, lineup: Sequence[Participant], settings: Settings) -> None:
+        self._lineup = lineup
+        self._settings = settings
+        self._open: dict[RefereedGame, None] = {}
+        """In the order of their numbers."""
+        self._finished: list[RefereedGame] = []
+
+    def play(self, deals: Iterator[Deal]) -> list[RefereedGame]:
+        """The finished games, in no order. If a bot gives up, only those in which it has a fault go on."""
+        while True:
+            if any(each.given_up for each in self._lineup):
+                self._abandon_games()
+            else:
+                self._open_games(deals)
+            if not self._open:
+                return self._finished
+            self._exchange()
+
+    def _open_games(self, deals: Iterator[Deal]) -> None:
+        tables = min(each.tables for each in self._lineup)
+        while len(self._open) < tables and (deal := next(deals, None)):
+            game = RefereedGame(deal, self._settings)
+            self._open[game] = None
+            self._pass_on([game])
+
+    def _exchange(self) -> None:
+        oldest = next(iter(self._open))
+        sessions = []
+        for each in self._lineup:
+            each.ask(oldest)
+            if each.session and not each.session.loss:
+                sessions.append(each.session)
+        if any(session.awaited for session in sessions):
+            watch(sessions)
+        for each in self._lineup:
+            self._pass_on(each.collect())
+
+    def _pass_on(self, games: list[RefereedGame]) -> None:
+        lineup = self._lineup
+        for game in games:
+            position = game.advance()
+            if position is not None:
+                lineup[position].waiting.append(game)
+                continue
+            del self._open[game]
+            self._finished.append(game)
+            for seat, position in enumerate(game.deal.seating):
+                lineup[position].tell(game, seat, last=not self._open)
+
+    def _abandon_games(self) -> None:
+        """A game is dropped when it next waits for a seat, so that no answer can arrive for it afterwards."""
+        for each in self._lineup:
+            for game in [game for game in each.waiting if not self._shows_why(game)]:
+                each.waiting.remove(game)
+                del self._open[game]
+
+    def _shows_why(self, game: RefereedGame) -> bool:
+        return any(self._lineup[game.deal.seating[fault.seat]].given_up for fault in game.faults)

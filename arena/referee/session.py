@@ -1,0 +1,196 @@
+"""One running bot, from its start to its end: what it has been asked, and how long it has taken."""
+
+import select
+import shutil
+import tempfile
+from collections.abc import Sequence
+from enum import Enum, auto
+from pathlib import Path
+from time import perf_counter
+from typing import NamedTuple
+
+from google.protobuf.message import DecodeError
+
+from arena.config.settings import Limits
+from arena.config.units import show_duration
+from arena.referee.clock import Meter, tick_for, time_to_count
+from arena.referee.link import Breach, Closed, Link
+from arena.referee.pace import Pace
+from arena.sandbox.interface import Launcher
+from arena_sdk.wire import arena_pb2 as pb
+from arena_sdk.wire.codec import MAX_MESSAGE, PROTOCOL_VERSION
+
+_BYTES_A_TURN = 2**16
+_MAX_ALLOWANCE = 2**25
+_EXIT_SECONDS = 2.0
+"""How long a bot that has closed its stream may take to exit, so that the cause can be named."""
+_EXIT_POLL_SECONDS = 0.1
+_STARVED = 20
+"""A silence this many times too long is a hang even if the bot seems to have had no CPU."""
+
+
+class Awaited(Enum):
+    HELLO = auto()
+    SYNC = auto()
+    ANSWERS = auto()
+
+
+class Loss(NamedTuple):
+    kind: str
+    """The fault, if the bot is blamed: `timeout` or `crash`."""
+    cause: str
+    """It completes "The bot ..."."""
+
+
+class Session:
+    """A message is sent only when the last one has been dealt with, so `awaited` says all that is open."""
+
+    def __init__(self, launcher: Launcher, folder: Path, limits: Limits, clocked: bool = True) -> None:
+        """Starts the bot, with its socket in a new folder inside `folder`."""
+        self.launcher = launcher
+        self.clocked = clocked
+        self.tick = tick_for(limits.move_time)
+        self.awaited: Awaited | None = Awaited.HELLO
+        self.loss: Loss | None = None
+        self.greeted = False
+        self.in_batches = False
+        self.last_table = 0
+        self.next_turn = 1
+        self.answers: list[pb.Answer | None] = []
+        """To the latest turns, in their order. None for one that was passed over."""
+        self.pace = Pace()
+        self._first_turn = 1
+        self._folder = Path(tempfile.mkdtemp(prefix="", dir=folder))
+        self._folder.chmod(0o755)
+        self.link = Link(self._folder / "referee.sock")
+        try:
+            self.sandbox = launcher.start(self._folder / "referee.sock")
+        except BaseException:
+            self._close()
+            raise
+        self.meter = Meter(self.sandbox.usage, limits.cpus, self.tick / 2)
+        self._silence = Meter(self.sandbox.usage, limits.cpus, 0.1)
+        self._patience = limits.start_time
+        self._last_look = self._last_exit_poll = perf_counter()
+
+    def send(self, message: pb.RefereeMessage, patience: float) -> None:
+        """Its turns are numbered from `next_turn`. The bot is hung once silent for `patience` seconds."""
+        turns = len(message.turns)
+        self.awaited = Awaited.ANSWERS if turns else Awaited.SYNC
+        self.answers = []
+        self._first_turn = self.next_turn
+        self.next_turn += turns
+        self._patience = patience
+        self.meter.restart()
+        self._silence.restart()
+        self.link.allowance = min(2 * MAX_MESSAGE + turns * _BYTES_A_TURN, _MAX_ALLOWANCE)
+        try:
+            self.link.send(message.SerializeToString())
+        except (Breach, Closed) as error:
+            self._break(error)
+        self._last_look = perf_counter()
+
+    def look(self, ready: dict[int, int], began: float, ended: float) -> None:
+        """Take in what a poll from `began` to `ended` found."""
+        try:
+            messages = self.link.serve(ready)
+            if self.awaited:
+                seconds = time_to_count(self.tick, self._last_look, began, ended, messages is not None)
+                self._last_look = ended
+                self.meter.add(seconds)
+                self._silence.add(seconds)
+            for message in messages or ():
+                self._take(pb.BotMessage.FromString(message))
+        except (Breach, Closed) as error:
+            self._break(error)
+        except DecodeError:
+            self._break(Breach("sent a message that is no BotMessage"))
+        if self.awaited and self._silence.counted > self._patience and self.clocked:
+            self._check_for_hang()
+        if self.awaited and not self.link.connected and ended > self._last_exit_poll + _EXIT_POLL_SECONDS:
+            self._last_exit_poll = ended
+            if cause := self.sandbox.exit_cause():
+                self._lose("crash", cause)
+
+    def stop(self) -> None:
+        try:
+            self.sandbox.stop()
+        finally:
+            self._close()
+
+    def _take(self, message: pb.BotMessage) -> None:
+        if not self.greeted:
+            self._greet(message)
+        elif message.answers:
+            self._take_answers(message.answers)
+        if message.synced and self.awaited is Awaited.SYNC:
+            self.awaited = None
+
+    def _greet(self, message: pb.BotMessage) -> None:
+        if not message.HasField("hello") or message.answers:
+            raise Breach("did not begin with a hello")
+        if (version := message.hello.protocol_version) != PROTOCOL_VERSION:
+            raise Breach(f"speaks version {version} of the protocol, and the referee {PROTOCOL_VERSION}")
+        self.greeted = True
+        self.in_batches = message.hello.answers_in_batches
+        self.awaited = None
+
+    def _take_answers(self, answers: Sequence[pb.Answer]) -> None:
+        taken = self.answers
+        due, end = self._first_turn + len(taken), self.next_turn
+        for answer in answers:
+            turn = answer.turn
+            if not due <= turn < end:
+                raise Breach(f"answered turn {turn}, which was not open")
+            if turn > due:
+                taken += [None] * (turn - due)
+            taken.append(answer)
+            due = turn + 1
+        self._silence.restart()
+        if due == end:
+            self.awaited = None
+
+    def _check_for_hang(self) -> None:
+        if self._silence.charge() <= self._patience and self._silence.counted <= _STARVED * self._patience:
+            return
+        waited = show_duration(round(self._patience, 3))
+        if self.awaited is Awaited.HELLO:
+            self._lose("crash", f"did not greet the referee within its start_time of {waited}")
+        elif cause := self.sandbox.exit_cause():  # A process that it started may hold the stream open.
+            self._lose("crash", cause)
+        elif self.link.backed_up:
+            self._lose("timeout", f"stopped reading its turns for {waited}")
+        else:
+            self._lose("timeout", f"hung: it was silent for {waited}")
+
+    def _break(self, error: Breach | Closed) -> None:
+        if isinstance(error, Breach):
+            self._lose("crash", f"broke the protocol: it {error}")
+        else:
+            self._lose("crash", self.sandbox.exit_cause(_EXIT_SECONDS) or "closed its stream")
+
+    def _lose(self, kind: str, cause: str) -> None:
+        self.loss = Loss(kind, cause)
+        self.awaited = None
+
+    def _close(self) -> None:
+        self.link.close()
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+
+def watch(sessions: Sequence[Session]) -> None:
+    """Wait until one of them is heard, or for one tick."""
+    poll = select.poll()
+    for session in sessions:
+        session.link.register(poll)
+    began = perf_counter()
+    ready = dict(poll.poll(1000 * sessions[0].tick))
+    ended = perf_counter()
+    for session in sessions:
+        session.look(ready, began, ended)
+
+
+def await_all(sessions: Sequence[Session]) -> None:
+    """Until each has done what it was asked, or is lost. No other bot's clock runs meanwhile."""
+    while busy := [session for session in sessions if session.awaited]:
+        watch(busy)

@@ -1,0 +1,90 @@
+"""Keeps bots running between blocks, within a budget of memory."""
+
+import os
+import resource
+import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+from arena.referee.session import Session, await_all
+from arena.sandbox.interface import Launcher
+from arena_sdk.wire import arena_pb2 as pb
+
+_MEMORY_SHARE = 0.25
+"""Of the machine's memory, for the idle bots of all workers together."""
+_MAX_IDLE = 64
+_FILES_A_SESSION = 8
+_UNKNOWN_MEMORY = 128 * 2**20
+_RESTLESS = 0.03
+"""The share of a CPU above which an idle bot is paused. Pausing every one would cost more than a short match."""
+_CHECK_SECONDS = 1.0
+_WAKE_SECONDS = 2.0
+
+
+@dataclass
+class _Idle:
+    session: Session
+    memory: int
+    cpu: float | None
+    checked: float
+    paused: bool = False
+
+
+class WarmSessions:
+    def __init__(self, share: int) -> None:
+        """`share` is the number of workers on this machine."""
+        self._budget = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") * _MEMORY_SHARE / share
+        files = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+        self._most = min(_MAX_IDLE, files // _FILES_A_SESSION) if files > 0 else _MAX_IDLE
+        self._idle: list[_Idle] = []
+        """The least recently used first."""
+
+    def launchers(self) -> set[Launcher]:
+        return {idle.session.launcher for idle in self._idle}
+
+    def take(self, launcher: Launcher) -> Session | None:
+        """One that still answers. A bot that failed while idle has cost no game, and is simply dropped."""
+        idle = next((idle for idle in reversed(self._idle) if idle.session.launcher is launcher), None)
+        if idle is None:
+            return None
+        if idle.paused:
+            idle.session.sandbox.resume()
+        idle.session.send(pb.RefereeMessage(sync=True), _WAKE_SECONDS)
+        await_all([idle.session])
+        self._idle.remove(idle)
+        if idle.session.loss:
+            idle.session.stop()
+            return None
+        return idle.session
+
+    def keep(self, session: Session) -> None:
+        memory, usage = session.sandbox.memory(), session.sandbox.usage()
+        cpu = usage.cpu if usage else None
+        self._idle.append(_Idle(session, memory[0] if memory else _UNKNOWN_MEMORY, cpu, time.monotonic()))
+
+    def tidy(self) -> None:
+        """Stop the bots that are over the budget, and pause those that compute while they are idle."""
+        while len(self._idle) > self._most or sum(idle.memory for idle in self._idle) > self._budget:
+            self._idle.pop(0).session.stop()
+        now = time.monotonic()
+        for idle in self._idle:
+            if idle.paused or now - idle.checked < _CHECK_SECONDS:
+                continue
+            usage = idle.session.sandbox.usage()
+            if usage and idle.cpu is not None and usage.cpu - idle.cpu < _RESTLESS * (now - idle.checked):
+                idle.cpu, idle.checked = usage.cpu, now
+            else:
+                idle.session.sandbox.pause()
+                idle.paused = True
+
+    def stop(self) -> None:
+        idle, self._idle = self._idle, []
+        stop_all([each.session for each in idle])
+
+
+def stop_all(sessions: Sequence[Session]) -> None:
+    """What will not stop is left to the launchers' own clean-up."""
+    with ThreadPoolExecutor(8) as threads:
+        for session in sessions:
+            threads.submit(session.stop)
