@@ -1,0 +1,86 @@
+"""Plays a comparison's games, and counts them in scheduled order until its question is answered.
+
+Short games finish first, and who wins those is no fair sample. In scheduled order, and with looks at fixed
+counts, a seed also gives the same answer after the same games on any number of workers.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from arena.ladder.compare.question import BARRED_FAULTS, NEW, Question
+from arena.ladder.dispatch import Dispatcher
+from arena.ladder.exhibition import Exhibition
+from arena.ladder.job import InOrder, Job
+from arena.ladder.pool import Notify
+from arena.ladder.troubles import Troubles
+from arena.record.game import Record
+from arena.record.identity import game_id, match_tag
+from arena.stats.sequential import games_between_looks
+from arena.stats.tally import Tally
+from arena.worker.block import BlockResult
+
+
+class Trial:
+    """`earlier` holds the games of earlier runs, which are the match's first."""
+
+    def __init__(
+        self, table: Exhibition, question: Question, notify: Notify, earlier: Tally | None = None
+    ) -> None:
+        self.table = table
+        self.question = question
+        self.tally = earlier or Tally.empty(len(table.lineup))
+        self.wall_clock = False
+        self.broken: set[int] = set()
+        """The positions of the bots that could not start, or go on."""
+        self._notify = notify
+        self._troubles = Troubles()
+
+    def play(self, dispatcher: Dispatcher) -> Iterator[None]:
+        """Yields a few times a second. It leaves blocks in play when it ends, so close the pool."""
+        if self.question.answered(self.tally):
+            return
+        job = Job(self.table.template, self.table.names, [range(self.tally.games, self.question.most_games)])
+        order = InOrder(self.tally.games)
+        dispatcher.add(job)
+        while dispatcher.busy:
+            for _, result in dispatcher.step():
+                self.wall_clock |= result.wall_clock
+                self._tell(replace(result, records=[]))
+                for games in self._between_looks(order.add(result.records)):
+                    if not games[0].played:
+                        self.broken = set(job.given_up)
+                        return
+                    # Faults in games that come after the last look belong to no result, so none is told.
+                    self._tell(replace(result, records=games, given_up={}))
+                    if self._count(games):
+                        return
+            yield
+
+    def _between_looks(self, records: list[Record]) -> Iterator[list[Record]]:
+        """Cut after each game that calls for a look, and before the first that was forfeited unplayed."""
+        games: list[Record] = []
+        for record in records:
+            if games and (not record.played or self._calls_for_look(games[-1])):
+                yield games
+                games = []
+            games.append(record)
+        if games:
+            yield games
+
+    def _calls_for_look(self, record: Record) -> bool:
+        if self.question.check and any(
+            fault.kind in BARRED_FAULTS and record.seating[fault.seat] == NEW for fault in record.faults
+        ):
+            return True
+        return (record.number + 1) % games_between_looks(self.tally.seats) == 0
+
+    def _count(self, games: list[Record]) -> bool:
+        """Returns whether these games answered the question."""
+        self.tally += Tally.of(games, self.tally.seats)
+        return self._calls_for_look(games[-1]) and self.question.answered(self.tally)
+
+    def _tell(self, result: BlockResult) -> None:
+        name_game = partial(game_id, match_tag(self.table.template.match_key))
+        for _, trouble in self._troubles.news(self.table.lineup, result, name_game):
+            self._notify(trouble)
