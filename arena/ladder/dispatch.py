@@ -21,6 +21,8 @@ _SHORTEST_SECONDS = 0.5  # ten times what a block loses while its last tables fi
 _MOST_GAMES = 5000  # bounds a result's memory
 _FEWEST_UNTIMED, _MOST_UNTIMED = 32, 1000  # games in a block whose pace is not known yet
 _UNTIMED_GAME_SECONDS = 1.0  # a cautious guess, so that the first round of an even run is short
+_CANDIDATES = 2000  # the matches among which a block is chosen, so that a huge ladder's choice stays cheap
+_WARM_BOTS = 40  # about how many sandboxes a worker's memory holds
 _GRACE_SECONDS = 10.0  # how long after the deadline the blocks in play are waited for
 
 
@@ -46,9 +48,30 @@ class _Load:
 
     blocks: int = 0
     seconds: float = 0.0
-    warm: set[str] = field(default_factory=set)
+    warm: dict[str, None] = field(default_factory=dict)
+    """The bots that it has had lately, the latest last."""
+    seated: frozenset[str] = frozenset()
+    """Those of its last block, which it has not even paused."""
     setbacks: int = 0
     resting_until: float = -math.inf
+
+    def take(self, job: Job, seconds: float) -> None:
+        self.blocks += 1
+        self.seconds += seconds
+        self.seated = job.bots
+        others = [bot for bot in self.warm if bot not in job.bots]
+        self.warm = dict.fromkeys([*others, *job.digests][-_WARM_BOTS:])
+
+    def rest(self, now: float) -> None:
+        """After a failure, for a time that doubles with each one."""
+        self.resting_until = now + min(0.5 * 2**self.setbacks, 60)
+        self.setbacks += 1
+        self.warm.clear()
+
+    def reluctance(self, job: Job) -> tuple[int, int, int]:
+        """Of matches that have used about the same time, it prefers those with fewest sandboxes to wake."""
+        cold = len(job.bots.difference(self.warm))
+        return round(job.seconds / BLOCK_SECONDS), cold, len(job.bots - self.seated)
 
 
 class _Flight(NamedTuple):
@@ -118,6 +141,7 @@ class Dispatcher:
         """The blocks that end within `timeout`. Their workers have new ones by the time it returns."""
         began = self._last_step or self._clock()
         self._fill()
+        idle = not self._flights
         played = []
         for ticket, outcome in self._pool.receive(timeout):
             flight = self._land(ticket)
@@ -127,7 +151,7 @@ class Dispatcher:
                 self._accept(flight, outcome)
                 played.append(Played(flight.job, outcome))
         self._fill()
-        self._wall_seconds += self._clock() - began
+        self._wall_seconds += 0.0 if idle else self._clock() - began
         self._last_step = self._clock() if self._flights else None
         return played
 
@@ -165,12 +189,13 @@ class Dispatcher:
 
     def _due(self) -> list[Job]:
         """The jobs that may have a block now. In an even run, this opens the next round when one is over."""
-        jobs = [job for job in self._jobs if job.waiting]
-        if not jobs or self._level == math.inf:
+        due = (job for job in self._jobs if job.waiting and job.begun < self._level)
+        if jobs := list(itertools.islice(due, _CANDIDATES)):
             return jobs
-        if all(job.begun >= self._level for job in jobs):
-            self._level = self._next_level(sorted(jobs, key=lambda job: job.begun))
-        return [job for job in jobs if job.begun < self._level]
+        if waiting := [job for job in self._jobs if job.waiting]:
+            self._level = self._next_level(sorted(waiting, key=lambda job: job.begun))
+            return self._due()
+        return []
 
     def _next_level(self, jobs: list[Job]) -> int:
         """The count of games up to which one round's time brings the matches that are behind."""
@@ -190,17 +215,15 @@ class Dispatcher:
 
     def _send(self, worker: str, jobs: list[Job], sharers: int) -> None:
         load = self._loads[worker]
-        # Among matches that have used about the same time, take the one with the fewest sandboxes to start.
-        job = min(jobs, key=lambda job: (round(job.seconds / BLOCK_SECONDS), len(job.bots - load.warm)))
+        job = min(jobs, key=load.reluctance)
+        self._jobs[job] = self._jobs.pop(job)  # to the back of the queue
         pace = self.pace.of(job)
         games = min(self._block_games(job, pace, len(jobs), sharers), self._level - job.begun)
         seconds = min(BLOCK_SECONDS * (1.5 if pace else 1), (self._deadline - self._clock()) / 2)
         block = job.cut(int(games), max(seconds, 0.0))
         expected = pace * len(block.numbers) if pace else BLOCK_SECONDS
         job.seconds += expected
-        load.blocks += 1
-        load.seconds += expected
-        load.warm |= job.bots
+        load.take(job, expected)
         ticket = next(self._tickets)
         self._flights[ticket] = _Flight(job, block, worker, expected, job.setbacks + 1)
         self._pool.send(worker, ticket, block)
@@ -235,18 +258,17 @@ class Dispatcher:
         self._played_seconds += result.seconds
 
     def _suffer(self, flight: _Flight, error: ArenaError) -> None:
-        """Have a failed block played again, after a rest for its worker that doubles each time."""
+        """Have a failed block played again, until every worker keeps failing, or one match does."""
         if not isinstance(error, MachineError):
             raise error
-        if flight.attempt >= TRIES:
-            raise MachineError(f"the same games failed {TRIES} times, through no bot's fault: {error}")
-        flight.job.take_back(flight.block)
-        flight.job.setbacks = max(flight.job.setbacks, flight.attempt)
-        load = self._loads.get(flight.worker)
-        if load and load.resting_until <= self._clock():
-            load.resting_until = self._clock() + min(0.25 * 2**load.setbacks, 60)
-            load.setbacks += 1
-            load.warm.clear()
+        job, load = flight.job, self._loads.get(flight.worker) or _Load()
+        job.take_back(flight.block)
+        if not load.setbacks:  # a worker that fails at everything says nothing of these games
+            job.setbacks = max(job.setbacks, flight.attempt)
+        if load.resting_until <= self._clock():
+            load.rest(self._clock())
+        if max(job.setbacks, min((each.setbacks for each in self._loads.values()), default=0)) >= TRIES:
+            raise MachineError(f"play failed {TRIES} times in a row, through no bot's fault: {error}")
         if str(error) not in self._reported:
             self._reported.add(str(error))
             self._notify(f"Some games will be played again: {error}")

@@ -1,7 +1,7 @@
 """A season as it stands: what its format wants played, and the jobs that would play it."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 
 from arena.bots.package import Package
 from arena.config.ladder import Ladder
@@ -26,10 +26,10 @@ class Fixtures:
         self.memory = store.seasons.memory(season) if season else ""
         self.packages: dict[Version, Package] = {}
 
-    def plan(self, entrants: Sequence[Entrant]) -> Plan:
+    def plan(self, entrants: Sequence[Entrant], now: datetime) -> Plan:
         """It refuses a ladder that cannot even begin, such as one with too few bots."""
         tallies = {key: match.tally for key, match in self.matches.items()}
-        plan = plan_ladder(self._ladder, entrants, tallies, self.memory, datetime.now(UTC))
+        plan = plan_ladder(self._ladder, entrants, tallies, self.memory, now)
         if not (plan.matches or plan.finished or plan.idle_until or self.matches):
             raise InputError(f"{self._ladder.path}: there is nothing to play. {' '.join(plan.notes)}")
         return plan

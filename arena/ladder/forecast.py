@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 
 from arena.config.ladder import Ladder
 from arena.errors import MachineError
@@ -48,7 +49,7 @@ def forecast(ladder: Ladder, store: Store, pool: Pool, venue: Venue, notify: Not
     fixtures = Fixtures(ladder, store, store.seasons.find(ladder.settings, ladder.seed))
     versions = {entrant.name: Version(entrant.name, entrant.version) for entrant in entrants}
     fixtures.packages.update({versions[bot.name]: bot.package for bot in listed})
-    plan = fixtures.plan(entrants)
+    plan = fixtures.plan(entrants, datetime.now(UTC))
     packages = fixtures.packages_for(plan)
     jobs = [fixtures.job(key, games, "docker", secrets.token_hex(16)) for key, games in plan.matches]
 

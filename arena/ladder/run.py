@@ -3,10 +3,12 @@
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import partial
+from typing import NamedTuple
 
 from arena.config.ladder import Ladder
-from arena.ladder.benching import reason_to_bench
+from arena.ladder.benching import is_failing, reason_to_bench
 from arena.ladder.dispatch import Dispatcher, Played, Status
 from arena.ladder.enrolment import enrol, entrants_of, open_season, read_listed
 from arena.ladder.fixtures import Fixtures
@@ -20,7 +22,14 @@ from arena.store import entries
 from arena.store.store import Store
 
 _LOOK_SECONDS = 1.0  # between looks at the store for submissions and withdrawals
-_PLANNING_SHARE = 0.05  # of the time, at most, while the workers have games to go on with
+_REPORT_SECONDS = 0.25
+_CHORE_SHARE = 0.05  # of the time, at most, for planning and again for reporting: both grow with the ladder
+
+
+class Report(NamedTuple):
+    status: Status
+    idle_until: datetime | None
+    """Set while there is nothing to play, and the run waits for submissions."""
 
 
 @dataclass
@@ -54,8 +63,9 @@ class LadderRun:
         self._later_games = 0
         self.plan = self._replan()
 
-    def play(self) -> Iterator[None]:
-        """Play to the end, with a pause a few times a second in which to show progress."""
+    def play(self) -> Iterator[Report]:
+        """Play to the end, and tell a few times a second how far it has come."""
+        next_report = 0.0
         while True:
             self._look_for_news()
             if self._outdated and (time.monotonic() >= self._next_plan or not self._dispatcher.busy):
@@ -64,7 +74,10 @@ class LadderRun:
                 return
             if played := self._dispatcher.step():
                 self._keep(played)
-            yield
+            if (began := time.monotonic()) >= next_report:
+                report = Report(self.status(), None if self._dispatcher.busy else self.plan.idle_until)
+                next_report = began + max(_REPORT_SECONDS, (time.monotonic() - began) / _CHORE_SHARE)
+                yield report
 
     def status(self) -> Status:
         return self._dispatcher.status(self._later_games)
@@ -80,13 +93,12 @@ class LadderRun:
         before, self._entrants = self._entrants, self._read_entrants()
         for news in _changes(before, self._entrants):
             self._notify(news)
-        until = self._ladder.stages[0].until
-        if before != self._entrants or (self.plan.idle_until and until and until.timestamp() <= time.time()):
+        if before != self._entrants or (self.plan.idle_until and self.plan.idle_until <= _now()):
             self._outdated, self._next_plan = True, 0.0
 
     def _replan(self) -> Plan:
         began = time.monotonic()
-        plan = self._fixtures.plan(self._entrants)
+        plan = self._fixtures.plan(self._entrants, _now())
         if plan.memory != self._fixtures.memory:
             self._store.seasons.remember(self.season, plan.memory)
             self._fixtures.memory = plan.memory
@@ -97,7 +109,7 @@ class LadderRun:
                 self._said.add(note)
                 self._notify(note)
         self._outdated = False
-        self._next_plan = began + (time.monotonic() - began) / _PLANNING_SHARE
+        self._next_plan = began + (time.monotonic() - began) / _CHORE_SHARE
         return plan
 
     def _schedule(self, plan: Plan) -> None:
@@ -133,9 +145,8 @@ class LadderRun:
                     failures=result.failures,
                     given_up=result.given_up,
                 )
-            complete = [self._by_job[job].key for job, _ in played if not job.left]
-            benched = [news for key in complete for news in self._bench_failures(key)]
-        self._outdated |= bool(complete)
+            benched = [news for job, _ in played for news in self._bench_failures(self._by_job[job].key)]
+        self._outdated |= not all(job.left for job, _ in played)
         for job, result in played:
             key = self._by_job[job].key
             for bot, output in zip(key.lineup, result.output, strict=True):
@@ -149,8 +160,7 @@ class LadderRun:
 
     def _bench_failures(self, key: MatchKey) -> Iterator[str]:
         match = self._fixtures.matches[key]
-        suspects = {bot for bot, faults in zip(key.lineup, match.tally.faults, strict=True) if any(faults)}
-        for bot in sorted(suspects):
+        for bot in (bot for at, bot in enumerate(key.lineup) if is_failing(match, at)):
             entry = self._store.entries.named(bot.name)
             if entry.latest != bot.number or entry.status is not entries.Status.ACTIVE:
                 continue
@@ -160,11 +170,13 @@ class LadderRun:
                 yield f"{bot.name} is benched until {until}, because {reason}"
 
     def _reason_to_bench(self, bot: Version) -> str | None:
-        unfinished = {key for key, fixture in self._by_key.items() if bot in key.lineup and fixture.job.left}
+        unfinished = any(bot in key.lineup and fixture.job.left for key, fixture in self._by_key.items())
         matches = [match for key, match in self._fixtures.matches.items() if bot in key.lineup]
-        return reason_to_bench(
-            bot, [each for each in matches if each.key not in unfinished], bool(unfinished)
-        )
+        return reason_to_bench(bot, matches, has_more_to_play=unfinished)
+
+
+def _now() -> datetime:
+    return datetime.now(UTC)
 
 
 def _changes(before: list[Entrant], after: list[Entrant]) -> Iterator[str]:

@@ -62,9 +62,11 @@ class SimulatedPool:
         self.starts += cold
         self.sent.append((worker, block))
         self.working[worker] += len(numbers) * sum(costs)
-        self._free_at[worker] = max(self._free_at[worker], self.now) + cold * START_SECONDS + seconds
         result = BlockResult([record_of(number, costs) for number in numbers], seconds, ("",) * len(bots))
-        heapq.heappush(self._replies, (self._free_at[worker], ticket, self._outcome(worker, block, result)))
+        outcome = self._outcome(worker, block, result)
+        took = cold * START_SECONDS + seconds if isinstance(outcome, BlockResult) else DRAIN_SECONDS
+        self._free_at[worker] = max(self._free_at[worker], self.now) + took
+        heapq.heappush(self._replies, (self._free_at[worker], ticket, outcome))
 
     def receive(self, timeout):
         if not self._replies or self._replies[0][0] > self.now + timeout:

@@ -1,6 +1,6 @@
 from collections import Counter
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import pytest
 
@@ -84,6 +84,22 @@ def test_workers_take_matches_whose_bots_they_have_warm():
     assert pool.starts < 72 * 1.25
 
 
+def test_a_worker_keeps_one_bot_seated_from_match_to_match():
+    pool = SimulatedPool(workers=1)
+    games_by_match(dispatch(pool, *round_robin("abcdefghijklmnop", 200)))
+    lineups = [set(block.lineup) for _, block in pool.sent]
+    assert sum(not (one & other) for one, other in pairwise(lineups)) < len(lineups) / 10
+
+
+def test_time_spent_waiting_for_submissions_does_not_lower_the_rate():
+    pool = SimulatedPool()
+    dispatcher = dispatch(pool, job_of("a", "b", games=9000))
+    numbers_played(dispatcher)
+    rate = dispatcher.status().rate
+    dispatcher.step(3600)
+    assert dispatcher.status().rate == rate > 0
+
+
 def test_a_slow_bot_holds_up_no_other_match():
     pool = SimulatedPool(costs={"slow": 10.0})
     jobs = round_robin(["slow", "a", "b", "c"], 10_000)
@@ -159,12 +175,23 @@ def test_a_block_that_the_machine_failed_is_played_again_with_one_notice():
     assert notices == ["Some games will be played again: Docker stumbled"]
 
 
-def test_one_broken_worker_does_not_stop_the_others():
+@pytest.mark.parametrize(("bots", "cost", "games"), [("ab", THINKER, 300), ("abcd", 60.0, 5)])
+def test_one_broken_worker_does_not_stop_the_others(bots, cost, games):
     def on_one(worker, block, result):
         return MachineError("no Docker here") if worker == "worker 1" else result
 
-    pool = SimulatedPool(costs={"a": THINKER}, outcome=on_one)
-    assert numbers_played(dispatch(pool, job_of("a", "b", games=300))) == list(range(300))
+    pool = SimulatedPool(costs=dict.fromkeys(bots, cost), outcome=on_one)
+    played = games_by_match(dispatch(pool, *round_robin(bots, games)))
+    assert played == dict.fromkeys(combinations(bots, 2), games)
+
+
+@pytest.mark.parametrize("workers", [1, 2, 64])
+def test_a_match_that_fails_on_every_worker_ends_the_run(workers):
+    def poisoned(worker, block, result):
+        return MachineError("out of memory") if block.match_key == "a+b" else result
+
+    with pytest.raises(MachineError, match="out of memory"):
+        games_by_match(dispatch(SimulatedPool(workers, outcome=poisoned), *round_robin("abcd", 5000)))
 
 
 @pytest.mark.parametrize(("workers", "bots"), [(1, "ab"), (2, "abcdefghijklmnop"), (64, "ab")])

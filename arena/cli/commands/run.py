@@ -19,15 +19,12 @@ from arena.cli.options import (
 
 if TYPE_CHECKING:
     from arena.config.ladder import Ladder
-    from arena.ladder.dispatch import Dispatcher
     from arena.ladder.pool import Pool
     from arena.ladder.run import LadderRun
     from arena.ladder.venue import Venue
     from arena.store.store import Store
 
 app = typer.Typer()
-
-_REFRESH_SECONDS = 0.25
 
 
 @app.command()
@@ -51,24 +48,24 @@ def run(
 
     Stop it at any time: the next run goes on from there.
     """
+    from arena.config.ladder import load_ladder
     from arena.ladder.pool import open_pool
 
     if file and named_file and file != named_file:
         raise typer.BadParameter("Name the ladder file once: as FILE, or with --ladder.")
+    seconds = seconds_of(time_limit)
+    ladder = load_ladder(file or named_file or DEFAULT_LADDER)
     with open_pool(workers, cluster, notice) as pool:
-        from arena.config.ladder import load_ladder
-        from arena.ladder.venue import Venue
+        from arena.ladder.venue import Venue  # the workers start while the rest is imported
 
-        seconds = seconds_of(time_limit)
-        ladder = load_ladder(file or named_file or DEFAULT_LADDER)
         venue = Venue(ladder, sandbox and sandbox.value, cluster is not None, notice)
         if dry_run:
-            _foretell(ladder, pool, venue, as_json)
+            _foretell(ladder, pool, venue, seconds, as_json)
         else:
             _run(ladder, pool, venue, seconds, as_json)
 
 
-def _foretell(ladder: "Ladder", pool: "Pool", venue: "Venue", as_json: bool) -> None:
+def _foretell(ladder: "Ladder", pool: "Pool", venue: "Venue", seconds: float | None, as_json: bool) -> None:
     from arena.cli.show.forecast import forecast_json, show_forecast
     from arena.ladder.forecast import forecast
     from arena.store.store import Store
@@ -78,7 +75,7 @@ def _foretell(ladder: "Ladder", pool: "Pool", venue: "Venue", as_json: bool) -> 
     if as_json:
         print_json(forecast_json(result))
     else:
-        show_forecast(result)
+        show_forecast(result, seconds)
 
 
 def _run(ladder: "Ladder", pool: "Pool", venue: "Venue", seconds: float | None, as_json: bool) -> None:
@@ -91,8 +88,9 @@ def _run(ladder: "Ladder", pool: "Pool", venue: "Venue", seconds: float | None, 
     with Store.for_writing(ladder.path) as store, store.running.lock():
         dispatcher = Dispatcher(pool, notice, seconds, evenly=seconds is not None)
         under_way = LadderRun(ladder, store, dispatcher, venue, notice)
-        notice(f"Season {under_way.season.number}, seed hash {under_way.season.seed_hash}")
-        played = _follow(under_way, dispatcher, store)
+        if under_way.plan.matches:
+            notice(f"Season {under_way.season.number}, seed hash {under_way.season.seed_hash}")
+        played = _follow(under_way, store)
 
         from arena.report.ladder import ladder_standings
 
@@ -107,20 +105,19 @@ def _run(ladder: "Ladder", pool: "Pool", venue: "Venue", seconds: float | None, 
         show_standings(standings)
 
 
-def _follow(under_way: "LadderRun", dispatcher: "Dispatcher", store: "Store") -> int:
+def _follow(under_way: "LadderRun", store: "Store") -> int:
     """Play with the progress shown here and published for other commands. Returns the games played."""
     from arena.cli.progress import ProgressLine, summary
     from arena.store.running import Progress
 
-    began = shown = time.monotonic()
+    began = time.monotonic()
     try:
         with ProgressLine() as progress:
-            for _ in under_way.play():
-                if time.monotonic() < shown + _REFRESH_SECONDS:
-                    continue
-                shown, status, remark = time.monotonic(), under_way.status(), ""
-                if not dispatcher.busy and (until := under_way.plan.idle_until):
-                    remark = f"Waiting for submissions until {until.astimezone():%Y-%m-%d %H:%M %Z}"
+            for status, until in under_way.play():
+                remark = (
+                    f"Waiting for submissions until {until.astimezone():%Y-%m-%d %H:%M %Z}" if until else ""
+                )
+                if remark:
                     progress.show(remark)
                 else:
                     progress.show_status(status)
@@ -130,10 +127,9 @@ def _follow(under_way: "LadderRun", dispatcher: "Dispatcher", store: "Store") ->
         notice("Stopped. The finished games are stored, and `arena run` goes on from here.")
         raise
     status = under_way.status()
+    played = summary(status.done, time.monotonic() - began) if status.done else ""
     if status.left:
-        notice(
-            f"{summary(status.done, time.monotonic() - began)} The time is up: `arena run` plays the rest."
-        )
+        notice(f"{played} The time is up: `arena run` plays the rest.".lstrip())
     else:
-        notice(summary(status.done, time.monotonic() - began) if status.done else "Nothing new to play.")
+        notice(played or "Nothing new to play.")
     return status.done

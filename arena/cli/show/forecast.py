@@ -10,7 +10,7 @@ _MATCHES_SHOWN = 20
 _NAMES_SHOWN = 5
 
 
-def show_forecast(forecast: Forecast) -> None:
+def show_forecast(forecast: Forecast, time_limit: float | None) -> None:
     if forecast.matches:
         matches = plural(len(forecast.matches), "match", "matches")
         show_line(f"Would play {plural(forecast.games - forecast.later_games, 'game')} in {matches}:", "bold")
@@ -21,6 +21,9 @@ def show_forecast(forecast: Forecast) -> None:
         if forecast.later_games:
             show_line(f"Later rounds and stages would add about {plural(forecast.later_games, 'game')}.")
         show_line(_time(forecast))
+        if time_limit and forecast.seconds and time_limit < forecast.seconds:
+            share = time_limit / forecast.seconds
+            show_line(f"In {rough_time(time_limit)}, about {share:.0%} of it would be played.")
     else:
         show_line("Nothing to play: no game is missing.")
     for note in forecast.notes:

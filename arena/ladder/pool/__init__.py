@@ -1,7 +1,7 @@
 """Where blocks are played: this process, worker processes, or a cluster, behind one interface.
 
-A command opens its pool before anything else, so that the workers start while it reads its input. That is
-why this module imports nothing heavy.
+A command opens its pool early, so that the workers start while it loads the rest of itself. That is why
+this module imports nothing heavy.
 """
 
 from __future__ import annotations

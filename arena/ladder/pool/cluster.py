@@ -5,13 +5,14 @@ import pickle
 import re
 import secrets
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from importlib import metadata
 from queue import Empty, SimpleQueue
-from typing import Any, NamedTuple
+from typing import Any
 
 import distributed
 
@@ -30,16 +31,18 @@ _ADDRESS = re.compile(r"((tcp|tls)://)?([\w.-]+|\[[0-9a-f:]+\]):(?P<port>\d{1,5}
 
 @dataclass
 class _Host:
-    """A Dask worker, with the packages that it holds and the last task of each of its slots."""
+    """A Dask worker, with a slot for each of its threads, and the packages that it holds."""
 
     slots: list[str]
     packages: dict[Package, Any] = field(default_factory=dict)
-    last_tasks: dict[str, Any] = field(default_factory=dict)
 
 
-class _Task(NamedTuple):
+@dataclass
+class _Task:
+    slot: str
     address: str
-    future: Any
+    block: Block
+    future: Any = None
 
 
 class ClusterPool:
@@ -52,6 +55,7 @@ class ClusterPool:
         self._hosts: dict[str, _Host] = {}
         self._left_out: set[str] = set()
         self._tasks: dict[int, _Task] = {}
+        self._queues: defaultdict[str, list[int]] = defaultdict(list)
         self._ended: SimpleQueue[int] = SimpleQueue()
         self._counted = self._staffed = time.monotonic()
         self._client = _connect(self._address)
@@ -65,24 +69,10 @@ class ClusterPool:
         return [slot for host in self._hosts.values() for slot in host.slots]
 
     def send(self, worker: str, ticket: int, block: Block) -> None:
-        address = worker.rpartition(" ")[2]
-        host = self._hosts[address]
-        self._tasks[ticket] = _Task(address, None)
-        try:
-            lineup = [self._deliver(package, address) for package in block.lineup]
-            future = self._client.submit(
-                cluster_task.play,
-                *(worker, pickle.dumps(replace(block, lineup=())), host.last_tasks.get(worker), *lineup),
-                key=f"arena-{self._run}-{ticket}",
-                workers=[address],
-                pure=False,
-            )
-        except (OSError, CancelledError, distributed.client.ClosedClientError):
-            self._ended.put(ticket)
-            return
-        host.last_tasks[worker] = future
-        self._tasks[ticket] = _Task(address, future)
-        future.add_done_callback(lambda _: self._ended.put(ticket))
+        self._tasks[ticket] = _Task(worker, worker.rpartition(" ")[2], block)
+        self._queues[worker].append(ticket)
+        if len(self._queues[worker]) == 1:
+            self._submit(ticket)
 
     def receive(self, timeout: float) -> list[Reply]:
         tickets = []
@@ -96,7 +86,8 @@ class ClusterPool:
         if not self._hosts and time.monotonic() > self._staffed + _RETURN_SECONDS:
             raise self._no_workers()
         # Dask may report a task twice, and only the first report finds its ticket.
-        return [Reply(each, self._outcome(self._tasks.pop(each))) for each in tickets if each in self._tasks]
+        ended = {ticket: self._retire(ticket) for ticket in tickets if ticket in self._tasks}
+        return [Reply(ticket, self._outcome(task)) for ticket, task in ended.items()]
 
     def close(self) -> None:
         with suppress(Exception):  # whatever is not ended now, ends when its loan runs out
@@ -108,6 +99,31 @@ class ClusterPool:
             distributed.wait(tasks, ANSWER_SECONDS)
         with suppress(Exception):
             self._client.close(timeout=2)
+
+    def _submit(self, ticket: int) -> None:
+        """Dask is given one block of a slot at a time, so that each finds the slot's warm sandboxes free."""
+        task = self._tasks[ticket]
+        try:
+            lineup = [self._deliver(package, task.address) for package in task.block.lineup]
+            task.future = self._client.submit(
+                cluster_task.play,
+                *(task.slot, pickle.dumps(replace(task.block, lineup=())), *lineup),
+                key=f"arena-{self._run}-{ticket}",
+                workers=[task.address],
+                pure=False,
+            )
+        except (OSError, CancelledError, distributed.client.ClosedClientError):
+            self._ended.put(ticket)
+        else:
+            task.future.add_done_callback(lambda _: self._ended.put(ticket))
+
+    def _retire(self, ticket: int) -> _Task:
+        task = self._tasks.pop(ticket)
+        queue = self._queues[task.slot]
+        queue.remove(ticket)
+        if queue and task.address in self._hosts:
+            self._submit(queue[0])
+        return task
 
     def _deliver(self, package: Package, address: str) -> Any:
         held = self._hosts[address].packages
@@ -149,13 +165,14 @@ class ClusterPool:
         except metadata.PackageNotFoundError as error:
             return error
 
+    def _worker_versions(self, addresses: list[str]) -> dict[str, object]:
+        return dict(self._client.run(metadata.version, _DISTRIBUTION, workers=addresses, on_error="return"))
+
     def _take_census(self) -> None:
         with self._talking():
             threads = self._client.nthreads(callback_timeout=_RETURN_SECONDS)
             new = sorted(threads.keys() - self._hosts.keys() - self._left_out)
-            versions = new and self._client.run(
-                metadata.version, _DISTRIBUTION, workers=new, on_error="return"
-            )
+            versions = self._worker_versions(new) if new else {}
         self._hosts = {address: host for address, host in self._hosts.items() if address in threads}
         for address in new:
             if isinstance(versions.get(address, OSError()), OSError):

@@ -17,11 +17,8 @@ _lock = threading.Lock()
 _idle: dict[str, tuple[WorkerProcess, threading.Timer]] = {}
 
 
-def play(slot: str, block: bytes, _previous: object, *lineup: Package) -> bytes:
-    """Blocks and outcomes are pickled here, because Dask looks into the values that it carries.
-
-    `_previous` is the slot's last task. Depending on it keeps two of its blocks from running at once.
-    """
+def play(slot: str, block: bytes, *lineup: Package) -> bytes:
+    """Blocks and outcomes are pickled here, because Dask looks into the values that it carries."""
     process = _claim(slot) or WorkerProcess(share=usable_cores())
     process.send(0, replace(pickle.loads(block), lineup=lineup))
     (reply,) = process.receive()
