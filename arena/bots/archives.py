@@ -21,6 +21,7 @@ MAX_TAR_BYTES = 2**30
 
 _ZIP_DIRECTORY_BYTES = 16 * 2**20
 _TAR_HEADER_BYTES = 16 * 2**10
+_TAR_PADDING_BYTES = 16 * 2**20
 _INFLATERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"BZh": bz2.open,
@@ -66,9 +67,10 @@ class _Rationed(io.RawIOBase):
     def __init__(self, source: IO[bytes]) -> None:
         self._source = source
         self.ration = 0
+        self.last_read = b""
 
     def read(self, size: int = -1, /) -> bytes:
-        data = self._source.read(size if 0 <= size <= self.ration else self.ration + 1)
+        data = self.last_read = self._source.read(size if 0 <= size <= self.ration else self.ration + 1)
         self.ration -= len(data)
         if self.ration < 0:
             raise InputError("its headers are far larger than any bot's. Pack only the bot's own files.")
@@ -131,3 +133,8 @@ def _read_tar(source: _Rationed, intake: Intake) -> None:
             source.ration = _TAR_HEADER_BYTES
             entry.pax_headers = {}  # tarfile keeps every entry until it is closed
             archive.pax_headers = {}
+    # tarfile takes a missing or damaged header for the end, and stops short of the compression's checksum.
+    if source.last_read != bytes(tarfile.BLOCKSIZE):
+        raise EOFError("it ends too soon")
+    source.ration = _TAR_PADDING_BYTES
+    source.read()

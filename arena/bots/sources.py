@@ -65,8 +65,10 @@ def _locate(text: str, base: Path) -> Path | None:
 
 def _missing(text: str, base: Path) -> InputError:
     examples = list(example_bots())
-    folder = (base / text).parent
-    nearby = os.listdir(folder) if os.access(folder, os.R_OK) and folder.is_dir() else []  # noqa: PTH208
+    try:
+        nearby = [path.name for path in (base / text).parent.iterdir()]
+    except (OSError, ValueError):
+        nearby = []
     known = examples + [str(Path(text).parent / name) for name in nearby]
     close = get_close_matches(text, known, n=1, cutoff=0.7)
     advice = f'Did you mean "{close[0]}"?' if close else f"The example bots are {', '.join(examples)}."
