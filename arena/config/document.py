@@ -16,6 +16,7 @@ MAX_DEPTH = 20
 
 _NULLS = {"", "~", "null", "Null", "NULL"}
 _MERGE = "<<"
+_BACKSLASH = "a backslash in double quotes begins an escape. Use single quotes, or / in paths."
 
 
 def load_yaml(path: Path, shown: str = "") -> Node:
@@ -34,6 +35,9 @@ def parse_yaml(text: str, source: str, *, lines: bool = True) -> Node:
     except yaml.reader.ReaderError as error:
         place = reader.place(reader.text.count("\n", 0, error.position))
         raise InputError(f"{place}: remove the control character U+{error.character:04X}.") from None
+    except (ValueError, OverflowError):  # PyYAML hands the number of an escape to chr() unchecked
+        line = reader.text.count("\n", 0, max(0, reader.text.find("\\U")))
+        raise InputError(f"{reader.place(line)}: {_BACKSLASH}") from None
 
 
 def _with_plain_spacing(text: str) -> str:
@@ -76,7 +80,7 @@ class _Reader:
         if "'\\t'" in problem:
             reason = "a tab is used to indent. Indent with spaces."
         elif "double-quoted" in context and "escape" in problem:
-            reason = "a backslash in double quotes begins an escape. Use single quotes, or / in paths."
+            reason = _BACKSLASH
         elif error.context_mark and ("flow" in context or "quoted" in context or "simple key" in context):
             line = error.context_mark.line
             reason = _unfinished(context, problem)

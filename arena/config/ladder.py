@@ -18,20 +18,9 @@ from arena_sdk.engine.rules import Rules, RulesError
 MAX_TEXT = 200
 
 KEYS = (
-    *(
-        "name",
-        "bots",
-        "rules",
-        "seats",
-        "format",
-        "stages",
-        "games",
-        "sandbox",
-        "seed",
-        "limits",
-        "penalties",
-    ),
-    *("anchor", "teammates_meet", "allow_dockerfiles", "base_image", "runtime", "package_index"),
+    *("name", "bots", "format", "stages", "games", "seed", "anchor", "teammates_meet"),
+    *("rules", "seats", "limits", "penalties"),
+    *("sandbox", "allow_dockerfiles", "base_image", "runtime", "package_index"),
 )
 _HOMES = {
     key: home

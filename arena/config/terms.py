@@ -69,6 +69,9 @@ def read_rules(node: Node) -> Rules:
     try:
         return Rules.preset(preset, **changes)
     except RulesError as error:
+        if error.path and error.path[0] not in changes and error.path[0] in PRESETS[preset]:
+            advice = f'The preset {preset} sets "{error.path[0]}": change that too.'
+            raise node.at(["preset"]).error(f"{error} {advice}") from None
         raise node.at(error.path).error(str(error)) from None
 
 

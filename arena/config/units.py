@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Mapping
-from datetime import UTC, date, datetime, time
+from contextlib import suppress
+from datetime import UTC, datetime
 from fractions import Fraction
 
 from arena.config.node import quoted
@@ -31,6 +32,11 @@ _BYTES = {"b": Fraction(1), "bytes": Fraction(1)} | {
 _NUMBER = r"\d{1,15}(?:\.\d{0,15}|,\d{1,2})?|\.\d{1,15}"
 _AMOUNT = re.compile(rf"({_NUMBER})\s*([^\W\d]+)\s*")
 _LONGEST = 1000 * 86_400
+_MOMENT = re.compile(
+    r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)"
+    r"(?:(?:T|\s+)(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)?)?"
+    r"\s*(UTC|GMT|Z|[+-]\d\d(?::?\d\d)?)?"
+)
 
 
 def parse_duration(text: str) -> float:
@@ -62,15 +68,15 @@ def parse_number(text: str) -> float:
 
 def parse_moment(text: str) -> datetime:
     """A date means the end of that day, and a time with no zone is in this machine's."""
-    written = re.sub(r"\s*(UTC|GMT|Z)$", "+00:00", text.upper()).replace("/", "-")
-    try:
-        if re.fullmatch(r"\d{4}-\d\d?-\d\d?", written):
-            return datetime.combine(date(*map(int, written.split("-"))), time(23, 59, 59)).astimezone(UTC)
-        return datetime.fromisoformat(written).astimezone(UTC)
-    except (ValueError, OverflowError, OSError):
-        raise InputError(
-            f"{quoted(text)} is not a date. Write the year first, as in 2031-05-31 or 2031-05-31 18:00."
-        ) from None
+    if found := _MOMENT.fullmatch(text.upper()):
+        year, month, day, hour, minute, second, zone = found.groups()
+        clock = f"{hour:0>2}:{minute}:{second or '00'}" if hour else "23:59:59"
+        offset = "Z" if zone in ("UTC", "GMT") else zone or ""
+        with suppress(ValueError, OverflowError, OSError):
+            return datetime.fromisoformat(f"{year}-{month:0>2}-{day:0>2}T{clock}{offset}").astimezone(UTC)
+    raise InputError(
+        f"{quoted(text)} is not a date. Write the year first, as in 2031-05-31 or 2031-05-31 18:00."
+    )
 
 
 def show_duration(seconds: float) -> str:
