@@ -1,8 +1,8 @@
 """What a ladder must remember besides its results: who was drawn into which stage, group and match."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from arena.errors import ArenaError
@@ -20,10 +20,14 @@ class Draw:
     shape: str
     """The settings that it was drawn under. With others it is drawn again."""
     groups: tuple[tuple[Version, ...], ...]
+    teams: Mapping[str, str]
+    """By the bot's name. Past rounds are paired again from these, so they must not follow later changes."""
     opponents: tuple[Version, ...] = ()
     absent: frozenset[Version] = frozenset()
     fixtures: tuple[Fixtures, ...] = ()
     """By group."""
+    sealed: bool = False
+    """Whether the next stage has ever begun. If so, no bot or version joins, even should games be added."""
 
     @property
     def bots(self) -> list[Version]:
@@ -35,6 +39,8 @@ def write_memory(draws: Sequence[Draw]) -> str:
         {
             "shape": draw.shape,
             "groups": draw.groups,
+            "teams": draw.teams,
+            "sealed": draw.sealed,
             "opponents": draw.opponents,
             "absent": sorted(draw.absent),
             "fixtures": [{"matches": drawn.matches, "bots": drawn.bots} for drawn in draw.fixtures],
@@ -58,13 +64,25 @@ def read_memory(text: str) -> list[Draw]:
         raise ArenaError("this ladder's stored draw is damaged. Restore .arena from a copy.") from error
 
 
+def readmitted(memory: str, name: str) -> str:
+    """`memory` as if this bot had never been benched or withdrawn, so that its walkovers are played."""
+    return write_memory(
+        [
+            replace(draw, absent=frozenset(bot for bot in draw.absent if bot.name != name))
+            for draw in read_memory(memory)
+        ]
+    )
+
+
 def _draw(stage: dict[str, Any]) -> Draw:
     return Draw(
         stage["shape"],
         tuple(map(_versions, stage["groups"])),
+        dict(stage["teams"]),
         _versions(stage["opponents"]),
         frozenset(_versions(stage["absent"])),
         tuple(Fixtures(_matches(drawn["matches"]), _versions(drawn["bots"])) for drawn in stage["fixtures"]),
+        stage["sealed"],
     )
 
 

@@ -65,7 +65,8 @@ class Plan:
     @cached_property
     def memory(self) -> str:
         """To be stored before any of the matches is played."""
-        return write_memory([stage.draw for stage in self._begun])
+        draws = [stage.draw for stage in self._begun]
+        return write_memory([*(replace(draw, sealed=True) for draw in draws[:-1]), *draws[-1:]])
 
     @property
     def finished(self) -> bool:
@@ -127,7 +128,10 @@ class Plan:
             late = [bot for bot in self._competitors() if bot not in drawn and bot not in self._benched]
             if late:
                 names = ", ".join(map(str, late[:5])) + ", ..." * (len(late) > 5)
-                notes.append(f"The draw was made before these were submitted, so they do not play: {names}.")
+                notes.append(
+                    f"The draw was made before these were entered, so they do not play: {names}. "
+                    "To start again with them, give the ladder a new `seed`."
+                )
         if (groups := len(self._begun[0].draw.groups)) < first.groups:
             notes.append(f"There are bots enough for only {plural(groups, 'group')}, not {first.groups}.")
         if first.until and self._now >= first.until and len(self._ladder.stages) == 1:
@@ -146,40 +150,48 @@ class Plan:
         return frozenset(Version(bot.name, bot.version) for bot in self._entrants if bot.benched)
 
     def _is_fixed(self, number: int) -> bool:
-        return number > 0 or self._ladder.stages[0].kind in _IN_ROUNDS
+        """Whether the stage keeps the bots and versions that it began with."""
+        first, *later = self._ladder.stages
+        sealed = bool(later and self._draws and self._draws[0].sealed)
+        return number > 0 or first.kind in _IN_ROUNDS or sealed
 
     def _begin(self, number: int) -> StageInPlay | None:
         """The stage as it stands, or None if it cannot begin yet."""
-        stage = self._ladder.stages[number]
         draw = self._draws[number] if number < len(self._draws) else None
-        field = self._field(number)
         if draw and number + 1 < len(self._draws):
-            return StageInPlay(field, draw, closed=True)
+            past = self._in_play(number, draw)
+            if not past.matches:
+                return past
+            # Games were added or voided, so other bots may come through.
+            del self._draws[number + 1 :]
         if draw and self._is_fixed(number):
-            draw = replace(draw, absent=draw.absent | self._absent([*draw.bots, *draw.opponents]))
-        elif number > 0 and self.idle_until:
+            absent = draw.absent | self._absent([*draw.bots, *draw.opponents])
+            return self._in_play(number, replace(draw, absent=absent))
+        if number > 0 and self.idle_until:
             return None
-        else:
-            draw = self._new_draw(replace(field, bots=self._seeded(number)), draw)
-        expired = stage.until is not None and self._now >= stage.until
-        return StageInPlay(field, draw, closed=expired) if draw else None
+        draw = self._new_draw(number, draw)
+        return self._in_play(number, draw) if draw else None
 
-    def _field(self, number: int) -> Group:
+    def _in_play(self, number: int, draw: Draw) -> StageInPlay:
+        until = self._ladder.stages[number].until
+        expired = until is not None and self._now >= until
+        return StageInPlay(self._field(number, (), draw.teams), draw, closed=expired)
+
+    def _field(self, number: int, bots: tuple[Version, ...], teams: Mapping[str, str]) -> Group:
         ladder, settings = self._ladder, self._ladder.settings
-        teams = {
-            bot.name: bot.team.casefold() for bot in self._entrants if bot.team and not ladder.teammates_meet
-        }
-        stage = ladder.stages[number]
-        return Group((), stage, number, settings.seats, self._results, places_count(settings.rules), teams)
+        places, apart = places_count(settings.rules), {} if ladder.teammates_meet else teams
+        return Group(bots, ladder.stages[number], number, settings.seats, self._results, places, apart)
 
-    def _new_draw(self, field: Group, earlier: Draw | None) -> Draw | None:
+    def _new_draw(self, number: int, earlier: Draw | None) -> Draw | None:
+        teams = {bot.name: bot.team.casefold() for bot in self._entrants if bot.team}
+        field = self._field(number, self._seeded(number), teams)
         opponents = self._opponents(field.stage)
-        if field.stage_number == 0 and not _can_fill_a_table(field, opponents):
+        if number == 0 and not _can_fill_a_table(field, opponents):
             return None
         groups = draw_groups(field, earlier.groups if earlier else ())
         fixtures = earlier.fixtures if earlier and len(earlier.groups) == len(groups) else ()
-        shape = _shape(self._ladder.stages, field.stage_number)
-        return Draw(shape, groups, opponents, self._absent([*field.bots, *opponents]), fixtures)
+        absent = self._absent([*field.bots, *opponents])
+        return Draw(_shape(self._ladder.stages, number), groups, teams, opponents, absent, fixtures)
 
     def _seeded(self, number: int) -> tuple[Version, ...]:
         bots = self._begun[-1].qualifiers() if number else self._competitors()
@@ -206,7 +218,7 @@ class Plan:
         return frozenset(bot for bot in bots if bot in self._benched or bot.name not in names)
 
     def _why_not_begun(self) -> str:
-        field = replace(self._field(0), bots=self._seeded(0))
+        field = self._field(0, self._seeded(0), {})
         if field.stage.kind == "gauntlet":
             if not self._opponents(field.stage):
                 return "None of the gauntlet's opponents is on the ladder."

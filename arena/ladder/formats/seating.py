@@ -5,6 +5,8 @@ from typing import TypeVar
 
 Bot = TypeVar("Bot")
 
+_MAX_STEPS = 20_000
+
 
 def snake(bots: Sequence[Bot], tables: int) -> list[list[Bot]]:
     """Back and forth, so that the tables are equally strong.
@@ -27,6 +29,27 @@ def keep_apart(tables: list[list[Bot]], cost: Callable[[list[Bot]], int]) -> Non
         for at, table in enumerate(tables):
             while cost(table) and any(_swap(table, other, cost) for other in _nearest(tables, at)):
                 improved = True
+
+
+def pair_off(bots: Sequence[Bot], cost: Callable[[list[Bot]], int]) -> list[list[Bot]] | None:
+    """Pairs that cost nothing, each bot with the nearest that will do. It finds what no single swap does.
+
+    >>> pair_off([1, 2, 3, 4], lambda pair: pair == [3, 4])
+    [[1, 3], [2, 4]]
+    """
+    # Each step is the pairs so far, the bots left, and which of those the first of them tries next.
+    steps: list[tuple[list[list[Bot]], list[Bot], int]] = [([], list(bots), 1)]
+    for _ in range(_MAX_STEPS):
+        if not steps:
+            break
+        pairs, left, at = steps.pop()
+        if not left:
+            return pairs
+        if at < len(left):
+            steps.append((pairs, left, at + 1))
+            if not cost(pair := [left[0], left[at]]):
+                steps.append(([*pairs, pair], left[1:at] + left[at + 1 :], 1))
+    return None
 
 
 def _nearest(tables: list[list[Bot]], at: int) -> Iterator[list[Bot]]:

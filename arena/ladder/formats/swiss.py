@@ -6,7 +6,7 @@ from itertools import combinations, permutations
 
 from arena.config.stages import Stage
 from arena.ladder.formats.group import Format, Group
-from arena.ladder.formats.seating import keep_apart
+from arena.ladder.formats.seating import keep_apart, pair_off
 from arena.ladder.formats.values import Place, Round
 from arena.ladder.formats.verdict import Verdict
 from arena.record.identity import Version
@@ -84,7 +84,7 @@ class Swiss(Format):
         seats = self.group.seats
         order = [bot for bot in self._standings() if bot not in self._gone]
         count, spare = divmod(len(order), seats)
-        byes = sorted(order[::-1], key=self._byes.__getitem__)[:spare]
+        byes = sorted(order, key=self._byes.__getitem__, reverse=True)[::-1][:spare]
         seated = [bot for bot in order if bot not in byes]
         if self.rounds:
             tables = [seated[start : start + seats] for start in range(0, len(seated), seats)]
@@ -99,6 +99,8 @@ class Swiss(Format):
             return _TEAMMATES * self.group.teammates(bots) + _REMATCH * rematches
 
         keep_apart([*tables, byes], cost)
+        if seats == 2 and any(map(cost, tables)):
+            tables = pair_off([bot for bot in order if bot not in byes], cost) or tables
         return tables, byes
 
     def _score(self, verdict: Verdict) -> None:
