@@ -7,6 +7,7 @@ from arena_sdk.engine import log
 from arena_sdk.engine.events import Event, read_events
 from arena_sdk.engine.moves import CALL, Move
 from arena_sdk.engine.rules import Rules
+from arena_sdk.turn import Turn
 
 
 class NotAMove(TypeError):
@@ -65,3 +66,11 @@ class Player:
 
 def answers_in_batches(bot_class: type[Bot]) -> bool:
     return any("play_many" in vars(base) for base in bot_class.__mro__ if base is not Bot)
+
+
+def play_many(turns: Sequence[Turn]) -> list[Move]:
+    """Have a bot answer a batch of its turns."""
+    moves = list(turns[0].bot.play_many(turns))
+    if len(moves) != len(turns):
+        raise ValueError(f"play_many returned {len(moves)} moves for {len(turns)} turns")
+    return moves

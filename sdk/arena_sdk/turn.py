@@ -98,11 +98,12 @@ class Turn:
     @property
     def next_seat(self) -> int:
         """The seat in play that comes after this one."""
-        counts, step = self._view.counts, self._view.direction
-        seat = (self.seat + step) % len(counts)
-        while not counts[seat]:
-            seat = (seat + step) % len(counts)
-        return seat
+        return self._neighbour(self._view.direction)
+
+    @property
+    def previous_seat(self) -> int:
+        """The seat in play that comes before this one."""
+        return self._neighbour(-self._view.direction)
 
     @property
     def owed(self) -> int:
@@ -141,6 +142,13 @@ class Turn:
     def bot(self) -> "Bot":
         """The instance that plays this turn's game, for `play_many`."""
         return self._player.bot
+
+    def _neighbour(self, step: int) -> int:
+        counts = self._view.counts
+        seat = (self.seat + step) % len(counts)
+        while not counts[seat]:
+            seat = (seat + step) % len(counts)
+        return seat
 
     def _packed_history(self) -> tuple[int, ...]:
         return log.unpack(b"".join(self._player.seen[: self._told]))

@@ -1,0 +1,123 @@
+"""A `Turn` from a written position, and a bot's answer to it."""
+
+import struct
+from collections import Counter
+from collections.abc import Sequence
+from time import perf_counter
+
+from arena_sdk.bot import Bot
+from arena_sdk.engine import choices, log
+from arena_sdk.engine.cards import DRAW_TWO, RANK_OF, WILD, WILD_FOUR, Card
+from arena_sdk.engine.game import Cards, Game, IllegalMove
+from arena_sdk.engine.moves import CALL, Move
+from arena_sdk.engine.rules import Rules
+from arena_sdk.engine.state import ANSWER, COLOR, DECISIONS, Decision, State
+from arena_sdk.engine.table import View
+from arena_sdk.player import Player
+from arena_sdk.testing.bots import MOVE_TIME, TIME_BANK, AnyBot, load_bot
+from arena_sdk.testing.history import read_history
+from arena_sdk.turn import Turn
+
+_DECISION_CODES = {decision: code for code, decision in DECISIONS.items()}
+
+
+def turn_at(
+    hand: Cards,
+    top: str | Card,
+    *,
+    others: Sequence[int] = (7,),
+    seat: int = 0,
+    direction: int = 1,
+    decision: Decision | str = Decision.TURN,
+    owed: int | None = None,
+    rules: Rules | None = None,
+    history: str = "",
+) -> Turn:
+    """The turn of a seat that holds `hand`. The engine works out the legal moves.
+
+    A wild `top` is written with its colour, `W:G`. `others` is how many cards each other seat holds, in seat
+    order. For the decision `drawn`, the drawn card is the last of `hand`. `history` is what the seat has
+    seen; if it has no deal, one is made up that leads to this position.
+
+    >>> turn = turn_at("R5 G2 W", top="G7", others=[3], history="1 play G7")
+    >>> turn.legal, turn.counts
+    ((G2, W:R, W:Y, W:G, W:B, draw), (3, 3))
+    """
+    rules = rules or Rules()
+    s = _state(rules, hand, top, others, seat, direction)
+    _pose(s, seat, _DECISION_CODES[Decision(decision)], owed)
+    turns = read_history(history, len(s.hands))
+    events = [event for told in turns for event in told]
+    if not any(event & 0xFF == log.DEAL for event in events):
+        turns[0] = _opening(s, events) + turns[0]
+    *earlier, news = [struct.pack(f"<{len(told)}I", *told) for told in turns]
+    counts = bytes(map(len, s.hands))
+    view = View(s.decision, s.hands[seat], s.top, s.color, counts, s.legal.packed, news, direction, s.owed)
+    player = Player(Bot, seat, len(counts), rules, 0)
+    player.seen += earlier
+    return Turn(player, view, TIME_BANK, perf_counter() + MOVE_TIME)
+
+
+def ask(bot: AnyBot, turn: Turn, *, seed: int = 0) -> Move:
+    """What a new instance of `bot` answers to `turn`, after its hooks have run. Raises `IllegalMove`.
+
+    >>> ask("tactician", turn_at("R5 G2 W", top="G7"))
+    G2
+    """
+    player = Player(load_bot(bot), turn.seat, len(turn.counts), turn.rules, seed)
+    player.seen += turn._player.seen[: turn._told - 1]
+    player.start()
+    move = player.bot.play(Turn(player, turn._view, TIME_BANK, perf_counter() + MOVE_TIME))
+    if player.code_of(move) & ~CALL not in [legal.code for legal in turn.legal]:
+        raise IllegalMove(f"{move} is not legal at {turn}")
+    return move
+
+
+def _state(
+    rules: Rules, hand: Cards, top: str | Card, others: Sequence[int], seat: int, direction: int
+) -> State:
+    rules.check_seats(len(others) + 1)
+    if not 0 <= seat <= len(others):
+        raise ValueError(f"seat must be from 0 to {len(others)}, not {seat}")
+    if direction not in (1, -1):
+        raise ValueError(f"direction must be 1 or -1, not {direction}")
+    s = Game.at(rules, [hand, "W"], top)._state
+    room = len(rules.deck) - len(s.hands[0]) - 1
+    if min(others) < 0 or not 0 < sum(others) <= room:
+        raise ValueError(f"others must be counts of cards that add up to between 1 and {room}")
+    own = s.hands[0]
+    s.hands = [bytes(count) for count in others]
+    s.hands.insert(seat, own)
+    s.seat_players(tuple(each for each, cards in enumerate(s.hands) if cards), direction)
+    return s
+
+
+def _pose(s: State, seat: int, decision: int, owed: int | None) -> None:
+    if not s.color:
+        decision = COLOR
+    if decision == ANSWER and RANK_OF[s.top] not in (DRAW_TWO, WILD_FOUR):
+        raise ValueError("only a Draw Two or a Wild Draw Four can be answered")
+    if owed is None:
+        owed = 0 if decision != ANSWER else 4 if s.top == WILD_FOUR else 2
+    s.owed = owed
+    choices.ask(s, seat, decision)
+
+
+def _opening(s: State, events: Sequence[int]) -> list[int]:
+    """A deal, and a first card if need be, from which `events` lead to this position."""
+    hands = [Counter(hand) for hand in s.hands]
+    for kind, seat, card, extra in map(log.parts, reversed(events)):
+        if kind in (log.PLAY, log.GIVE):
+            hands[seat][card if seat == s.seat else 0] += 1
+        if kind in (log.DRAW, log.TAKE, log.GIVE):
+            taker = extra if kind == log.GIVE else seat
+            hands[taker][card if taker == s.seat else 0] -= 1
+    opening = [log.event(log.ROUND, len(hands) - 1)]
+    opening += [
+        log.event(log.DEAL, seat, card) for seat, hand in enumerate(hands) for card in hand.elements()
+    ]
+    if not any(event & 0xFF in (log.FLIP, log.PLAY) for event in events):
+        opening.append(log.event(log.FLIP, 0, s.top))
+        if s.top >= WILD and s.color:
+            opening.append(log.event(log.COLOR, s.seat, s.color))
+    return opening
