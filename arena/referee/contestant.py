@@ -153,7 +153,7 @@ class Contestant:
         return self._outbox
 
     def _catch_up(self, outbox: Outbox, game: RefereedGame) -> bool:
-        """Replay the game to a restarted bot, off the clock. If that fails it, it next gets only the events."""
+        """Replay the game to a restarted bot, off the clock. If it fails, it next gets only events."""
         if not outbox.has_missed(game):
             return True
         turns = outbox.add_replays(game, with_moves=game not in self._unreplayable)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from arena.config.settings import Settings
-from arena.config.units import show_size, show_duration
+from arena.config.units import show_duration, show_size
 from arena.record.game import Fault, Note
 from arena_sdk.bot import MAX_NOTE_LENGTH
 from arena_sdk.engine.rounds import new_game
@@ -27,7 +27,7 @@ class Deal(NamedTuple):
 
 
 class RefereedGame:
-    """Times are in microseconds, and lists are by seat. `seat` and `view` are of the decision that is open."""
+    """Times are in microseconds, and lists are by seat. `seat` and `view` are of the open decision."""
 
     __slots__ = (
         *("_move_time", "_settings", "_time_bank", "bank_used", "deal", "faults"),

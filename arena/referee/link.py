@@ -1,7 +1,7 @@
 """The server's end of one bot's gRPC stream, on a Unix socket of its own.
 
-It speaks HTTP/2 through `h2`, in the referee's one thread. grpcio's server would buffer a message whole before
-it checked the size, and its threads would put their own delays on the bots' clocks.
+It speaks HTTP/2 through `h2`, in the referee's one thread. grpcio's server would buffer a message whole
+before it checked the size, and its threads would put their own delays on the bots' clocks.
 """
 
 import contextlib

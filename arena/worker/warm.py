@@ -17,7 +17,7 @@ _MAX_IDLE = 64
 _FILES_A_SESSION = 8
 _UNKNOWN_MEMORY = 128 * 2**20
 _RESTLESS = 0.03
-"""The share of a CPU above which an idle bot is paused. Pausing every one would cost more than a short match."""
+"""The share of a CPU above which an idle bot is paused. Pausing all would cost more than short matches."""
 _CHECK_SECONDS = 1.0
 _WAKE_SECONDS = 2.0
 

@@ -41,9 +41,9 @@ class Worker:
     def play(self, block: Block) -> BlockResult:
         """Raises MachineError if the machine fails. The block can then be played again."""
         if block.given_up:
-            records = [unplayed(number, block, block.given_up, {}) for number in block.numbers]
+            lost = [unplayed(number, block, block.given_up, {}) for number in block.numbers]
             output = ("",) * len(block.lineup)
-            return BlockResult(records, 0.0, output, block.failures, block.given_up, warm=self._warm_bots())
+            return BlockResult(lost, 0.0, output, block.failures, block.given_up, warm=self._warm_bots())
         with self.seated(block) as lineup:
             began = perf_counter()
             games = Referee(lineup, block.settings).play(deals(block, until=began + block.seconds))
@@ -112,7 +112,7 @@ class Worker:
 
 
 def deals(block: Block, until: float) -> Iterator[Deal]:
-    """The block's games in order: the first, and the others for as long as `perf_counter` is before `until`."""
+    """The block's games in order: the first, and the others while `perf_counter` is before `until`."""
     seats = range(block.settings.seats)
     for number in block.numbers:
         seeds = tuple([bot_seed(block.seed, block.match_key, number, seat) for seat in seats])
