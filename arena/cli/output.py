@@ -2,7 +2,9 @@
 
 import errno
 import os
+import shutil
 import sys
+import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -46,19 +48,46 @@ def _check(path: Path, target: Path, keep: Iterable[Path]) -> None:
 
 
 @contextmanager
+def whole_folder(path: Path) -> Iterator[Path]:
+    """A folder to fill, whose files move to `path` once all are written. `path` must be new or empty."""
+    target = Path(os.path.realpath(path))
+    if _STORES in target.parts:
+        raise InputError(f"{path} belongs to a ladder. Name another folder.")
+    if target.exists() and (not target.is_dir() or any(target.iterdir())):
+        raise InputError(f"{path} is not an empty folder, and nothing is overwritten. Name a new one.")
+    with _explained(path, target):
+        target.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=target, prefix=".draft-") as draft:
+            yield Path(draft)
+            for written in list(Path(draft).iterdir()):
+                written.rename(target / written.name)
+
+
+@contextmanager
 def _draft_of(path: Path, target: Path) -> Iterator[TextIO]:
     draft = target.with_name(f".arena-{os.getpid()}.part")
+    with _explained(path, draft):
+        try:
+            with draft.open("w", encoding="utf-8", newline="") as stream:
+                yield stream
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _explained(path: Path, place: Path) -> Iterator[None]:
+    """The failure of a file that is neither in `place` nor on the way there is left as it is."""
     try:
-        stream = draft.open("w", encoding="utf-8", newline="")
+        yield
     except OSError as error:
-        raise InputError(f"{path} cannot be written: {error.strerror}. Choose another place.") from error
-    try:
-        with stream:
-            yield stream
-        draft.replace(target)
-    except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise MachineError(
+                f"{path} was not written: {error.strerror}. Make room, and try again."
+            ) from error
+        failed = Path(error.filename or "")
+        if not (failed.is_relative_to(place) or place.is_relative_to(failed)):
             raise
-        raise MachineError(f"{path} was not written: {error.strerror}. Make room, and try again.") from error
-    finally:
-        draft.unlink(missing_ok=True)
+        raise InputError(f"{path} cannot be written: {error.strerror}. Choose another place.") from error

@@ -60,6 +60,10 @@ class GameLine:
         )
         return cls(game.id, seats, record.winner, record.places, record.turns, record.played, faults)
 
+    @property
+    def by_place(self) -> list[Version]:
+        return [self.seats[seat] for seat in sorted(range(len(self.seats)), key=self.places.__getitem__)]
+
     def to_json(self) -> Json:
         return asdict(self) | {
             "seats": [bot.name for bot in self.seats],

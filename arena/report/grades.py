@@ -6,6 +6,7 @@ from arena.record.identity import Version
 from arena.report.figures import Faults, estimate_json
 from arena.report.sheets import Value, markdown_table
 from arena.report.standings import Row, Standings
+from arena.report.wording import percent
 from arena.stats.estimate import Estimate
 from arena.stats.rates import win_rate
 from arena.store.entries import Entry, Status, headline
@@ -102,4 +103,4 @@ def _markdown_line(standings: Standings, row: Row) -> dict[str, str]:
 
 
 def _percent(rate: Estimate | None) -> str:
-    return f"{rate.value:.1%}" if rate else ""
+    return percent(rate.value) if rate else ""

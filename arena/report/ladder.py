@@ -1,6 +1,5 @@
 """A ladder's standings, from its store."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -100,8 +99,13 @@ def _of_entry(row: Row, entry: Entry) -> Row:
 
 
 def _remarks(ladder: Ladder, store: Store, season: Season, standings: Standings, past: bool) -> Iterator[str]:
-    for reason, count in Counter(match.voided for match in store.matches.of(season, voided=True)).items():
-        yield f"{plural(count, 'match was', 'matches were')} voided: {reason}"
+    voided: dict[str | None, list[set[str]]] = {}
+    for match in store.matches.of(season, voided=True):
+        voided.setdefault(match.voided, []).append({bot.name for bot in match.key.lineup})
+    for reason, tables in voided.items():
+        whose = " v ".join(sorted(set.intersection(*tables)))
+        matches = plural(len(tables), "match", "matches") + (f" of {whose}" if whose else "")
+        yield f"Voided, {matches}: {reason}"
     if ladder.anchor and standings.played and not standings.anchor:
         yield f"The anchor, {ladder.anchor}, has no rated game, so the ratings average 0."
     if not past and store.seasons.find(ladder.settings, ladder.seed) != season:

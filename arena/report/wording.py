@@ -1,16 +1,21 @@
 """Figures and rules in the few characters that a table has room for, in a terminal or on a page."""
 
+from arena.stats.estimate import Estimate
 from arena_sdk.engine.rules import Rules
 
 UNKNOWN = "-"
 
 
-def signed(value: float) -> str:
-    return f"{round(value):+,}" if round(value) else "0"
+def signed(value: float, digits: int = 0) -> str:
+    return f"{value:+,.{digits}f}" if round(value, digits) else f"{0:.{digits}f}"
 
 
 def percent(share: float) -> str:
     return f"{share:.1%}"
+
+
+def percent_range(share: Estimate) -> str:
+    return f"{percent(share.low)} to {percent(share.high)}"
 
 
 def milliseconds(seconds: float | None) -> str:

@@ -78,9 +78,13 @@ class Games:
         with self._database.decoding(f"game {game_id(match.tag, number)}"):
             return StoredGame(match, from_columns(*rows[0]))
 
-    def batches(self, match: Match) -> Iterator[list[Record]]:
-        """The match's games in order, a few at a time, so that memory stays flat."""
-        query = f"{_RECORDS} WHERE match = ? AND number > ? ORDER BY number LIMIT {_BATCH}"
+    def batches(self, match: Match, *, faults_of: Sequence[int] | None = None) -> Iterator[list[Record]]:
+        """The match's games in order, a few at a time, so that memory stays flat.
+
+        With `faults_of`, only those in which a bot at one of these positions had a fault.
+        """
+        only = "" if faults_of is None else f"AND faulted & {_mask(faults_of)}"
+        query = f"{_RECORDS} WHERE match = ? AND number > ? {only} ORDER BY number LIMIT {_BATCH}"
         last = -1
         while rows := self._database.rows(query, match.id, last):
             with self._database.decoding(f"a game of match {match.tag}"):
@@ -116,7 +120,7 @@ class Games:
         total = 0
         found: list[StoredGame] = []
         for match, positions in among:
-            which = (match.id, sum(1 << position for position in positions))
+            which = (match.id, _mask(positions))
             count = (
                 self._database.value(f"SELECT count(*) {fitting}", *which)
                 if lost or faulted
@@ -141,6 +145,10 @@ class Games:
             "INSERT INTO games VALUES (?, ?, ?, ?, ?)",
             [(match.id, each.number, *_masks(each), row) for row, each in enumerate(records, first)],
         )
+
+
+def _mask(positions: Sequence[int]) -> int:
+    return sum(1 << position for position in positions)
 
 
 def _masks(record: Record) -> tuple[int, int]:

@@ -38,6 +38,7 @@ class Match:
 class Matches:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._decoded: dict[int, tuple[object, Match]] = {}
 
     def all(self) -> list[Match]:
         """Those of every season, voided ones too, oldest first."""
@@ -83,7 +84,14 @@ class Matches:
     def _select(self, condition: str, *values: object) -> list[Match]:
         rows = self._database.rows(f"SELECT * FROM matches WHERE {condition} ORDER BY id", *values)
         with self._database.decoding("a match"):
-            return [_match(row) for row in rows]
+            return [self._decode(row) for row in rows]
+
+    def _decode(self, row: Any) -> Match:
+        """A page for each bot reads every match again, and to decode one costs far more than to read it."""
+        known = self._decoded.get(row[0])
+        if known is None or known[0] != row:
+            known = self._decoded[row[0]] = (row, _match(row))
+        return known[1]
 
 
 def _match(row: Any) -> Match:

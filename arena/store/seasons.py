@@ -24,7 +24,7 @@ class Season:
 
 
 def hash_of(seed: str) -> str:
-    return hashlib.sha256(seed.encode()).hexdigest()
+    return hashlib.sha256(seed.encode(errors="surrogatepass")).hexdigest()
 
 
 class Seasons:

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from arena.cli.progress import rough_time
 from arena.cli.show.standings import show_warnings
-from arena.cli.show.tables import Cell, milliseconds, percent, show_line, show_table, signed, text
+from arena.cli.show.tables import Cell, show_line, show_table, text
 from arena.ladder.compare.trial import Trial
 from arena.report.comparison import Comparison, in_points
 from arena.report.standings import Row
+from arena.report.wording import milliseconds, percent, signed
 from arena.stats.estimate import Estimate
 from arena.text import plural
 

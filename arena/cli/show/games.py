@@ -37,8 +37,7 @@ def show_highlights(highlights: Sequence[Highlight]) -> None:
 
 
 def _result(game: GameLine) -> Text:
-    """The bots in the order of their places."""
-    names = [game.seats[seat].brief for seat in sorted(range(len(game.seats)), key=game.places.__getitem__)]
+    names = [bot.brief for bot in game.by_place]
     if game.winner is None:
         return text("no winner: " + ", ".join(names))
     return Text.assemble(text(names[0], "bold"), " beat ", text(", ".join(names[1:])))

@@ -7,9 +7,10 @@ from rich.text import Text
 
 from arena.cli.console import console
 from arena.cli.show.events import cards_text, describe
-from arena.cli.show.tables import milliseconds, show_line, show_table, text, width_of
+from arena.cli.show.tables import show_line, show_table, text, width_of
 from arena.record.identity import Version
 from arena.record.replay import Replay, ReplayEvent
+from arena.report.wording import milliseconds, rules_in_brief
 from arena_sdk.engine.cards import Card
 from arena_sdk.engine.rules import Rules
 
@@ -21,7 +22,7 @@ def show_replay(replay: Replay) -> None:
     rules = Rules.from_dict(replay["rules"])
     names = _names(replay)
     show_line(Text.assemble(text(f"Game {replay['id']}", "bold"), ": ", text(" v ".join(names))))
-    show_line(_rules_in_brief(rules), "dim")
+    show_line(rules_in_brief(rules), "dim")
     if replay.get("voided") is not None:
         show_line(f"This match was voided: {replay['voided']}", "yellow")
     if not replay["played"]:
@@ -35,16 +36,6 @@ def _names(replay: Replay) -> list[str]:
     """A bot that has several seats is told apart by the seat."""
     seats = [Version(*bot).brief for bot in zip(replay["seats"], replay["versions"], strict=True)]
     return [name if seats.count(name) == 1 else f"{name}#{seat}" for seat, name in enumerate(seats)]
-
-
-def _rules_in_brief(rules: Rules) -> str:
-    changes = rules.changes()
-    if rules.extra_cards:
-        changes["extra_cards"] = " and ".join(card.name for card in rules.extra_cards)
-    options = [
-        name if value is True else f"{name}: {value}" for name, value in changes.items() if name != "theme"
-    ]
-    return "Official rules" + (f", but for {', '.join(options)}" if options else "")
 
 
 def _show_events(events: Sequence[ReplayEvent], names: Sequence[str], rules: Rules) -> None:

@@ -6,8 +6,9 @@ from rich.text import Text
 
 from arena.cli.show.head_to_head import show_head_to_head
 from arena.cli.show.stages import show_stages
-from arena.cli.show.tables import UNKNOWN, Cell, milliseconds, percent, show_line, show_table, signed, text
+from arena.cli.show.tables import Cell, show_line, show_table, text
 from arena.report.standings import Row, Standings
+from arena.report.wording import UNKNOWN, milliseconds, percent, signed
 from arena.store.entries import Status
 from arena.text import plural
 

@@ -1,4 +1,4 @@
-"""The one look of every table, and of the numbers in it."""
+"""The one look of every table."""
 
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -10,7 +10,6 @@ from arena.cli.console import console
 from arena.text import printable
 
 Cell = str | Text
-UNKNOWN = "-"
 
 _GAP = "  "
 _NARROWEST = 12
@@ -95,18 +94,3 @@ def _folded(cell: Text, width: int) -> list[Text]:
             line.rstrip()
         room -= 1
     return lines
-
-
-def signed(value: float, digits: int = 0) -> str:
-    return f"{value:+,.{digits}f}" if round(value, digits) else f"{0:.{digits}f}"
-
-
-def percent(share: float) -> str:
-    return f"{share:.1%}"
-
-
-def milliseconds(seconds: float | None) -> str:
-    if seconds is None:
-        return UNKNOWN
-    count = seconds * 1000
-    return f"{count:.2f}" if count < 1 else f"{count:.1f}" if count < 10 else f"{count:,.0f}"

@@ -1,0 +1,43 @@
+"""`arena void`."""
+
+from typing import Annotated
+
+import typer
+
+from arena.cli.console import print_json, say
+from arena.cli.options import DEFAULT_LADDER, JsonOption, LadderOption
+
+app = typer.Typer()
+
+
+@app.command()
+def void(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="A bot on the ladder.")],
+    reason: Annotated[
+        str, typer.Option("--reason", metavar="TEXT", help="Why. The standings show it to everyone.")
+    ],
+    ladder_path: LadderOption = DEFAULT_LADDER,
+    as_json: JsonOption = False,
+) -> None:
+    """Have a bot's matches played again.
+
+    The old ones leave the standings and stay on record. The next `arena run` plays the same deals.
+    """
+    from arena.config.ladder import load_ladder
+    from arena.ladder import voiding
+    from arena.store.store import Store
+    from arena.text import plural
+
+    ladder = load_ladder(ladder_path)
+    with Store.for_reading(ladder_path) as store:  # so that a misspelt name makes no store
+        name = store.entries.named(name).name
+    with Store.for_writing(ladder_path) as store:
+        matches, unbenched = voiding.void(ladder, store, name, reason)
+    games = sum(len(match.stored) for match in matches)
+    if as_json:
+        print_json({"bot": name, "matches": len(matches), "games": games, "unbenched": unbenched})
+        return
+    say(f"Voided {plural(len(matches), 'match', 'matches')} of {name}, with {plural(games, 'game')}.")
+    if unbenched:
+        say(f"{name} is no longer benched.")
+    say("`arena games --voided` lists the old games. Next: arena run")

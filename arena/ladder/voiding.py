@@ -1,0 +1,63 @@
+"""Takes a bot's matches out of the results, so that the next run plays them again."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from arena.config.ladder import Ladder
+from arena.errors import InputError
+from arena.ladder.enrolment import entrants_of
+from arena.ladder.formats import plan_ladder
+from arena.ladder.formats.memory import readmitted
+from arena.store.entries import Entry, Status
+from arena.store.matches import Match
+from arena.store.seasons import Season
+from arena.store.store import Store
+
+MAX_REASON = 500
+
+
+class Voided(NamedTuple):
+    matches: Sequence[Match]
+    unbenched: bool
+
+
+def void(ladder: Ladder, store: Store, name: str, reason: str) -> Voided:
+    """Those of this season, of all its versions. Nothing changes if the ladder would not play it again."""
+    reason = " ".join(reason.split())
+    if not 0 < len(reason) <= MAX_REASON:
+        raise InputError(f"--reason must be 1 to {MAX_REASON} characters. The standings show it.")
+    # A run holds its matches in memory, and would go on adding to the voided ones.
+    with store.running.lock(), store.transaction():
+        entry, season = store.entries.named(name), store.seasons.current()
+        counted = store.matches.of(season) if season else []
+        matches = [match for match in counted if any(bot.name == entry.name for bot in match.key.lineup)]
+        if not season or not matches:
+            raise InputError(f"{entry.name} has no match to void.")
+        matches = [match for match in matches if not _past_its_end(ladder, match)]
+        if not matches:
+            raise InputError("nothing was voided, since play has ended. To play on, move `until` first.")
+        for match in matches:
+            store.matches.void(match, reason)
+        if entry.status is Status.BENCHED:
+            store.entries.set_status(entry.name, Status.ACTIVE)
+        store.seasons.remember(season, readmitted(store.seasons.memory(season), entry.name))
+        if obstacle := _why_not_again(ladder, store, season, entry):
+            raise InputError(f"nothing was voided, since the matches would not be played again. {obstacle}")
+    return Voided(matches, unbenched=entry.status is Status.BENCHED)
+
+
+def _past_its_end(ladder: Ladder, match: Match) -> bool:
+    until = ladder.stages[match.key.stage].until if match.key.stage < len(ladder.stages) else None
+    return until is not None and until <= datetime.now(UTC)
+
+
+def _why_not_again(ladder: Ladder, store: Store, season: Season, entry: Entry) -> str | None:
+    if entry.status is Status.WITHDRAWN:
+        return f"{entry.name} is withdrawn, so its games are out of the standings already."
+    if store.seasons.find(ladder.settings, ladder.seed) != season:
+        return f"The settings or the seed in {ladder.path} have changed. Change them back first."
+    entrants = entrants_of(ladder, store.entries.all())
+    results = {match.key: match.tally for match in store.matches.of(season)}
+    plan = plan_ladder(ladder, entrants, results, store.seasons.memory(season), datetime.now(UTC))
+    return None if plan.matches else " ".join(plan.notes) or "The format has no more games for it."

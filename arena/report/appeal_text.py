@@ -1,0 +1,134 @@
+"""An entrant's report, as Markdown that also reads well as plain text."""
+
+import textwrap
+from collections.abc import Collection, Iterator, Mapping
+
+from arena.config.terms import show_limits
+from arena.report.appeal import Appeal, moment
+from arena.report.sheets import markdown_table, markdown_text
+from arena.report.wording import milliseconds, percent, percent_range, rules_in_brief, signed
+from arena.store.entries import Status
+from arena.text import plural
+
+FAULTS_SHOWN = 20
+
+
+def appeal_text(appeal: Appeal, logs: Collection[str]) -> str:
+    """`logs` are the paths of the log files that go with it."""
+    title = f"# {markdown_text(appeal.entry.name)} in {markdown_text(appeal.standings.name or '')}"
+    parts = [title, *_result(appeal), *_submissions(appeal), *_faults(appeal), *_losses(appeal)]
+    parts += [*_terms(appeal), *_files(appeal, logs)]
+    return "\n\n".join(part.rstrip("\n") for part in parts) + "\n"
+
+
+def _result(appeal: Appeal) -> Iterator[str]:
+    row, entry = appeal.page.row, appeal.entry
+    figures, rating = row.figures, row.rating
+    facts = {"Team": entry.team or "", **dict(entry.columns)}
+    facts["Status"] = row.status.value + (f": {row.reason}" if row.status is not Status.ACTIVE else "")
+    if row.rank:
+        field = sum(other.rank is not None for other in appeal.standings.rows)
+        facts["Rank"] = f"{row.rank} of {field}" + (f", {row.detail}" if row.detail else "")
+    if rating and figures.win_rate:
+        facts |= {
+            "Version": str(row.bot.number),
+            "Rating": f"{signed(rating.value)} (95% interval: {signed(rating.low)} to {signed(rating.high)})",
+            "Won": f"{figures.wins:,} of {plural(figures.games, 'game')}, {percent(figures.win_rate.value)}",
+            "Wins owed to the cards": f"{signed(row.luck)}, which the rating leaves out",
+            "Thinking": f"{milliseconds(figures.mean_time)} ms a decision, "
+            f"{milliseconds(figures.worst_time)} ms at worst",
+        }
+    if figures.forfeits:
+        facts["Forfeited unplayed"] = plural(figures.forfeits, "game")
+    yield _list(facts | {"Matches were voided": "; ".join(appeal.voided)})
+    if appeal.page.opponents:
+        yield "## Results by opponent"
+        rows = [
+            [
+                other.brief,
+                *(f"{count:,}" for count in (met.games, met.wins, met.losses)),
+                *((percent(met.rate.value), percent_range(met.rate)) if met.rate else ("", "")),
+            ]
+            for other, met in appeal.page.opponents
+        ]
+        headings = ["Opponent", "Games", "Won", "Lost", "Share", "95% interval"]
+        yield markdown_table(headings, rows, words=["Opponent"])
+
+
+def _submissions(appeal: Appeal) -> Iterator[str]:
+    yield "## Submissions"
+    rows = [[str(each.number), moment(each.submitted), each.digest] for each in appeal.entry.versions]
+    if rows:
+        yield markdown_table(["Version", "Submitted", "Hash"], rows, words=["Submitted", "Hash"])
+    for refusal in appeal.refusals:
+        yield (
+            f"Refused at {moment(refusal.submitted)}"
+            + f", hash {refusal.digest}" * bool(refusal.digest)
+            + ":"
+        )
+        yield textwrap.indent(refusal.reason, "    ")
+
+
+def _faults(appeal: Appeal) -> Iterator[str]:
+    if not appeal.entry.versions:
+        return
+    yield "## Faults"
+    if not appeal.faults:
+        yield "None."
+        return
+    more = f" These are the first {FAULTS_SHOWN}." * (len(appeal.faults) > FAULTS_SHOWN)
+    yield f"{plural(len(appeal.faults), 'fault')}.{more}"
+    rows = [
+        [fault.game, str(fault.bot.number), str(fault.turn), fault.kind, fault.cause]
+        for fault in appeal.faults[:FAULTS_SHOWN]
+    ]
+    yield markdown_table(
+        ["Game", "Version", "Turn", "Fault", "Cause"], rows, words=["Game", "Fault", "Cause"]
+    )
+
+
+def _losses(appeal: Appeal) -> Iterator[str]:
+    if appeal.losses:
+        yield "## Some lost games"
+        rows = [[game.id, ", ".join(bot.brief for bot in game.by_place)] for game in appeal.losses]
+        yield markdown_table(["Game", "Places, best first"], rows, words=["Game", "Places, best first"])
+
+
+def _terms(appeal: Appeal) -> Iterator[str]:
+    standings, settings = appeal.standings, appeal.standings.settings
+    yield "## Terms of play"
+    yield _list(
+        {
+            "Rules": f"{rules_in_brief(settings.rules)}, {settings.seats} seats",
+            "Limits": _pairs(show_limits(settings.limits)),
+            "Penalties": _pairs(vars(settings.penalties)),
+            "Sandbox": standings.sandbox or "",
+            "Seed hash": standings.seed_hash or "",
+        }
+    )
+
+
+def _files(appeal: Appeal, logs: Collection[str]) -> Iterator[str]:
+    files = ["`report.json`: all of this, for programs"]
+    files += [f"`{log}`: what that version printed, with its tracebacks" for log in logs]
+    if appeal.faults:
+        files.append("`faults.csv`: every fault")
+    if appeal.faults or appeal.losses:
+        files.append("`replays/`: the games named above, to step through in a browser")
+        files.append(
+            "`replays.jsonl`: those, and every other game with a fault. "
+            "`arena replay ID --from replays.jsonl` shows one. Once the seed is revealed, "
+            "`arena verify --from replays.jsonl --seed SEED` checks them all"
+        )
+    yield "## Files"
+    yield "".join(f"- {line}.\n" for line in files)
+
+
+def _pairs(values: Mapping[str, object]) -> str:
+    return ", ".join(f"{key} {value}" for key, value in values.items())
+
+
+def _list(facts: Mapping[str, str]) -> str:
+    return "".join(
+        f"- {markdown_text(name)}: {markdown_text(fact)}\n" for name, fact in facts.items() if fact
+    )

@@ -1,0 +1,105 @@
+"""Checks that games are what the seed and the rules make of their moves, and that the totals add up."""
+
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from arena.bots.package import digest_of
+from arena.config.settings import Settings
+from arena.record.game import Record
+from arena.record.identity import MatchKey, Version, game_id
+from arena.record.reading import SavedGame
+from arena.record.replay import Origin
+from arena.report.replays import origin_of
+from arena.store.matches import Match
+from arena.store.store import Store
+from arena.worker.replay import differences
+
+MOST_LISTED = 100
+
+Tell = Callable[[int], None]
+"""Is told now and then how many games have been checked."""
+
+
+class Difference(NamedTuple):
+    where: str
+    what: str
+
+
+@dataclass
+class Verification:
+    games: int = 0
+    differences: int = 0
+    listed: list[Difference] = field(default_factory=list)
+    """The first `MOST_LISTED`."""
+
+    def note(self, where: str, what: str | None) -> None:
+        if what:
+            self.differences += 1
+            if len(self.listed) < MOST_LISTED:
+                self.listed.append(Difference(where, what))
+
+    def check(self, record: Record, origin: Origin, seed: str) -> None:
+        settings = Settings(origin.rules, len(origin.lineup), penalties=origin.penalties)
+        what = _other_bots(origin) or differences(record, settings, seed, origin.key)
+        self.note(f"game {game_id(origin.tag, record.number)}", what)
+        self.games += 1
+
+
+def verify_store(store: Store, tell: Tell) -> Verification:
+    """Every season's games, voided ones too, and every frozen bot."""
+    found = Verification()
+    for version in _changed_versions(store):
+        found.note(str(version), "its files do not have the hash that they were submitted with")
+    for match in store.matches.all():
+        with store.snapshot():  # a run may be adding to it
+            _verify_match(store, store.matches.refreshed(match), found, tell)
+    return found
+
+
+def verify_saved(games: Iterable[SavedGame], seed: str, tell: Tell) -> Verification:
+    found = Verification()
+    for record, origin in games:
+        found.check(record, origin, seed)
+        if found.games % 100 == 0:
+            tell(found.games)
+    return found
+
+
+def _verify_match(store: Store, match: Match, found: Verification, tell: Tell) -> None:
+    origin, seed = origin_of(store, match), store.seasons.numbered(match.season).seed
+    for batch in store.games.batches(match):
+        for record in batch:
+            found.check(record, origin, seed)
+        tell(found.games)
+    stored, tally = store.games.recount(match)
+    where = f"match {match.tag} ({' v '.join(bot.brief for bot in match.key.lineup)})"
+    if stored != match.stored:
+        found.note(
+            where, f"it holds other games ({len(stored):,}) than it has counted ({len(match.stored):,})"
+        )
+    elif tally != match.tally:
+        found.note(where, "its totals are not the sum of its games")
+
+
+def _other_bots(origin: Origin) -> str | None:
+    """The key decides the shuffles, so a game cannot be put down to other bots than the key's."""
+    try:
+        if not origin.key or MatchKey.parse(origin.key).lineup == origin.lineup:
+            return None
+    except (ValueError, TypeError, RecursionError):
+        return "its match key cannot be read"
+    return "its bots are not those that its match key gives to these seats"
+
+
+def _changed_versions(store: Store) -> Iterator[Version]:
+    for entry in store.entries.all():
+        for version in entry.versions:
+            try:
+                sound = digest_of(store.entries.package(entry.name, version.number).files()) == version.digest
+            except (zipfile.BadZipFile, zlib.error):
+                sound = False
+            if not sound:
+                yield Version(entry.name, version.number)
