@@ -1,1 +1,1 @@
-"""The browser's pages, served live or written as a static site."""
+"""The pages for a browser: served live, written as a static site, or one replay in one file."""

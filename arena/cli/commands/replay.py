@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arena.cli.console import print_json
+from arena.cli.console import notice, print_json
 from arena.cli.options import DEFAULT_LADDER, JsonOption, LadderOption, PrivateOption
 from arena.errors import InputError
 
@@ -24,6 +24,10 @@ def replay(
         Path | None,
         typer.Option("--from", metavar="FILE", help="Take it from a file of replays: the first, with no ID."),
     ] = None,
+    html: Annotated[
+        Path | None,
+        typer.Option("--html", metavar="FILE", help="Write it as one page that any browser can play."),
+    ] = None,
     private: PrivateOption = False,
     ladder: LadderOption = DEFAULT_LADDER,
     as_json: JsonOption = False,
@@ -31,11 +35,25 @@ def replay(
     """Show a game move by move, with its faults and what the bots noted."""
     from arena.cli.show.replay import show_replay
 
-    game = _find(game_id, file, ladder, private=private or not as_json)
-    if as_json:
+    if html and as_json:
+        raise InputError("--html does not go with --json. Leave one of them out.")
+    game = _find(game_id, file, ladder, private=private or not (as_json or html))
+    if html:
+        _write_page(game, html, keep=[ladder, file or Path(game_id or "")])
+    elif as_json:
         print_json(game)
     else:
         show_replay(game)
+
+
+def _write_page(game: "Replay", path: Path, keep: list[Path]) -> None:
+    from arena.cli.output import whole_file
+    from arena.web.viewer import replay_page
+
+    with whole_file(path, keep=keep) as stream:
+        stream.write(replay_page(game))
+    if str(path) != "-":
+        notice(f"Wrote {path}. Open it in a browser.")
 
 
 def _find(game_id: str | None, file: Path | None, ladder: Path, *, private: bool) -> "Replay":

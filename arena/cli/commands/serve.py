@@ -1,0 +1,60 @@
+"""`arena serve`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from arena.cli.console import notice, say
+from arena.cli.options import DEFAULT_LADDER, LadderOption
+
+app = typer.Typer()
+
+
+@app.command()
+def serve(
+    host: Annotated[
+        str,
+        typer.Option(
+            "--host",
+            metavar="ADDRESS",
+            help="Where to listen. 0.0.0.0 shares the pages with your network, without logs and tracebacks.",
+        ),
+    ] = "127.0.0.1",
+    port: Annotated[
+        int | None,
+        typer.Option("--port", metavar="N", min=0, max=65535, help="The default is 8000, or the next free."),
+    ] = None,
+    browse: Annotated[
+        bool, typer.Option("--open/--no-open", help="Open a browser, when run from a desktop's terminal.")
+    ] = True,
+    ladder: LadderOption = DEFAULT_LADDER,
+) -> None:
+    """Show the ladder in a browser: live standings, the bots, and replays of their games."""
+    from arena.config.ladder import load_ladder
+    from arena.store.store import Store
+    from arena.web.server import Server
+
+    name = load_ladder(ladder).name
+    # The store is opened here only to refuse a damaged one at once.
+    with Store.for_reading(ladder):
+        server = Server(ladder, host, port)
+    with server:
+        say(f"{name} is at {server.address}")
+        sys.stdout.flush()
+        if server.shared:
+            notice("Anyone who can reach this machine can see it, so logs, notes and tracebacks are hidden.")
+        notice("Press Ctrl-C to stop.")
+        if browse and sys.stdout.isatty():
+            _open_browser(server.address)
+        server.run()
+
+
+def _open_browser(address: str) -> None:
+    """Without a desktop, `webbrowser` would start one that takes over the terminal."""
+    import os
+    import threading
+    import webbrowser
+
+    if sys.platform == "darwin" or os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"}:
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()

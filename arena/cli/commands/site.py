@@ -1,0 +1,30 @@
+"""`arena site`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.cli.console import say
+from arena.cli.options import DEFAULT_LADDER, LadderOption
+
+app = typer.Typer()
+
+
+@app.command()
+def site(
+    folder: Annotated[
+        Path, typer.Argument(metavar="DIR", help="Where to write it. An earlier site there is replaced.")
+    ],
+    ladder: LadderOption = DEFAULT_LADDER,
+) -> None:
+    """Write the ladder's pages as static files, which work from disk or on any web host."""
+    from arena.config.ladder import load_ladder
+    from arena.store.store import Store
+    from arena.web.folder import write_folder
+    from arena.web.site import site_files
+
+    written = load_ladder(ladder)
+    with Store.for_reading(ladder) as store:
+        count = write_folder(folder, site_files(written, store))
+    say(f"Wrote {count:,} files. Open {folder / 'index.html'}")

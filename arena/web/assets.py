@@ -1,0 +1,45 @@
+"""The styles and scripts, and the policy that lets a page load nothing else.
+
+Scripts are joined, not imported as modules, because a browser refuses modules to a page opened from disk.
+"""
+
+import base64
+import hashlib
+from functools import cache
+from pathlib import Path
+
+_FOLDER = Path(__file__).parent / "static"
+_PARTS = {
+    "pages.css": ("css/base.css", "css/tables.css", "css/charts.css", "css/stages.css"),
+    "viewer.css": ("css/base.css", "css/cards.css", "css/themes.css", "css/table.css", "css/player.css"),
+    "live.js": ("js/live.js",),
+    "viewer.js": tuple(
+        f"js/{part}.js" for part in ("steps", "positions", "cards", "words", "table", "story", "player")
+    ),
+    "icon.svg": ("icon.svg",),
+}
+ASSETS = tuple(_PARTS)
+
+
+@cache
+def asset(name: str) -> str:
+    return "\n".join((_FOLDER / part).read_text(encoding="utf-8") for part in _PARTS[name])
+
+
+def data_address(name: str) -> str:
+    return "data:image/svg+xml;base64," + base64.b64encode(asset(name).encode()).decode()
+
+
+def policy(*, inline: bool = False) -> str:
+    """The content security policy. A page that carries the viewer `inline` may run just that text."""
+    script, style, image, connect = (
+        (_hash("viewer.js"), _hash("viewer.css"), "data:", "'none'") if inline else ("'self'",) * 4
+    )
+    return (
+        f"default-src 'none'; script-src {script}; style-src {style}; img-src {image}; "
+        f"connect-src {connect}; form-action {connect}; base-uri 'none'"
+    )
+
+
+def _hash(name: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(asset(name).encode()).digest()).decode()}'"

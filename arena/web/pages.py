@@ -1,0 +1,78 @@
+"""Every page of a ladder, for the server and the static site alike."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from arena.record.identity import Version
+from arena.report.bot import BotPage
+from arena.report.games import GameFilter, GameList, Highlight
+from arena.report.replays import stored_replay
+from arena.report.standings import Row, Standings
+from arena.store.running import Progress
+from arena.store.store import Store
+from arena.web.links import Links
+from arena.web.rendering import render
+from arena.web.viewer import viewer_data
+
+HEAT_MAP_BOTS = 50
+LOG_SHOWN = 20_000
+"""How many characters from the end of a log are on a bot's page."""
+
+
+@dataclass(frozen=True)
+class Pages:
+    store: Store
+    standings: Standings
+    links: Links
+    private: bool = False
+    """Whether to show what bots have written: logs, notes and tracebacks."""
+    progress: Progress | None = None
+
+    @property
+    def has_stages(self) -> bool:
+        """The standings say all that there is to say of a lone round robin."""
+        groups = [group for stage in self.standings.stages for group in stage.groups]
+        return len(groups) > 1 or any(group.rounds for group in groups)
+
+    def index(self) -> str:
+        return self._render("standings")
+
+    def head_to_head(self) -> str:
+        played = [row for row in self.standings.rows if row.figures.games]
+        return self._render("head_to_head", rows=played[:HEAT_MAP_BOTS], field=len(played))
+
+    def stages(self) -> str:
+        return self._render("stages")
+
+    def games(self, wanted: GameFilter, found: GameList, best: Sequence[Highlight]) -> str:
+        return self._render("games", wanted=wanted, found=found, best=best)
+
+    def bot(self, page: BotPage, best: Sequence[Highlight]) -> str:
+        log = self.store.logs.read(page.row.bot) if self.private else None
+        return self._render(
+            "bot", page=page, best=best, log=log and log[-LOG_SHOWN:], log_cut=len(log or "") > LOG_SHOWN
+        )
+
+    def replay(self, game_id: str) -> str:
+        game = self.store.games.find(game_id)
+        bots: list[Version] = [game.match.key.lineup[position] for position in game.record.seating]
+        replay = stored_replay(self.store, game, private=self.private)
+        return self._render("replay", game=viewer_data(replay), bots=bots)
+
+    def _render(self, template: str, **values: object) -> str:
+        shared = {"standings": self.standings, "links": self.links, "progress": self.progress}
+        return render(template, has_stages=self.has_stages, **shared, **values)
+
+
+def for_anyone(standings: Standings) -> Standings:
+    """The later lines of the reason for a refusal may quote the bot's source, or a traceback."""
+
+    def brief(rows: Sequence[Row]) -> tuple[Row, ...]:
+        return tuple(replace(row, reason=row.reason.partition("\n")[0]) for row in rows)
+
+    return replace(
+        standings,
+        rows=brief(standings.rows),
+        other_versions=brief(standings.other_versions),
+        absent=brief(standings.absent),
+    )

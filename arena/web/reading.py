@@ -1,0 +1,46 @@
+"""The server's one way to a ladder's results."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from arena.config.ladder import load_ladder
+from arena.errors import ArenaError, InputError
+from arena.report.ladder import ladder_standings
+from arena.report.standings import Standings
+from arena.store.store import Store
+from arena.web.links import ServerLinks
+from arena.web.pages import Pages, for_anyone
+
+FRESH_FOR = 1.0
+"""The seconds for which one fit of the ratings serves every browser, so that a class does not slow a run."""
+
+
+class Reader:
+    def __init__(self, ladder: Path) -> None:
+        self._ladder = ladder
+        self._lock = threading.Lock()
+        self._kept: Standings | None = None
+        self._expires = 0.0
+        self._running = False
+
+    @contextmanager
+    def pages(self, *, private: bool) -> Iterator[Pages]:
+        """The store is opened anew each time, since it may have been made or replaced meanwhile."""
+        with Store.for_reading(self._ladder) as store, store.snapshot():
+            progress = store.running.progress()
+            standings = self._standings(store, running=progress is not None)
+            yield Pages(store, standings, ServerLinks(), private, progress)
+
+    def _standings(self, store: Store, running: bool) -> Standings:
+        with self._lock:
+            if self._kept is None or time.monotonic() >= self._expires or running != self._running:
+                try:
+                    ladder = load_ladder(self._ladder)
+                except InputError as error:  # the organiser's mistake, and not the visitor's
+                    raise ArenaError(str(error)) from error
+                self._kept = for_anyone(ladder_standings(ladder, store))
+                self._expires, self._running = time.monotonic() + FRESH_FOR, running
+            return self._kept

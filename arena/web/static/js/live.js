@@ -1,0 +1,58 @@
+// Keeps a page up to date: fetches it again, and changes only what differs, so that the scroll position,
+// the focus and a selection all survive.
+"use strict";
+
+const INTERVAL = 1000 * Number(document.currentScript.dataset.every);
+const PATIENCE = 15000;
+
+function patch(old, fresh) {
+  if (old.isEqualNode(fresh)) return;
+  if (old.nodeName !== fresh.nodeName || old.nodeType !== Node.ELEMENT_NODE) {
+    old.replaceWith(fresh);
+    return;
+  }
+  for (const name of old.getAttributeNames()) {
+    if (!fresh.hasAttribute(name)) old.removeAttribute(name);
+  }
+  for (const { name, value } of fresh.attributes) old.setAttribute(name, value);
+  const olds = [...old.childNodes];
+  const freshes = [...fresh.childNodes];
+  freshes.forEach((child, at) => (olds[at] ? patch(olds[at], child) : old.append(child)));
+  olds.slice(freshes.length).forEach((child) => child.remove());
+}
+
+function rowTops() {
+  return new Map([...document.querySelectorAll("[data-key]")].map((row) => [row.dataset.key, row.offsetTop]));
+}
+
+function slideRows(before) {
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+  for (const row of document.querySelectorAll("[data-key]")) {
+    const moved = before.get(row.dataset.key) - row.offsetTop;
+    if (moved) row.animate({ translate: [`0 ${moved}px`, "0 0"] }, { duration: 500, easing: "ease-in-out" });
+  }
+}
+
+async function fetchPage() {
+  try {
+    const response = await fetch(location.href, { signal: AbortSignal.timeout(PATIENCE) });
+    return response.ok ? new DOMParser().parseFromString(await response.text(), "text/html") : null;
+  } catch {
+    return null;
+  }
+}
+
+async function refresh() {
+  if (!document.hidden) {
+    const page = await fetchPage();
+    document.getElementById("offline").hidden = Boolean(page);
+    if (page) {
+      const before = rowTops();
+      for (const part of ["header", "main"]) patch(document.querySelector(part), page.querySelector(part));
+      slideRows(before);
+    }
+  }
+  setTimeout(refresh, INTERVAL);
+}
+
+setTimeout(refresh, INTERVAL);
