@@ -10,6 +10,16 @@ class NotationError(ValueError):
     """Text that is no card or move."""
 
 
+def spelling(text: object) -> str:
+    """One spelling for any case and spacing. Other alphabets stay as they are, or `paß` would read `PASS`."""
+    if not isinstance(text, str):
+        raise NotationError(
+            f'cards and moves are read from text, such as "R7", not from {type(text).__name__}.'
+        )
+    joined = "".join(text.split())
+    return joined.upper() if joined.isascii() else joined
+
+
 class Color(StrEnum):
     RED = "R"
     YELLOW = "Y"
@@ -35,12 +45,9 @@ class Card:
 
     @staticmethod
     def parse(text: str) -> "Card":
-        try:
-            return _BY_NAME[text.strip().upper()]
-        except KeyError:
-            raise NotationError(
-                f"{text[:20]!r} is no card. Cards look like R7, YS, GR, BD, W and W4."
-            ) from None
+        if card := _BY_NAME.get(spelling(text)):
+            return card
+        raise NotationError(f"{text[:20]!r} is no card. Cards look like R7, YS, GR, BD, W and W4.")
 
     @property
     def is_wild(self) -> bool:

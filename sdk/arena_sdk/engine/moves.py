@@ -7,7 +7,7 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import Any
 
-from arena_sdk.engine.cards import CARDS, COLORS, WILD, Card, Color, NotationError
+from arena_sdk.engine.cards import CARDS, COLORS, WILD, Card, Color, NotationError, spelling
 
 MAX_SEATS = 10
 
@@ -50,7 +50,7 @@ class Move:
 
     @staticmethod
     def parse(text: str) -> "Move":
-        name = "".join(text.split()).upper()
+        name = spelling(text)
         if name in _BY_NAME:
             return _BY_NAME[name]
         wild = name.rstrip("!")
