@@ -33,7 +33,8 @@ class Entry:
 class Qualifiers:
     """The best bots of another ladder."""
 
-    ladder: Path
+    source: str
+    """Its file, as a path from this ladder's folder."""
     top: int
     place: str = ""
 
@@ -109,4 +110,4 @@ def _read_item(node: Node, folder: Path) -> Entry | Qualifiers:
     if fields.keys() != {"from", "top"}:
         raise node.error('"from" and "top" go together and alone, as in {from: league.yaml, top: 8}.')
     source = fields["from"].text().replace("\\", "/")
-    return Qualifiers(folder / source, fields["top"].integer(1, MAX_BOTS), node.place)
+    return Qualifiers(os.path.normpath(source), fields["top"].integer(1, MAX_BOTS), node.place)

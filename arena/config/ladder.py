@@ -49,6 +49,12 @@ class Ladder:
     teammates_meet: bool = False
     containers: ContainerOptions = field(default_factory=ContainerOptions)
 
+    @property
+    def opponents(self) -> set[str]:
+        """The names, in lower case, of the bots that are there to be played against and do not compete."""
+        references = [bot for bot in self.bots if isinstance(bot, Entry) and bot.reference]
+        return {bot.name.casefold() for bot in (*self.stages[0].against, *references)}
+
 
 def load_ladder(path: Path) -> Ladder:
     if not path.exists():

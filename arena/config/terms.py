@@ -41,9 +41,9 @@ PENALTY_KEYS = tuple(field.name for field in fields(Penalties))
 RULE_KEYS = ("preset", *Rules().to_dict())
 
 
-def parse_rules(text: str) -> Rules:
+def parse_rules(text: str, option: str = "--rules") -> Rules:
     """The value of `--rules`: a preset, or the mapping of a ladder file."""
-    return read_rules(_option(text, "--rules"))
+    return read_rules(_option(text, option))
 
 
 def parse_limits(text: str, base: Limits | None = None) -> Limits:

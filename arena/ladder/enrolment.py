@@ -1,30 +1,60 @@
 """Brings the store up to date with the ladder file: the bots that it lists, and its season."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import fields
 
-from arena.config.entries import Qualifiers
+from arena.bots.package import Package
+from arena.config.entries import Entry, Qualifiers
 from arena.config.ladder import Ladder
 from arena.config.settings import Settings
-from arena.errors import InputError
-from arena.ladder.formats import Entrant
+from arena.errors import ArenaError, InputError
+from arena.ladder.entrants import stays_benched
 from arena.ladder.lookup import load_listed
 from arena.ladder.pool import Notify
+from arena.ladder.qualifiers import read_qualifiers
 from arena.ladder.submission import Candidate, frozen, is_submitted
-from arena.store.entries import Entry, Status
+from arena.store.entries import Status
 from arena.store.seasons import Season
 from arena.store.store import Store
 
 
-def read_listed(ladder: Ladder, store: Store) -> list[Candidate]:
-    """The bots that the ladder file names, as their files are now."""
-    listed = []
+def read_listed(ladder: Ladder, store: Store, notify: Notify) -> list[Candidate]:
+    """The bots that the ladder file names, as their files are now, or were when it was closed."""
+    listed: dict[str, Candidate] = {}
     for entry in ladder.bots:
         if isinstance(entry, Qualifiers):
-            raise InputError(f'{entry.place}: this version cannot take bots "from" another ladder.')
-        if not is_submitted(entry, store):
-            listed.append(Candidate(entry.name, load_listed(entry, ladder), entry.team))
-    return listed
+            bots = read_qualifiers(entry, ladder, store, notify)
+        elif is_submitted(entry, store):
+            continue
+        else:
+            bots = [Candidate(entry.name, _files_of(entry, ladder, store, notify), entry.team)]
+        for bot in bots:
+            if listed.setdefault(bot.name.casefold(), bot).package.digest != bot.package.digest:
+                raise InputError(
+                    f'{entry.place}: two different bots are named "{bot.name}", and one comes from another '
+                    "ladder. Give the other a name of its own."
+                )
+    return list(listed.values())
+
+
+def _files_of(listed: Entry, ladder: Ladder, store: Store, notify: Notify) -> Package:
+    entry = store.entries.find(listed.name)
+    if not (store.entries.closed and entry and entry.latest):
+        return load_listed(listed, ladder)
+    with suppress(InputError):
+        if load_listed(listed, ladder).digest != entry.versions[-1].digest:
+            notify(f"{entry.name} has changed, but the ladder is closed, so version {entry.latest} plays on.")
+    return store.entries.package(entry.name)
+
+
+def close_ladder(ladder: Ladder, store: Store, notify: Notify) -> None:
+    """Freeze the listed bots a last time. A deadline holds even if one of them cannot be read."""
+    try:
+        enrol(ladder, store, read_listed(ladder, store, notify), notify)
+    except ArenaError as error:
+        notify(f"The bots of the ladder file stay as the last run froze them: {error}")
+    store.entries.set_closed(True)
 
 
 def enrol(ladder: Ladder, store: Store, listed: Sequence[Candidate], notify: Notify) -> None:
@@ -35,14 +65,17 @@ def enrol(ladder: Ladder, store: Store, listed: Sequence[Candidate], notify: Not
         entries = {entry.name: entry for entry in store.entries.all()}
         for bot in listed:
             entry = entries.get(bot.name)
-            if not (entry and entry.listed and _stays_benched(entry, bot)):
+            if not (entry and entry.listed and stays_benched(entry, bot)):
                 number, new = store.entries.submit(bot.name, packages[bot.name], listed=True)
                 if new and number > 1:
                     news.append(f"{bot.name} has changed, and plays as version {number}.")
             store.entries.set_team(bot.name, bot.team)
+            store.entries.set_origin(bot.name, bot.origin)
+            store.entries.set_columns(bot.name, dict(bot.columns))
         for entry in entries.values():
             if entry.listed and entry.name not in packages and entry.status is not Status.WITHDRAWN:
                 store.entries.set_status(entry.name, Status.WITHDRAWN, "no longer in the ladder file")
+                store.entries.set_origin(entry.name, None)
                 news.append(f"{entry.name} is no longer in {ladder.path}, so its games leave the standings.")
     for line in news:
         notify(line)
@@ -65,34 +98,6 @@ def open_season(ladder: Ladder, store: Store, notify: Notify) -> Season:
         f"The old games are kept: arena standings --season {last.number}"
     )
     return season
-
-
-def entrants_of(ladder: Ladder, entries: Sequence[Entry], listed: Sequence[Candidate] = ()) -> list[Entrant]:
-    """The bots in the order of their seeding: the ladder file's, and then as they were submitted.
-
-    With `listed`, it is as they would be after `enrol`.
-    """
-    entrants = {
-        entry.name: Entrant(entry.name, entry.latest, entry.team, entry.status is Status.BENCHED)
-        for entry in entries
-        if entry.status in (Status.ACTIVE, Status.BENCHED) and not (listed and entry.listed)
-    }
-    known = {entry.name: entry for entry in entries}
-    for bot in listed:
-        entry = known.get(bot.name)
-        version = entry.latest + (not _unchanged(entry, bot)) if entry else 1
-        benched = entry is not None and _stays_benched(entry, bot)
-        entrants[bot.name] = Entrant(bot.name, version, bot.team, benched)
-    places = {bot.name: place for place, bot in enumerate(ladder.bots) if not isinstance(bot, Qualifiers)}
-    return sorted(entrants.values(), key=lambda entrant: places.get(entrant.name, len(ladder.bots)))
-
-
-def _unchanged(entry: Entry, bot: Candidate) -> bool:
-    return bool(entry.versions) and entry.versions[-1].digest == bot.package.digest
-
-
-def _stays_benched(entry: Entry, bot: Candidate) -> bool:
-    return entry.status is Status.BENCHED and _unchanged(entry, bot)
 
 
 def _changes(old: Season, new: Season) -> list[str]:

@@ -29,7 +29,9 @@ class Fixtures:
     def plan(self, entrants: Sequence[Entrant], now: datetime) -> Plan:
         """It refuses a ladder that cannot even begin, such as one with too few bots."""
         tallies = {key: match.tally for key, match in self.matches.items()}
-        plan = plan_ladder(self._ladder, entrants, tallies, self.memory, now)
+        plan = plan_ladder(
+            self._ladder, entrants, tallies, self.memory, now, closed=self._store.entries.closed
+        )
         if not (plan.matches or plan.finished or plan.idle_until or self.matches):
             raise InputError(f"{self._ladder.path}: there is nothing to play. {' '.join(plan.notes)}")
         return plan

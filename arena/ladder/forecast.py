@@ -8,7 +8,8 @@ from datetime import UTC, datetime
 from arena.config.ladder import Ladder
 from arena.errors import MachineError
 from arena.ladder.dispatch import Dispatcher
-from arena.ladder.enrolment import entrants_of, read_listed
+from arena.ladder.enrolment import read_listed
+from arena.ladder.entrants import entrants_of
 from arena.ladder.fixtures import Fixtures
 from arena.ladder.formats import Match
 from arena.ladder.job import Job
@@ -43,7 +44,7 @@ class Forecast:
 
 def forecast(ladder: Ladder, store: Store, pool: Pool, venue: Venue, notify: Notify) -> Forecast:
     """The pace comes from stored games. Bots that have none play a short trial, under a seed of its own."""
-    listed = read_listed(ladder, store)
+    listed = read_listed(ladder, store, notify)
     entries = store.entries.all()
     entrants = entrants_of(ladder, entries, listed)
     fixtures = Fixtures(ladder, store, store.seasons.find(ladder.settings, ladder.seed))

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from arena.config.ladder import Ladder
 from arena.ladder.benching import is_failing, reason_to_bench
 from arena.ladder.dispatch import Dispatcher, Played, Status
-from arena.ladder.enrolment import enrol, entrants_of, open_season, read_listed
+from arena.ladder.enrolment import enrol, open_season, read_listed
+from arena.ladder.entrants import entrants_of
 from arena.ladder.fixtures import Fixtures
 from arena.ladder.formats import Entrant, Plan
 from arena.ladder.job import Job
@@ -50,7 +51,7 @@ class LadderRun:
         self._dispatcher = dispatcher
         self._venue = venue
         self._notify = notify
-        enrol(ladder, store, read_listed(ladder, store), notify)
+        enrol(ladder, store, read_listed(ladder, store, notify), notify)
         self.season = open_season(ladder, store, notify)
         self._fixtures = Fixtures(ladder, store, self.season)
         self._by_job: dict[Job, _Fixture] = {}
@@ -93,7 +94,8 @@ class LadderRun:
         before, self._entrants = self._entrants, self._read_entrants()
         for news in _changes(before, self._entrants):
             self._notify(news)
-        if before != self._entrants or (self.plan.idle_until and self.plan.idle_until <= _now()):
+        until = self.plan.idle_until
+        if before != self._entrants or (until and (until <= _now() or self._store.entries.closed)):
             self._outdated, self._next_plan = True, 0.0
 
     def _replan(self) -> Plan:

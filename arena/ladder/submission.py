@@ -12,7 +12,7 @@ from arena.errors import InputError
 from arena.ladder.lookup import look_up
 from arena.record.identity import Version
 from arena.sandbox.launchers import Launchers
-from arena.store.entries import Status
+from arena.store.entries import Qualification, Status
 from arena.store.store import Store
 
 
@@ -24,6 +24,8 @@ class Candidate:
     package: Package
     team: str | None
     """None leaves it in the team that it had."""
+    columns: tuple[tuple[str, str], ...] = ()
+    origin: Qualification | None = None
 
 
 class Receipt(NamedTuple):
@@ -58,11 +60,18 @@ def read_candidates(
 
 def submit(ladder: Ladder, store: Store, candidates: Sequence[Candidate]) -> list[Receipt]:
     """Store them all, or none."""
+    check_open(ladder, store)
     for candidate in candidates:
         _check_free(candidate.name, ladder, store)
     ready = [replace(each, package=frozen(each.name, each.package, ladder, store)) for each in candidates]
     with store.transaction():
+        check_open(ladder, store)  # again, since pinning requirements can take minutes
         return [_store(candidate, store) for candidate in ready]
+
+
+def check_open(ladder: Ladder, store: Store) -> None:
+    if store.entries.closed:
+        raise InputError(f"{ladder.path} is closed to submissions. `arena close --undo` opens it again.")
 
 
 def frozen(name: str, package: Package, ladder: Ladder, store: Store) -> Package:
@@ -103,6 +112,11 @@ def _check_free(name: str, ladder: Ladder, store: Store) -> None:
             "its latest files by itself. To enter another bot, choose another name with --name."
         )
     for entry in store.entries.all():
+        if entry.name == name and entry.origin and entry.status is not Status.WITHDRAWN:
+            raise InputError(
+                f'"{name}" qualified from {entry.origin.source}, and plays as it was there. '
+                "To enter another bot, choose another name with --name."
+            )
         if entry.name != name and entry.name.casefold() == name.casefold():
             raise InputError(
                 f'"{name}" differs from the ladder\'s "{entry.name}" only in letter case. Submit it with '

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from arena.config.ladder import Ladder
 from arena.errors import InputError
-from arena.ladder.enrolment import entrants_of
+from arena.ladder.entrants import entrants_of
 from arena.ladder.formats import plan_ladder
 from arena.ladder.formats.memory import readmitted
 from arena.store.entries import Entry, Status

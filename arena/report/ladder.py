@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from arena.config.entries import Qualifiers
 from arena.config.ladder import Ladder
-from arena.ladder.enrolment import entrants_of
+from arena.ladder.entrants import entrants_of
 from arena.ladder.formats import Entrant, plan_ladder
 from arena.record.identity import Version
 from arena.report.ranking import rank
@@ -66,17 +66,11 @@ def _of_season(ladder: Ladder, store: Store, season: Season | None, entries: dic
         ladder.settings,
         list(bots.values()),
         places=[place for place in plan.ranking if place.bot.name.casefold() in bots] if plan else [],
-        opponents={bots[name] for name in _opponents(ladder) if name in bots},
+        opponents={bots[name] for name in ladder.opponents if name in bots},
         anchor=bots.get(ladder.anchor.casefold()) if ladder.anchor else None,
         wall_clock=any(match.wall_clock for match in counted),
     )
     return replace(standings, stages=plan.stages if plan else ())
-
-
-def _opponents(ladder: Ladder) -> set[str]:
-    """The bots that are there to be played against, and do not compete."""
-    references = [bot for bot in ladder.bots if not isinstance(bot, Qualifiers) and bot.reference]
-    return {bot.name.casefold() for bot in (*ladder.stages[0].against, *references)}
 
 
 def _as_they_last_played(entrants: Sequence[Entrant], matches: Sequence[Match]) -> list[Entrant]:
@@ -86,7 +80,7 @@ def _as_they_last_played(entrants: Sequence[Entrant], matches: Sequence[Match]) 
 
 
 def _not_yet_frozen(ladder: Ladder, entries: dict[str, Entry]) -> Iterator[Row]:
-    known, opponents = {name.casefold() for name in entries}, _opponents(ladder)
+    known, opponents = {name.casefold() for name in entries}, ladder.opponents
     for bot in ladder.bots:
         if not isinstance(bot, Qualifiers) and bot.name.casefold() not in known:
             yield replace(

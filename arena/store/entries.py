@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from arena.bots.package import Package
 from arena.errors import InputError
@@ -39,6 +40,14 @@ class Refusal:
     submitted: float
 
 
+class Qualification(NamedTuple):
+    """It was at this rank in the `top` of the ladder file `source`."""
+
+    source: str
+    top: int
+    rank: int
+
+
 def headline(reason: str) -> str:
     """The first line of a reason, which anyone may see. The rest may quote the bot, and is its author's."""
     return reason.partition("\n")[0]
@@ -57,6 +66,7 @@ class Entry:
     """The roster's further columns, as headings with values, in the roster's order."""
     versions: tuple[Submission, ...]
     """Oldest first."""
+    origin: Qualification | None = None
 
     @property
     def latest(self) -> int:
@@ -122,6 +132,10 @@ class Entries:
         statement = "UPDATE entries SET columns = ? WHERE name = ?"
         self._database.write(statement, json.dumps(list(columns.items())), name)
 
+    def set_origin(self, name: str, origin: Qualification | None) -> None:
+        statement = "UPDATE entries SET origin = ? WHERE name = ?"
+        self._database.write(statement, json.dumps(origin) if origin else None, name)
+
     def package(self, name: str, version: int | None = None) -> Package:
         """The files of a version: the latest, unless one is given."""
         entry = self.named(name)
@@ -143,7 +157,7 @@ class Entries:
         self._database.write("UPDATE ladder SET closed = ?", closed)
 
     def _enrol(self, name: str) -> Entry:
-        statement = "INSERT OR IGNORE INTO entries VALUES (NULL, ?, NULL, ?, '', 0, '[]')"
+        statement = "INSERT OR IGNORE INTO entries VALUES (NULL, ?, NULL, ?, '', 0, '[]', NULL)"
         self._database.write(statement, name, Status.REFUSED.value)
         return self._select(name)[0]
 
@@ -159,12 +173,15 @@ class Entries:
             query = f"SELECT name, number, digest, submitted FROM versions {where} ORDER BY name, number"
             for name, *version in self._database.rows(query, *values):
                 versions[name].append(Submission(*version))
-            query = f"SELECT name, team, status, reason, listed, columns FROM entries {where} ORDER BY id"
+            query = f"SELECT name, team, status, reason, listed, columns, origin FROM entries {where}"
+            rows = self._database.rows(f"{query} ORDER BY id", *values)
             return [
                 Entry(
-                    name, team, Status(status), reason, bool(listed), _pairs(columns), tuple(versions[name])
+                    *(name, team, Status(status), reason, bool(listed), _pairs(columns)),
+                    tuple(versions[name]),
+                    Qualification(*json.loads(origin)) if origin else None,
                 )
-                for name, team, status, reason, listed, columns in self._database.rows(query, *values)
+                for name, team, status, reason, listed, columns, origin in rows
             ]
 
 

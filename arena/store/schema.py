@@ -26,7 +26,8 @@ CREATE TABLE entries (
     status TEXT NOT NULL,
     reason TEXT NOT NULL,
     listed INTEGER NOT NULL,
-    columns TEXT NOT NULL
+    columns TEXT NOT NULL,
+    origin TEXT  -- of a bot taken from another ladder
 );
 CREATE TABLE packages (
     id INTEGER PRIMARY KEY,

@@ -54,7 +54,7 @@ def test_every_key_is_read(load):
         (
             Entry("random", "random", place="ladder.yaml:3"),
             Entry("Ann", "./a.zip", "red", "ladder.yaml:3"),
-            Qualifiers(Path("league.yaml"), 8, "ladder.yaml:3"),
+            Qualifiers("league.yaml", 8, "ladder.yaml:3"),
         ),
         Settings(
             Rules.preset("party", target=500),

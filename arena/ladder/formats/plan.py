@@ -5,7 +5,6 @@ from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 
-from arena.config.entries import Entry
 from arena.config.ladder import Ladder
 from arena.config.stages import Stage
 from arena.ladder.formats.group import Group
@@ -26,13 +25,16 @@ def plan_ladder(
     results: Mapping[MatchKey, Tally],
     memory: str,
     now: datetime,
+    *,
+    closed: bool = False,
 ) -> "Plan":
     """What is to be played now, and how things stand.
 
     `entrants` are in the order of their seeding. `results` has every match of the season, those of withdrawn
-    bots too. `memory` is that of the last plan that was acted on, or empty.
+    bots too. `memory` is that of the last plan that was acted on, or empty. A `closed` ladder waits for no
+    submission.
     """
-    return Plan(ladder, entrants, dict(results), read_memory(memory), now)
+    return Plan(ladder, entrants, dict(results), read_memory(memory), now, closed)
 
 
 class Plan:
@@ -45,8 +47,10 @@ class Plan:
         results: Mapping[MatchKey, Tally],
         draws: list[Draw],
         now: datetime,
+        closed: bool,
     ) -> None:
         self._ladder, self._entrants, self._results, self._now = ladder, entrants, results, now
+        self._closed = closed
         self._begun: list[StageInPlay] = []
         self._draws = _still_valid(draws, ladder.stages)
         for number in range(len(ladder.stages)):
@@ -75,7 +79,7 @@ class Plan:
     @property
     def idle_until(self) -> datetime | None:
         """Until when a run with nothing to play should wait for submissions."""
-        until = self._ladder.stages[0].until
+        until = None if self._closed else self._ladder.stages[0].until
         return until if until and self._now < until and len(self._begun) <= 1 else None
 
     @cached_property
@@ -202,11 +206,9 @@ class Plan:
         return tuple(bot for bot in bots if bot not in left_out)
 
     def _competitors(self) -> list[Version]:
-        references = {
-            bot.name.casefold() for bot in self._ladder.bots if isinstance(bot, Entry) and bot.reference
-        }
+        opponents = self._ladder.opponents
         return [
-            Version(bot.name, bot.version) for bot in self._entrants if bot.name.casefold() not in references
+            Version(bot.name, bot.version) for bot in self._entrants if bot.name.casefold() not in opponents
         ]
 
     def _opponents(self, stage: Stage) -> tuple[Version, ...]:
