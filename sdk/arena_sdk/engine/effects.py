@@ -77,8 +77,8 @@ def _next_effect(s: State) -> None:
     """Go through an extra card's effects, until one needs a decision or none is left."""
     while s.effects:
         name = s.effects[0].split()[0]
-        if name in _QUESTIONS:
-            ask(s, s.player, _QUESTIONS[name])
+        if name in QUESTIONS:
+            ask(s, s.player, QUESTIONS[name])
             return
         _EFFECTS[name](s, amount(s.effects[0]))
         s.effects = s.effects[1:]
@@ -133,7 +133,7 @@ def _shuffle_hands(s: State, _: int) -> None:
     _replace_hands(s, {seat: cards[position :: len(order)] for position, seat in enumerate(order)})
 
 
-_QUESTIONS = {"order_draw": ORDER, "swap_hands": SWAP, "peek": PEEK}
+QUESTIONS = {"order_draw": ORDER, "swap_hands": SWAP, "peek": PEEK}
 _EFFECTS: Mapping[str, Callable[[State, int], None]] = {
     "skip": _skip,
     "reverse": _reverse,
