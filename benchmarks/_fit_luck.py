@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from arena.record.keys import seating
 from arena.worker.luck import described_draws
@@ -40,11 +40,17 @@ class Batch(NamedTuple):
 
 
 def play_batch(lineup: Sequence[str], batch: int) -> Batch:
-    seats = len(lineup)
     numbers = range(batch * GAMES_IN_BATCH, (batch + 1) * GAMES_IN_BATCH)
     games = [play(lineup, Rules(), f"fit {lineup}", number) for number in numbers]
-    game, seat, draws = zip(*described_draws([game.log for game in games], Rules(), seats), strict=True)
-    won = np.array([game.places for game in games]) == 1
+    return batch_of(lineup, numbers, [game.log for game in games], [game.places for game in games])
+
+
+def batch_of(
+    lineup: Sequence[str], numbers: range, logs: Sequence[Sequence[int]], places: ArrayLike
+) -> Batch:
+    seats = len(lineup)
+    game, seat, draws = zip(*described_draws(logs, Rules(), seats), strict=True)
+    won = np.asarray(places) == 1
     names = np.array(lineup)[[seating(number, seats) for number in numbers]]
     means = sum((names == name) * won[names == name].mean() for name in dict.fromkeys(lineup))
     joined = Described(*(np.concatenate(parts, axis=-1) for parts in zip(*draws, strict=True)))

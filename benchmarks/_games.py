@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from functools import cache
 from math import inf
 
-from arena.data import shipped
 from arena.record.keys import bot_seed, deck_key, seating
-from arena_sdk import Bot, Rules, Turn
+from arena_sdk import Rules, Turn
 from arena_sdk.engine.penalties import Penalties
 from arena_sdk.engine.rounds import new_game
 from arena_sdk.engine.state import State
 from arena_sdk.engine.table import Table
-from arena_sdk.loading import load_bot
 from arena_sdk.player import Player
+from arena_sdk.testing import load_bot
+
+_example = cache(load_bot)  # finding a bot's file takes as long as a game
 
 
 def play(lineup: Sequence[str], rules: Rules, seed: str, number: int) -> State:
@@ -28,8 +29,3 @@ def play(lineup: Sequence[str], rules: Rules, seed: str, number: int) -> State:
         player = players[table.seat]
         table.answer(player.code_of(player.bot.play(Turn(player, table.view(), inf, inf))))
     return table.state
-
-
-@cache
-def _example(name: str) -> type[Bot]:
-    return load_bot(shipped("example_bots") / name, name + "_bot")

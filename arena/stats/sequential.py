@@ -17,14 +17,14 @@ from arena.stats.tally import Tally
 
 Verdict = Literal["stronger", "weaker", "equal", "undecided"]
 
-_ERROR_RATE = 0.05
-_MIXTURE = 400.0
-"""Where the sequence is tightest: at about eight times this much variance, some 20,000 games."""
+_MIXTURES = ((400.0, 0.045), (20.0, 0.005))
+"""Two sequences share the error rate of 5%. Each is tightest at about eight times its variance: one at some
+20,000 games, for close contests, and one at 1,000, so that a clear edge shows soon even with slow bots."""
 
 
 def games_between_looks(seats: int) -> int:
-    """About 200, in whole rotations of the seats, so that no look finds one bot favoured by its seat."""
-    return 200 - 200 % (2 * seats)
+    """About 100, in whole rotations of the seats, so that no look finds one bot favoured by its seat."""
+    return 100 - 100 % (2 * seats)
 
 
 @dataclass(frozen=True)
@@ -36,29 +36,32 @@ class Evidence:
     """The edge, summed over the games."""
     variance: float
     """That of `total`."""
+    even: float = 0.5
+    """The share of the compared seats' wins that is NEW's if the bots are equal."""
 
     @classmethod
-    def of(cls, tally: Tally, old: Collection[int] = (1,)) -> "Evidence":
+    def of(cls, tally: Tally, old: Collection[int] = (1,), *, luck: bool = True) -> "Evidence":
         """NEW is first in the line-up, and OLD is at the positions `old`.
 
         An even share is the mean of those seats' wins, so that any other bots at the table are only scenery.
         """
+        even = 1 / (1 + len(old))
         if not tally.games:
-            return cls(0, 0.0, 0.0)
+            return cls(0, 0.0, 0.0, even)
         contrast = np.zeros(tally.seats)
-        contrast[[0, *old]] = -1 / (1 + len(old))
+        contrast[[0, *old]] = -even
         contrast[0] += 1
-        moments = Moments.of([tally], places=False, luck=True)
+        moments = Moments.of([tally], places=False, luck=luck)
         total = float(contrast @ moments.scores[0])
         squares = float(contrast @ moments.products[0] @ contrast)
-        return cls(tally.games, total, max(squares - total**2 / tally.games, 0.0))
+        return cls(tally.games, total, max(squares - total**2 / tally.games, 0.0), even)
 
     @property
     def edge(self) -> Estimate | None:
         if not self.games:
             return None
         mean, reach = self.total / self.games, self._reach(self.games)
-        return Estimate(_possible(mean), _possible(mean - reach), _possible(mean + reach))
+        return Estimate(*(min(max(mean + side * reach, -self.even), 1 - self.even) for side in (0, -1, 1)))
 
     def verdict(self, margin: float) -> Verdict:
         edge = self.edge
@@ -91,9 +94,8 @@ class Evidence:
 
     def _reach(self, games: int) -> float:
         """Half the interval's width after so many games, if they vary as those so far have."""
-        spread = self.variance * games / self.games + _MIXTURE
-        return sqrt(spread * log(spread / _MIXTURE / _ERROR_RATE**2)) / games
-
-
-def _possible(edge: float) -> float:
-    return min(max(edge, -1.0), 1.0)
+        variance = self.variance * games / self.games
+        squares = (
+            (variance + prior) * log((variance / prior + 1) / errors**2) for prior, errors in _MIXTURES
+        )
+        return sqrt(min(squares)) / games

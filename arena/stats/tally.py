@@ -196,7 +196,7 @@ def _walkovers(unplayed: Sequence[Record], seats: int) -> Row:
 
 
 def _forfeits(unplayed: Sequence[Record], seats: int) -> Row:
-    bots = [record.seating[seat] for record in unplayed for seat in {fault.seat for fault in record.faults}]
+    bots = [record.seating[seat] for record in unplayed for seat in record.absent]
     return tuple(map(bots.count, range(seats)))
 
 

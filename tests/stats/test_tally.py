@@ -84,3 +84,8 @@ def test_a_tally_comes_back_from_under_a_kilobyte():
 def test_other_bytes_are_refused(packed):
     with pytest.raises(ValueError, match="the totals are"):
         Tally.from_bytes(packed)
+
+
+@pytest.mark.parametrize(("places", "forfeits"), [((1, 3, 1), (0, 1, 0)), ((1, 1, 1), (1, 1, 1))])
+def test_an_unplayed_game_needs_no_fault_to_count_as_forfeited(places, forfeits):
+    assert Tally.of([game(0, places, played=False)], 3).forfeits == forfeits

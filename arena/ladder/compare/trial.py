@@ -42,16 +42,18 @@ class Trial:
             return
         job = Job(self.table.template, self.table.names, [range(self.tally.games, self.question.most_games)])
         order = InOrder(self.tally.games)
+        resignations: list[BlockResult] = []
         dispatcher.add(job)
         while dispatcher.busy:
             for _, result in dispatcher.step():
                 self.wall_clock |= result.wall_clock
-                self._tell(replace(result, records=[]))
+                if result.given_up:
+                    resignations.append(replace(result, records=[]))
                 for games in self._between_looks(order.add(result.records)):
                     if not games[0].played:
                         self.broken = set(job.given_up)
+                        self._tell(*resignations)
                         return
-                    # Faults in games that come after the last look belong to no result, so none is told.
                     self._tell(replace(result, records=games, given_up={}))
                     if self._count(games):
                         return
@@ -80,7 +82,9 @@ class Trial:
         self.tally += Tally.of(games, self.tally.seats)
         return self._calls_for_look(games[-1]) and self.question.answered(self.tally)
 
-    def _tell(self, result: BlockResult) -> None:
+    def _tell(self, *results: BlockResult) -> None:
+        """Troubles are told as their games are counted: those after the last look are in no result."""
         name_game = partial(game_id, match_tag(self.table.template.match_key))
-        for _, trouble in self._troubles.news(self.table.lineup, result, name_game):
-            self._notify(trouble)
+        for result in results:
+            for _, trouble in self._troubles.news(self.table.lineup, result, name_game):
+                self._notify(trouble)

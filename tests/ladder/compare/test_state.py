@@ -27,13 +27,13 @@ def test_a_finer_margin_goes_on_from_a_coarser_one(compare):
 
 def test_ctrl_c_keeps_the_games(compare):
     def interrupt(block):
-        if block.numbers[0] > 5000:
+        if block.numbers[0] > 10_000:
             raise KeyboardInterrupt
 
     stopped = compare("--margin", "0", "--seed", "1", *KEPT, on_block=interrupt, workers=1, code=130)
     kept = compare("--margin", "0", "--max-games", "1", *KEPT).json["games"]
 
-    assert kept > 0
+    assert kept > 1
     assert f"Stopped after {kept:,} games" in stopped.err
 
 

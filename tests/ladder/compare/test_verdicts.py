@@ -51,7 +51,7 @@ def test_the_workers_and_their_order_change_nothing(compare):
     assert alone["games"] > 500
 
 
-@pytest.mark.parametrize("first_unplayed", [0, 190])
+@pytest.mark.parametrize("first_unplayed", [0, 90])
 @pytest.mark.parametrize(("position", "name"), [(0, "new"), (1, "old")])
 def test_a_bot_that_cannot_play_gives_no_verdict(compare, position, name, first_unplayed):
     done = compare(*SEEDED, wins=position, broken=(position, first_unplayed), code=2)
@@ -96,7 +96,7 @@ def test_a_check_survives_a_timeout_and_the_faults_of_old(compare, fault):
 
 @pytest.mark.parametrize(("position", "code"), [(0, 3), (1, 2)])
 def test_a_check_never_passes_with_a_bot_that_cannot_play(compare, position, code):
-    assert compare("--check", *SEEDED, wins=1, broken=(position, 190), code=code).json["passed"] is False
+    assert compare("--check", *SEEDED, wins=1, broken=(position, 90), code=code).json["passed"] is False
 
 
 def test_old_takes_the_further_seats(compare):
@@ -152,6 +152,6 @@ def test_progress_shows_the_edge_and_the_time_to_a_verdict():
     trial = Trial(table, Question(), print, Tally.of_places([[1, 2], [2, 1]], times=[5050, 4950]))
     line, done = describe_progress(trial, rate=100, seconds_left=3600)
 
-    assert line == "10,000 games, edge +0.50 points (-1.02 to +2.02), about 2 min left"
-    assert done == pytest.approx(0.43, abs=0.01)
+    assert line == "10,000 games, edge +0.50 points (-1.04 to +2.04), about 2 min left"
+    assert done == pytest.approx(0.42, abs=0.01)
     assert describe_progress(trial, rate=100, seconds_left=30)[0].endswith("about 30 s left")
