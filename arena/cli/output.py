@@ -1,6 +1,7 @@
 """Files that a command writes for the user."""
 
 import errno
+import io
 import os
 import shutil
 import sys
@@ -23,6 +24,8 @@ def whole_file(path: Path, *, keep: Iterable[Path] = ()) -> Iterator[TextIO]:
     It refuses to replace the files in `keep`, and any that looks like a ladder, a bot or a store.
     """
     if str(path) == "-":
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")
         yield sys.stdout
     elif path.is_fifo() or path.is_char_device():
         with path.open("w", encoding="utf-8") as stream:

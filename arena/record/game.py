@@ -56,3 +56,10 @@ class Record(NamedTuple):
     notes: tuple[Note, ...] = ()
     played: bool = True
     """False for a game that a broken bot forfeited before the deal: it has no events, and is not rated."""
+
+    @property
+    def absent(self) -> list[int]:
+        """The seats that forfeited an unplayed game: those placed last, which may be all."""
+        return [
+            seat for seat, place in enumerate(self.places) if place == max(self.places) and not self.played
+        ]

@@ -133,7 +133,7 @@ def _saved_game(replay: _Replay) -> SavedGame:
         slowest=tuple(round(time * MICROSECONDS) for time in timings.slowest),
         luck=tuple(round(luck * LUCK_SCALE) for luck in replay.luck),
         sandbox="",
-        events=pack_events(events) if replay.played else b"",
+        events=pack_events(events if replay.played else ()),
         faults=tuple(faults if replay.played else (fault._replace(event=0) for fault in faults)),
         notes=tuple(notes),
         played=replay.played,

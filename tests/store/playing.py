@@ -67,8 +67,9 @@ def unplayed(number, broken=0):
     seat = seating.index(broken)
     places = (2, 1) if seat == 0 else (1, 2)
     fault = Fault(seat, "crash", 0, 0, "it did not start")
+    figures = (zeros, 0, *[zeros] * 4)
     return Record(
-        number, seating, places, 1 - seat, zeros, 0, *[zeros] * 4, "docker", b"", (fault,), played=False
+        number, seating, places, 1 - seat, *figures, "docker", pack_events(()), (fault,), played=False
     )
 
 

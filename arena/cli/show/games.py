@@ -19,7 +19,7 @@ def show_games(found: GameList) -> None:
     rows: list[list[Cell]] = [
         [game.id, _result(game), f"{game.turns:,}", _faults(game)] for game in found.games
     ]
-    headings = ["Game", "Result", "Turns", "Faults"][: 4 if any(game.faults for game in found.games) else 3]
+    headings = ["Game", "Result", "Turns", *["Faults"] * any(row[-1] for row in rows)]
     show_table(headings, (row[: len(headings)] for row in rows), words=["Result", "Faults"], keys=["Game"])
     show_line()
     more = f", page {found.page:,} of {found.pages:,} (see --page)" if found.pages > 1 else ""
@@ -48,4 +48,4 @@ def _faults(game: GameLine) -> Text:
     parts = [
         f"{bot.brief}: {kind}" + (f" x{count}" if count > 1 else "") for (bot, kind), count in counts.items()
     ]
-    return text(", ".join(parts) + ("" if game.played else " (unplayed)"), "red")
+    return text(", ".join(parts + ["unplayed"] * (not game.played)), "red")

@@ -43,7 +43,7 @@ def _show_events(events: Sequence[ReplayEvent], names: Sequence[str], rules: Rul
     totals = [0] * len(names)
     rounds = 0
     column = min(max(map(width_of, names)) + _MOVE_WIDTH, _LAST_HAND_COLUMN)
-    if not events or events[0]["kind"] != "round":
+    if events and events[0]["kind"] != "round":
         show_line()
     for event in events:
         line = describe(event, names, rules)

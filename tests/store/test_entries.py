@@ -1,0 +1,69 @@
+import pytest
+
+from arena.errors import InputError
+from arena.record.identity import Version
+from arena.store.entries import Status
+from arena.store.logs import LOG_LIMIT
+from tests.store.playing import enter
+
+
+def test_only_changed_files_make_a_new_version(store):
+    assert [enter(store, "ann", source).number for source in ("one", "one", "two", "one")] == [1, 1, 2, 3]
+    assert store.entries.package("ann", 2).files() == {"bot.py": b"# two"}
+    assert store.entries.package("ann").files() == {"bot.py": b"# one"}
+
+
+def test_a_refused_entrant_is_kept_with_its_team_columns_and_reason(store):
+    store.entries.refuse("ann", "no bot.py\x1b[2J")
+    store.entries.set_team("ann", "red")
+    store.entries.set_columns("ann", {"Number": "007", "Class": "9b"})
+
+    ann = store.entries.find("ann")
+    assert (ann.status, ann.reason, ann.latest) == (Status.REFUSED, r"no bot.py\x1b[2J", 0)
+    assert (ann.team, ann.columns) == ("red", (("Number", "007"), ("Class", "9b")))
+
+
+def test_a_refused_resubmission_leaves_the_last_version_playing(store):
+    enter(store, "ann")
+    store.entries.refuse("ann", "a syntax error", "abc")
+
+    assert store.entries.find("ann").status is Status.ACTIVE
+    assert [(each.reason, each.digest) for each in store.entries.refusals("ann")] == [
+        ("a syntax error", "abc")
+    ]
+
+
+@pytest.mark.parametrize("typed", ["Zoë Li", "ZOË  li ", "Zoe\u0308 Li"])
+def test_a_name_is_found_however_it_is_typed(store, typed):
+    enter(store, "Zoë Li")
+    assert store.entries.named(typed).name == "Zoë Li"
+
+
+@pytest.mark.parametrize(
+    ("typed", "words"),
+    [("tactican", 'Did you mean "tactician"'), ("' OR 1 --", "no bot on this"), ("\udcff", "not valid text")],
+)
+def test_an_unknown_name_is_refused(store, typed, words):
+    enter(store, "tactician")
+    with pytest.raises(InputError, match=words):
+        store.entries.named(typed)
+
+
+def test_no_two_names_share_a_log_and_none_leaves_the_folder(store):
+    names = ["ann", "Ann", "a/n", "a_n", "../ann", "නිමල්", "කමල්", "x" * 100]
+    for name in names:
+        store.logs.append(Version(name), name)
+
+    assert [store.logs.read(Version(name)) for name in names] == names
+    assert len({store.logs.path(Version(name)).parent for name in names}) == 1
+
+
+def test_a_long_log_keeps_its_beginning_and_its_end(store):
+    ann = Version("ann")
+    for text in ("first\n", *["x" * 400_000] * 8, "\x1b[31mlast\r\n"):
+        store.logs.append(ann, text)
+
+    log = store.logs.read(ann)
+    assert (log[:6], log[-13:]) == ("first\n", "\\x1b[31mlast\n")
+    assert "the middle of this log was dropped" in log
+    assert len(log) <= LOG_LIMIT
