@@ -91,6 +91,7 @@ _BY_NAME = {str(card): card for card in CARDS.values()}
 # By card code. A wild card has colour 0, and is its own rank.
 COLOR_OF = (0, *(COLOR_CODES[card.color] if card.color else 0 for card in CARDS.values()))
 RANK_OF = (-1, *(SYMBOLS.index(card.symbol) if card.color else card.code for card in CARDS.values()))
+_COLOR_TABLE = bytes(COLOR_OF).ljust(256, b"\0")
 BYTE_OF = tuple(bytes([code]) for code in range(len(CARDS) + 1))
 
 STANDARD_DECK = b"".join(
@@ -103,4 +104,4 @@ def named(cards: bytes) -> tuple[Card, ...]:
 
 
 def holds_color(hand: bytes, color: int) -> bool:
-    return any(COLOR_OF[card] == color for card in hand)
+    return color in hand.translate(_COLOR_TABLE)

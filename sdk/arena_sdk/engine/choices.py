@@ -6,7 +6,6 @@ from functools import cache, lru_cache
 from arena_sdk.engine import moves
 from arena_sdk.engine.cards import (
     BYTE_OF,
-    CARDS,
     COLOR_OF,
     COLORS,
     DRAW_TWO,
@@ -15,23 +14,22 @@ from arena_sdk.engine.cards import (
     WILD_FOUR,
     holds_color,
 )
-from arena_sdk.engine.moves import Legal, plays_of
+from arena_sdk.engine.moves import Legal, Remembered
 from arena_sdk.engine.state import ANSWER, COLOR, DRAWN, GIFT, JUMP_IN, ORDER, PEEK, SWAP, TURN, State
 
 
 @cache
-def _fit_table(color: int, rank: int) -> bytes:
-    """A table for `bytes.translate` that turns each card that does not fit into 0."""
-    fits = (card * (card >= WILD or COLOR_OF[card] == color or RANK_OF[card] == rank) for card in CARDS)
-    return bytes([0, *fits]).ljust(256, b"\0")
+def _misfits(color: int, rank: int) -> bytes:
+    return bytes(card for card in range(1, WILD) if COLOR_OF[card] != color and RANK_OF[card] != rank)
 
 
-_FITS = [[_fit_table(color, min(rank, WILD)) for rank in RANK_OF] for color in range(len(COLORS) + 1)]
+_MISFITS = [[_misfits(color, min(rank, WILD)) for rank in RANK_OF] for color in range(len(COLORS) + 1)]
+"""The cards that cannot be played, by the colour in force and the top card."""
 
 
 def fits(s: State, card: int, hand: bytes) -> bool:
     """Whether `card` of `hand` may be played on a turn."""
-    return bool(_FITS[s.color][s.top][card]) and not (card == WILD_FOUR and bluff_barred(s, hand))
+    return card not in _MISFITS[s.color][s.top] and not (card == WILD_FOUR and bluff_barred(s, hand))
 
 
 def bluff_barred(s: State, hand: bytes) -> bool:
@@ -39,21 +37,27 @@ def bluff_barred(s: State, hand: bytes) -> bool:
 
 
 def ask_turn(s: State, seat: int) -> None:
-    hand = s.hands[seat]
-    cards = hand.translate(_FITS[s.color][s.top]).replace(b"\0", b"")
-    if WILD_FOUR in cards and bluff_barred(s, hand):
-        cards = cards.replace(BYTE_OF[WILD_FOUR], b"")
+    cards = s.hands[seat].translate(None, _MISFITS[s.color][s.top])
     if len(cards) > 2:
-        cards = bytes(sorted(cards))  # or the cache would hold each order of them
+        cards = bytes(sorted(cards))  # or each order of them would be remembered
     s.seat = seat
     s.decision = TURN
-    s.legal = _turn_moves(cards, s.rules.draw_when)
+    if s.rules.wild_four == "strict" or s.rules.draw_when == "no_match":
+        s.legal = _restricted(s, cards)
+    else:
+        s.legal = _PLAY_OR_DRAW[cards]
 
 
-@lru_cache(maxsize=1 << 14)
-def _turn_moves(cards: bytes, draw_when: str) -> Legal:
-    must_play = draw_when == "no_match" and any(card < WILD for card in cards)
-    return Legal(plays_of(cards) if must_play else [*plays_of(cards), moves.DRAW])
+def _restricted(s: State, cards: bytes) -> Legal:
+    if WILD_FOUR in cards and bluff_barred(s, s.hands[s.seat]):
+        cards = cards.replace(BYTE_OF[WILD_FOUR], b"")
+    must_play = s.rules.draw_when == "no_match" and min(cards, default=WILD) < WILD
+    return _PLAY[cards] if must_play else _PLAY_OR_DRAW[cards]
+
+
+_PLAY = Remembered(Legal.of)
+_PLAY_OR_PASS = Remembered(lambda cards: Legal.of(cards, moves.PASS))
+_PLAY_OR_DRAW = Remembered(lambda cards: Legal.of(cards, moves.DRAW))
 
 
 def ask(s: State, seat: int, decision: int) -> None:
@@ -67,12 +71,11 @@ def ask(s: State, seat: int, decision: int) -> None:
 
 @lru_cache(maxsize=1 << 12)
 def _legal(cards: bytes, *others: int) -> Legal:
-    return Legal([*plays_of(cards), *others])
+    return Legal.of(cards, *others)
 
 
 def _drawn(s: State) -> Legal:
-    card = s.hands[s.seat][-1:]
-    return _legal(card) if s.rules.play_drawn == "must" else _legal(card, moves.PASS)
+    return (_PLAY if s.rules.play_drawn == "must" else _PLAY_OR_PASS)[s.hands[s.seat][-1:]]
 
 
 def _answer(s: State) -> Legal:
@@ -99,8 +102,8 @@ _LEGAL: Mapping[int, Callable[[State], Legal]] = {
     DRAWN: _drawn,
     ANSWER: _answer,
     COLOR: lambda s: _legal(b"", *(moves.COLOR | color for color in COLORS)),
-    GIFT: lambda s: Legal(moves.GIVE | card for card in sorted(set(s.hands[s.seat]))),
-    JUMP_IN: lambda s: _legal(BYTE_OF[s.top], moves.PASS),
+    GIFT: lambda s: Legal(b"".join((moves.GIVE | card).to_bytes(2) for card in sorted(set(s.hands[s.seat])))),
+    JUMP_IN: lambda s: _PLAY_OR_PASS[BYTE_OF[s.top]],
     SWAP: _target,
     ORDER: _target,
     PEEK: _target,

@@ -1,10 +1,10 @@
 """Moves, their notation, and their codes: a verb in the high byte, and a card, colour or seat in the low."""
 
 import struct
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import lru_cache
+from functools import cache
 from typing import Any
 
 from arena_sdk.engine.cards import CARDS, COLORS, WILD, Card, Color, NotationError, spelling
@@ -110,19 +110,50 @@ _BY_NAME = {str(move).upper(): move for move in MOVES.values()}
 
 
 class Legal:
-    """The legal moves of a decision, in each form that is needed. Built once and shared, never changed."""
+    """The legal moves of a decision, in each form that is needed. It is shared, and so never changed."""
 
     __slots__ = ("codes", "default", "moves", "packed", "plays")
 
-    def __init__(self, codes: Iterable[int]) -> None:
-        self.codes = tuple(codes)
-        self.packed = struct.pack(f">{len(self.codes)}H", *self.codes)
-        self.moves = tuple([MOVES[code] for code in self.codes])
-        self.plays = tuple([move for move in self.moves if move.code < DRAW])
-        passive = self.codes[-1] in (DRAW, PASS, ACCEPT)
-        self.default = self.moves[-1 if passive else 0]
+    def __init__(self, packed: bytes) -> None:
+        """From the form on the wire: two bytes a move, the plays first and any passive move last."""
+        self.packed = packed
+        self.codes: tuple[int, ...] = _codes_in(len(packed))(packed)
+        self.moves = moves = tuple(map(_move_of, self.codes))
+        self.plays = moves[: len(packed[::2].rstrip(_NO_PLAYS))]
+        self.default = moves[-1 if self.codes[-1] in _PASSIVE else 0]
+
+    @classmethod
+    def of(cls, cards: bytes, *others: int) -> "Legal":
+        """The plays of these cards, each face once, and then the other moves."""
+        return cls(b"".join(map(_packed_plays, sorted(set(cards)))) + _pack(others))
 
 
-@lru_cache(maxsize=1 << 14)
-def unpack_legal(packed: bytes) -> Legal:
-    return Legal(struct.unpack(f">{len(packed) // 2}H", packed))
+class Remembered(dict[bytes, Legal]):
+    """Keeps the first results, which are mostly the common ones. Evicting would cost more than it saved."""
+
+    def __init__(self, make: Callable[[bytes], Legal]) -> None:
+        self._make = make
+
+    def __missing__(self, key: bytes) -> Legal:
+        legal = self._make(key)
+        if len(self) < 2**15:
+            self[key] = legal
+        return legal
+
+
+@cache
+def _pack(codes: tuple[int, ...]) -> bytes:
+    return struct.pack(f">{len(codes)}H", *codes)
+
+
+@cache
+def _codes_in(length: int) -> Callable[[bytes], tuple[int, ...]]:
+    return struct.Struct(f">{length // 2}H").unpack
+
+
+_PASSIVE = frozenset({DRAW, PASS, ACCEPT})
+_NO_PLAYS = bytes(range(DRAW >> 8, (TARGET >> 8) + 1))
+_move_of = MOVES.__getitem__
+_packed_plays = {card: _pack(tuple(plays_of([card]))) for card in CARDS}.__getitem__
+
+unpack_legal = Remembered(Legal).__getitem__

@@ -37,7 +37,7 @@ class Decision(StrEnum):
 DECISIONS = dict(enumerate(Decision, 1))
 TURN, DRAWN, ANSWER, COLOR, GIFT, JUMP_IN, SWAP, ORDER, PEEK = DECISIONS
 
-_UNASKED = Legal([PASS])
+_UNASKED = Legal.of(b"", PASS)
 
 
 @dataclass(slots=True)
@@ -110,10 +110,7 @@ class State:
 
     def around(self, seat: int) -> tuple[int, ...]:
         """The seats in play, in the order of play from the one after `seat`."""
-        order = [self.after[seat]]
-        while len(order) < len(self.playing):
-            order.append(self.after[order[-1]])
-        return tuple(order)
+        return _order(self.after, seat, len(self.playing))
 
     def others(self, seat: int) -> tuple[int, ...]:
         return tuple(other for other in self.around(seat) if other != seat)
@@ -127,7 +124,8 @@ class State:
 
     def note_cards(self, kind: int, seat: int, cards: bytes, extra: int = 0) -> None:
         event = kind | seat << 8 | extra << 24
-        self.log += [event | card << 16 for card in cards]
+        for card in cards:
+            self.log.append(event | card << 16)
 
     def refill(self) -> bool:
         """Make a new draw pile of the discards, if there are any."""
@@ -160,3 +158,11 @@ def _ring(playing: tuple[int, ...], direction: int, seats: int) -> tuple[int, ..
     return tuple(
         min(playing, key=lambda other: ((other - seat) * direction - 1) % seats) for seat in range(seats)
     )
+
+
+@cache
+def _order(after: tuple[int, ...], seat: int, count: int) -> tuple[int, ...]:
+    order = [after[seat]]
+    while len(order) < count:
+        order.append(after[order[-1]])
+    return tuple(order)
