@@ -23,8 +23,7 @@ from benchmarks._simulated import simulate
 BOTS = 16
 SPREAD_ELO = 30
 FIELDS = 500
-BUDGETS = (80_000, 90_000, 120_000)
-COVERAGE_FIELDS = 200
+BUDGETS = (90_000, 100_000, 120_000)
 
 Results = dict[MatchKey, Tally]
 Play = Callable[[Floats, int], Tally]
@@ -70,10 +69,14 @@ def _run(stage: Stage, seats: int, truth: Floats, play: Play, budgets: Sequence[
         while spent < budget:
             plan = plan_ladder(ladder, entrants, results, memory, datetime.now(UTC))
             memory = plan.memory
-            missing = {key: games - (results[key].games if key in results else 0) for key, games in plan.matches}
+            missing = {
+                key: games - (results[key].games if key in results else 0) for key, games in plan.matches
+            }
             wanted, left = sum(missing.values()), budget - spent
             for key, games in missing.items():
-                tally = play(truth[[int(bot.name) for bot in key.lineup]], min(games, -(-games * left // wanted)))
+                tally = play(
+                    truth[[int(bot.name) for bot in key.lineup]], min(games, -(-games * left // wanted))
+                )
                 results[key] = results[key] + tally if key in results else tally
                 spent += tally.games
         yield results
@@ -92,12 +95,15 @@ def _race(rng: np.random.Generator, luck: bool) -> Play:
 
 
 def main() -> None:
-    print(f"Misordered pairs of 120, over {FIELDS} fields of {BOTS} bots with strengths of SD {SPREAD_ELO} Elo")
+    print(f"{FIELDS} fields of {BOTS} bots, strengths normal with SD {SPREAD_ELO} Elo")
+    print("format       games in all  misordered pairs of 120 (± standard error)")
     runs: tuple[tuple[Kind, Sequence[int]], ...] = (("round_robin", BUDGETS[-1:]), ("continuous", BUDGETS))
     for kind, budgets in runs:
         for budget, counts in zip(budgets, misordered(kind, FIELDS, budgets).T, strict=True):
-            print(f"  {kind:12} {budget:7,} games: {counts.mean():.2f} ± {counts.std() / FIELDS**0.5:.2f} (SE)")
-    print(f"Coverage of 95% intervals under continuous, over {COVERAGE_FIELDS} such fields")
-    for seats, games, luck in product((2, 4), (100, 1000), (False, True)):
-        covered = coverage(COVERAGE_FIELDS, seats, games, luck=luck)
-        print(f"  {seats} seats, {120 * games:7,} games, {'luck taken out' if luck else 'plain':14}: {covered:.1%}")
+            print(
+                f"{kind:11}  {budget:12,}  {counts.mean():.2f} ± {counts.std() / FIELDS**0.5:.2f}", flush=True
+            )
+    print("seats  games in all  95% intervals that hold the truth: plain, and with luck taken out")
+    for seats, games in product((2, 4), (100, 1000)):
+        plain, adjusted = (coverage(FIELDS, seats, games, luck=luck) for luck in (False, True))
+        print(f"{seats:5}  {120 * games:12,}  {plain:.1%}  {adjusted:.1%}", flush=True)

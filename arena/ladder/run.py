@@ -149,6 +149,8 @@ class LadderRun:
                 )
             benched = [news for job, _ in played for news in self._bench_failures(self._by_job[job].key)]
         self._outdated |= not all(job.left for job, _ in played)
+        # Under `continuous`, any block can show a bot to be too slow to wait for.
+        self._outdated |= any(stage.kind == "continuous" for stage in self._ladder.stages)
         for job, result in played:
             key = self._by_job[job].key
             for bot, output in zip(key.lineup, result.output, strict=True):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import cached_property
+from statistics import median_low
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,10 +20,16 @@ _CHOSEN = 1.0
 """How many matches of a round are chosen, for each that is spread evenly."""
 _GROWTH = 100
 """A match has at least one in this many of the median bot's games, so that a long ladder has few rounds."""
+_SLOW_FACTOR = 10
+_SLOW_MICROSECONDS = 30_000_000
+"""A slow bot takes that many times as long a game as the median bot, and has thought this long in all."""
 
 
 class Continuous(Format):
-    """A round is drawn when the last is complete, or as soon as a bot joins."""
+    """A round is drawn when the last is complete, or as soon as a bot joins.
+
+    Waiting makes the matches the same however the work is shared out. Only a slow bot is not waited for.
+    """
 
     def __init__(self, group: Group) -> None:
         super().__init__(group)
@@ -34,8 +41,10 @@ class Continuous(Format):
             for match in group.fixtures.matches
             if present.issuperset(match.key.lineup) and not group.teammates(match.key.lineup)
         ]
-        if not (present.issubset(group.fixtures.bots) and any(map(group.games_missing, self.matches))):
-            self.matches = self._next_round() if len(present) >= group.seats else []
+        joined = not present.issubset(group.fixtures.bots)
+        pending = [] if joined else [match for match in self.matches if group.games_missing(match)]
+        if not any(self._slow.isdisjoint(match.key.lineup) for match in pending):
+            self.matches = pending + self._next_round(pending)
             self.fixtures = Fixtures(tuple(self.matches), self._bots)
 
     @staticmethod
@@ -63,31 +72,47 @@ class Continuous(Format):
             if key.stage == self.group.stage_number and all(bot.name in names for bot in key.lineup)
         }
 
-    def _next_round(self) -> list[Match]:
+    @cached_property
+    def _slow(self) -> set[Version]:
+        thinking: Counter[Version] = Counter()
+        games: Counter[Version] = Counter()
+        for key, tally in self._results.items():
+            thinking.update(dict(zip(key.lineup, tally.thinking, strict=True)))
+            games.update(dict.fromkeys(key.lineup, tally.games))
+        pace = {bot: thinking[bot] / games[bot] for bot in self._bots if games[bot]}
+        limit = _SLOW_FACTOR * median_low(pace.values()) if pace else 0
+        return {bot for bot in pace if pace[bot] > limit and thinking[bot] >= _SLOW_MICROSECONDS}
+
+    def _next_round(self, pending: list[Match]) -> list[Match]:
+        """The slow bots of the `pending` matches sit it out."""
         group = self.group
+        busy = self._slow.intersection(bot for match in pending for bot in match.key.lineup)
+        bots = tuple(bot for bot in self._bots if bot not in busy)
+        if len(bots) < group.seats:
+            return []
         known = (*group.results, *(match.key for match in group.fixtures.matches))
         meeting = 1 + max((key.meeting for key in known if key.stage == group.stage_number), default=0)
-        draw = _Draw(group, self._bots, self._results)
+        draw = _Draw(group, bots, self._results, self._slow)
         draw.spread_evenly()
         if draw.tables:
-            ratings = fit(
-                ((key.lineup, tally) for key, tally in self._results.items()), places=group.places_count
-            )
-            known_ratings = [ratings.get(bot) for bot in self._bots]
-            draw.settle_doubts(np.array([rating.value / ELO if rating else 0 for rating in known_ratings]))
+            played = ((key.lineup, tally) for key, tally in self._results.items())
+            ratings = map(fit(played, places=group.places_count).get, bots)
+            draw.settle_doubts(np.array([rating.value / ELO if rating else 0 for rating in ratings]))
         return [
-            group.match((self._bots[at] for at in table), meeting, games)
-            for table, games in draw.tables.items()
+            group.match((bots[at] for at in table), meeting, games) for table, games in draw.tables.items()
         ]
 
 
 class _Draw:
     """One round. Bots are numbered by seed.
 
-    A bot at the cap asks for no games, and sits down only as the opponent of one that joined after it.
+    A bot at the cap asks for no games, and sits down only as the opponent of one that joined after it or
+    is slow.
     """
 
-    def __init__(self, group: Group, bots: tuple[Version, ...], results: dict[MatchKey, Tally]) -> None:
+    def __init__(
+        self, group: Group, bots: tuple[Version, ...], results: dict[MatchKey, Tally], slow: set[Version]
+    ) -> None:
         self.tables: Counter[tuple[int, ...]] = Counter()
         """The games of each line-up."""
         self._seats, self._cap = group.seats, group.stage.cap
@@ -102,6 +127,7 @@ class _Draw:
                 self._joined[at] = min(self._joined[at], key.meeting)
                 for other in table:
                     self._shared[at, other] += tally.finished
+        self._joined[[bot in slow for bot in bots]] = np.inf
         self._games = max(group.stage.games, int(np.median(self._shared.diagonal())) // _GROWTH)
 
     def spread_evenly(self) -> None:

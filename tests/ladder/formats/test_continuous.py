@@ -60,6 +60,27 @@ def test_a_newcomer_gets_its_games_when_all_others_are_at_the_cap(seats, newcome
     assert event.games()[newcomer] == 200
 
 
+@pytest.mark.parametrize("seats", [2, 3])
+def test_a_slow_bot_holds_nobody_up_and_gets_its_games_later(seats):
+    event = Event(6, LEAGUE, seats=seats, winner=by_chance)
+
+    def play(match, at_most=None):
+        event.play(match, at_most)
+        tally = event.results[match.key]
+        thinking = tuple(tally.games * (40_000_000 if bot.name == "6" else 1000) for bot in match.key.lineup)
+        event.results[match.key] = replace(tally, thinking=thinking)
+
+    for match in event.plan().matches:
+        play(match, at_most=1 if 6 in numbers(match.key.lineup) else None)
+    while quick := [match for match in event.plan().matches if 6 not in numbers(match.key.lineup)]:
+        play(quick[0])
+    assert event.games()["6", 1] <= 3
+    assert sorted(event.games().values())[-3:] == [200] * 3
+    while matches := event.plan().matches:
+        play(matches[0])
+    assert event.games()["6", 1] == 200
+
+
 def test_it_idles_until_its_date_and_plays_nothing_after():
     event = Event(3, replace(LEAGUE, until=NOW + timedelta(days=1)))
     assert event.finish().idle_until == NOW + timedelta(days=1)
