@@ -27,12 +27,13 @@ def whole_file(path: Path, *, keep: Iterable[Path] = ()) -> Iterator[TextIO]:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8")
         yield sys.stdout
-    elif path.is_fifo() or path.is_char_device():
+    elif os.path.exists(path) and (path.is_fifo() or path.is_char_device()):  # noqa: PTH110 (never raises)
         with path.open("w", encoding="utf-8") as stream:
             yield stream
     else:
         target = Path(os.path.realpath(path))
-        _check(path, target, keep)
+        with _explained(path, target):
+            _check(path, target, keep)
         with _draft_of(path, target) as stream:
             yield stream
 
@@ -56,9 +57,9 @@ def whole_folder(path: Path) -> Iterator[Path]:
     target = Path(os.path.realpath(path))
     if _STORES in target.parts:
         raise InputError(f"{path} belongs to a ladder. Name another folder.")
-    if target.exists() and (not target.is_dir() or any(target.iterdir())):
-        raise InputError(f"{path} is not an empty folder, and nothing is overwritten. Name a new one.")
     with _explained(path, target):
+        if target.exists() and (not target.is_dir() or any(target.iterdir())):
+            raise InputError(f"{path} is not an empty folder, and nothing is overwritten. Name a new one.")
         target.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=target, prefix=".draft-") as draft:
             yield Path(draft)

@@ -52,7 +52,7 @@ def verify(
     else:
         _show(found, seeds)
     if found.differences:
-        hint = " Is it the right seed?" if file and found.differences == found.games else ""
+        hint = " Is it the right seed?" if file and 2 * found.differences > found.games else ""
         raise CheckFailed(
             f"{plural(found.differences, 'difference')} in {plural(found.games, 'game')}.{hint}"
         )
