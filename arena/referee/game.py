@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from arena.config.settings import Settings
-from arena.config.units import show_duration, show_size
+from arena.config.units import show_duration
 from arena.record.game import Fault, Note
+from arena.sandbox.endings import raised
 from arena_sdk.bot import MAX_NOTE_LENGTH
 from arena_sdk.engine.rounds import new_game
 from arena_sdk.engine.table import Table, View
@@ -72,7 +73,8 @@ class RefereedGame:
         if answer.notes:
             self._keep_notes(answer)
         if answer.crashed:
-            return self.punish("crash", self._crash_cause(answer.problem), answer.problem)
+            cause = f"The bot {raised(answer.problem, self._settings.limits)}."
+            return self.punish("crash", cause, answer.problem)
         if spent > self._move_time and (lateness := self._draw_on_bank(spent)):
             return self.punish("timeout", lateness)
         event = len(self.table.state.log)
@@ -117,13 +119,6 @@ class RefereedGame:
         room = MAX_NOTES - sum(note.seat == self.seat for note in self.notes)
         turn, event = self.table.asked[self.seat], len(self.table.state.log)
         self.notes += [Note(self.seat, turn, event, text[:MAX_NOTE_LENGTH]) for text in answer.notes[:room]]
-
-    def _crash_cause(self, problem: str) -> str:
-        if "MemoryError" in problem.rpartition("\n")[2]:
-            return (
-                f"The bot ran out of memory. Its memory limit is {show_size(self._settings.limits.memory)}."
-            )
-        return "The bot raised an exception."
 
     def _record(self, kind: str, event: int, cause: str, detail: str) -> Fault:
         fault = Fault(self.seat, kind, self.table.asked[self.seat], event, cause, detail[-MAX_PROBLEM:])

@@ -4,6 +4,7 @@ import signal
 
 from arena.config.settings import Limits
 from arena.config.units import show_size
+from arena.sandbox.environment import SCRATCH_BYTES
 
 STOPPED = "was stopped"
 
@@ -27,6 +28,18 @@ def killed_unseen(limits: Limits) -> str:
 
 def too_many_processes(limits: Limits) -> str:
     return f"was killed for passing its limit of {limits.processes} processes and threads"
+
+
+def raised(traceback: str, limits: Limits) -> str:
+    """Names the limit where the exception is how a bot learns of one."""
+    last_line = traceback.rstrip().rpartition("\n")[2]
+    if "MemoryError" in last_line:
+        return f"ran out of memory. Its memory limit is {show_size(limits.memory)}"
+    if "No space left on device" in last_line or "File too large" in last_line:
+        return f"ran out of space. Its /tmp holds {show_size(SCRATCH_BYTES)}"
+    if "can't start new thread" in last_line or "Resource temporarily unavailable" in last_line:
+        return f"raised an exception, probably at its limit of {limits.processes} processes and threads"
+    return "raised an exception"
 
 
 def unstartable(reason: str) -> str:

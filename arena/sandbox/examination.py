@@ -88,6 +88,10 @@ def judge(facts: dict[str, Any], limits: Limits, containers: ContainerOptions) -
         "a bot can write without limit",
         _OVERRIDDEN,
     )
+    if not facts["scratch"]:
+        yield Finding(
+            "files", "problem", "a bot cannot write to /tmp", "Give the base image's /tmp mode 1777."
+        )
     yield _expect(
         "user",
         facts["user"] != 0 and not facts["capabilities"] and facts["no_new_privileges"],

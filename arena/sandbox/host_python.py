@@ -35,7 +35,7 @@ _ACCOUNTS = {
 def identity() -> tuple[object, ...]:
     """Changes whenever the assembled image would."""
     program = Path(sys.executable).resolve()
-    return sys.version, str(program), program.stat().st_mtime, _LEFT_OUT.pattern, _SYSTEM_LIBRARIES, _TOOLS
+    return sys.version, str(program), program.stat().st_mtime, Path(__file__).read_bytes()
 
 
 def assemble(layer: Layer) -> None:
@@ -56,7 +56,7 @@ def assemble(layer: Layer) -> None:
         layer, [*programs.values(), *(file for file in modules.values() if file.suffix == ".so")]
     )
     layer.add_files(_ACCOUNTS, "/etc")
-    layer.add_folder("/tmp")
+    layer.add_folder("/tmp", 0o1777)  # runc gives a tmpfs the mode of the folder that it covers
 
 
 def _standard_library(folder: str) -> Iterator[tuple[str, Path]]:

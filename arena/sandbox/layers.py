@@ -40,8 +40,9 @@ class Layer:
             entry.linkname = target
             self._tar.addfile(entry)
 
-    def add_folder(self, path: str) -> None:
+    def add_folder(self, path: str, mode: int = 0o755) -> None:
         if entry := self._entry(path, tarfile.DIRTYPE):
+            entry.mode = mode
             self._tar.addfile(entry)
 
     def close(self) -> None:

@@ -42,7 +42,7 @@ def _facts() -> dict[str, object]:
     return {
         "network": any("lo" not in route.split() for route in routes),
         "writable": not os.statvfs("/").f_flag & os.ST_RDONLY,
-        "scratch": scratch.f_blocks * scratch.f_frsize,
+        "scratch": scratch.f_blocks * scratch.f_frsize if os.access("/tmp", os.W_OK) else 0,
         "user": os.getuid(),
         "capabilities": int(status.get("CapBnd", "1"), 16),
         "no_new_privileges": status.get("NoNewPrivs") == "1",
