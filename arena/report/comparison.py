@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
-from arena.ladder.compare.question import NEW, Question, barred_faults
+from arena.ladder.compare.question import NEW, Question
 from arena.ladder.compare.trial import Trial
 from arena.report.figures import Json, estimate_json
 from arena.report.ranking import match_standings
@@ -34,16 +34,17 @@ class Comparison:
     @classmethod
     def of(cls, trial: Trial) -> Self:
         table, question, tally = trial.table, trial.question, trial.tally
-        evidence = question.evidence(tally)
+        evidence, ending = question.evidence(tally), _ending(trial)
+        old = table.names[question.old[0]]
         standings = match_standings(table.lineup, tally, table.template.settings, wall_clock=trial.wall_clock)
         return cls(
             new=table.names[NEW],
-            old=table.names[question.old[0]],
+            old=old if len(question.old) == 1 else old.rpartition("-")[0],  # without its seat's suffix
             question=question,
             verdict="undecided" if trial.broken else evidence.verdict(question.margin),
             edge=in_points(evidence.edge),
-            passed=bool(question.passed(tally)) and not trial.broken if question.check else None,
-            ending=_ending(trial),
+            passed=ending == "answered" and question.passed(tally) if question.check else None,
+            ending=ending,
             seed=table.template.seed,
             standings=replace(standings, sandbox=standings.sandbox or table.template.sandbox),
         )
@@ -74,7 +75,7 @@ def in_points(share: Estimate | None) -> Estimate | None:
 def _ending(trial: Trial) -> Ending:
     if trial.broken:
         return "broken_bot"
-    if trial.question.check and barred_faults(trial.tally):
+    if trial.unsound:
         return "fault"
     if trial.question.answered(trial.tally):
         return "answered"

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from arena.ladder.compare.question import BARRED_FAULTS, NEW, Question
+from arena.ladder.compare.question import BARRED_FAULTS, NEW, Question, barred_faults
 from arena.ladder.dispatch import Dispatcher
 from arena.ladder.exhibition import Exhibition
 from arena.ladder.job import InOrder, Job
@@ -33,6 +33,8 @@ class Trial:
         self.wall_clock = False
         self.broken: set[int] = set()
         """The positions of the bots that could not start, or go on."""
+        self.unsound = question.check and barred_faults(self.tally) > 0
+        """Whether a check has seen NEW crash or move illegally, if only in a game that is not counted yet."""
         self._notify = notify
         self._troubles = Troubles()
 
@@ -47,6 +49,9 @@ class Trial:
         while dispatcher.busy:
             for _, result in dispatcher.step():
                 self.wall_clock |= result.wall_clock
+                if any(map(self._fails_check, result.records)):
+                    self.unsound = True
+                    self._tell(replace(result, given_up={}))
                 if result.given_up:
                     resignations.append(replace(result, records=[]))
                 for games in self._between_looks(order.add(result.records)):
@@ -70,11 +75,13 @@ class Trial:
         if games:
             yield games
 
+    def _fails_check(self, record: Record) -> bool:
+        faults = record.faults if self.question.check and record.played else ()
+        return any(fault.kind in BARRED_FAULTS and record.seating[fault.seat] == NEW for fault in faults)
+
     def _calls_for_look(self, record: Record) -> bool:
-        if self.question.check and any(
-            fault.kind in BARRED_FAULTS and record.seating[fault.seat] == NEW for fault in record.faults
-        ):
-            return True
+        if self.unsound:  # count on up to the fault, so that the result and a saved state hold it
+            return self._fails_check(record)
         return (record.number + 1) % games_between_looks(self.tally.seats) == 0
 
     def _count(self, games: list[Record]) -> bool:

@@ -87,6 +87,12 @@ def test_a_check_fails_at_the_first_fault_of_new(compare, kind):
     assert (result["passed"], result["ending"], result["games"]) == (False, "fault", 18)
 
 
+def test_a_check_does_not_pass_over_a_fault_that_it_has_seen(compare):
+    done = compare("--check", *SEEDED, wins=1, faults={700: (0, "crash")}, workers=1, code=3)
+    assert (done.json["ending"], done.json["games"]) == ("fault", 701)
+    assert "new crashed" in done.err
+
+
 @pytest.mark.parametrize("fault", [(0, "timeout"), (1, "crash")])
 def test_a_check_survives_a_timeout_and_the_faults_of_old(compare, fault):
     done = compare("--check", *SEEDED, wins=1, faults={17: fault})
@@ -103,7 +109,7 @@ def test_old_takes_the_further_seats(compare):
     result = compare("--seats", "4", *SEEDED, wins=0.4).json
 
     assert sorted(row["bot"] for row in result["standings"]) == ["new", "old-1", "old-2", "old-3"]
-    assert result["verdict"] == "stronger"
+    assert (result["verdict"], result["old"]) == ("stronger", "old")
     assert result["edge_low"] < 40 - 25 < result["edge_high"]
 
 
