@@ -7,7 +7,9 @@ from arena_sdk.engine import log
 from arena_sdk.engine.events import Event, read_events
 from arena_sdk.engine.moves import CALL, Move
 from arena_sdk.engine.rules import Rules
-from arena_sdk.turn import Turn
+from arena_sdk.knowledge.facts import Facts
+from arena_sdk.knowledge.watcher import Watcher
+from arena_sdk.turn import PackedView, Turn
 
 
 class NotAMove(TypeError):
@@ -20,7 +22,7 @@ class Player:
     Call `start`, then hand `bot.play` a `Turn(player, ...)` for each view, and at last call `end`.
     """
 
-    __slots__ = ("_decoded", "_ends", "bot", "rules", "seat", "seats", "seen")
+    __slots__ = ("_decoded", "_ends", "_facts", "_watched", "bot", "rules", "seat", "seats", "seen")
 
     def __init__(self, bot_class: type[Bot], seat: int, seats: int, rules: Rules, seed: int) -> None:
         self.bot = bot_class.__new__(bot_class)  # `start` runs __init__, which may then use self.rng
@@ -32,6 +34,8 @@ class Player:
         """The packed events that came with each turn."""
         self._decoded: list[Event] = []
         self._ends = [0]
+        self._facts: Facts | None = None
+        self._watched = 0
 
     def start(self) -> None:
         bot_class = type(self.bot)
@@ -55,6 +59,18 @@ class Player:
             self._decoded += read_events(log.unpack(events))
             self._ends.append(len(self._decoded))
         return tuple(self._decoded[: self._ends[told]])
+
+    def facts(self, told: int, view: PackedView) -> Facts:
+        """What this seat knew at its `told`th turn. Going back to an older turn starts afresh."""
+        if self._facts is None or told < self._watched:
+            watcher, self._watched = Watcher(self.rules, self.seat, self.seats), 0
+        elif told > self._watched:
+            watcher = self._facts.watcher
+        else:
+            return self._facts
+        watcher.watch(read_events(log.unpack(b"".join(self.seen[self._watched : told]))))
+        self._facts, self._watched = Facts(watcher, view), told
+        return self._facts
 
     def end(self, events: bytes, places: Sequence[int], scores: Sequence[int]) -> None:
         if type(self.bot).on_end is not Bot.on_end:

@@ -1,17 +1,20 @@
 """What a bot is shown when it must decide."""
 
+from random import Random
 from time import perf_counter
 from typing import TYPE_CHECKING, Protocol
 
 from arena_sdk.engine import log
 from arena_sdk.engine.cards import CARDS, COLORS, Card, Color, named
 from arena_sdk.engine.events import Event, read_events
+from arena_sdk.engine.game import Game
 from arena_sdk.engine.moves import Move, unpack_legal
 from arena_sdk.engine.rules import Rules
 from arena_sdk.engine.state import DECISIONS, Decision
 
 if TYPE_CHECKING:
     from arena_sdk.bot import Bot
+    from arena_sdk.knowledge.facts import Facts
     from arena_sdk.player import Player
 
 
@@ -113,11 +116,7 @@ class Turn:
     @property
     def scores(self) -> tuple[int, ...]:
         """Each seat's total from earlier rounds."""
-        totals = [0] * len(self._view.counts)
-        for packed in self._packed_history():
-            if packed & 0xFF == log.SCORE:
-                totals[packed >> 8 & 0xFF] += packed >> 16
-        return tuple(totals)
+        return tuple(self._facts.watcher.scores) if self.rules.target else (0,) * self._player.seats
 
     @property
     def events(self) -> tuple[Event, ...]:
@@ -128,6 +127,38 @@ class Turn:
     def history(self) -> tuple[Event, ...]:
         """All that this seat has seen in this game."""
         return self._player.history(self._told)
+
+    @property
+    def discards(self) -> tuple[Card, ...]:
+        """The cards under the top card, oldest first."""
+        return self._facts.discards
+
+    @property
+    def known(self) -> tuple[tuple[Card, ...], ...]:
+        """By seat, the cards that it is certain to hold: from a challenge, gift, swap, peek or refill."""
+        return self._facts.known
+
+    @property
+    def unseen(self) -> tuple[Card, ...]:
+        """The draw pile and the hands, less the `known` cards. Sorted, each as often as it is left."""
+        return self._facts.unseen
+
+    @property
+    def lacks(self) -> tuple[tuple[Color, ...], ...]:
+        """By seat, the colours that it has seemed to lack: those in force when it chose to draw.
+
+        A colour is dropped when the seat plays it from its hand, and all are when it has to take cards. This
+        is a hint and no more, since a seat may draw while it holds a card that fits.
+        """
+        return self._facts.lacks
+
+    def sample(self, rng: Random) -> Game:
+        """A whole game at this decision, with the hidden cards dealt at random where they can be.
+
+        It agrees with all that this seat knows for certain, and so takes no account of `lacks`. Its
+        `history` begins now.
+        """
+        return Game(self._facts.sampler.sample(rng))
 
     @property
     def rules(self) -> Rules:
@@ -150,8 +181,9 @@ class Turn:
             seat = (seat + step) % len(counts)
         return seat
 
-    def _packed_history(self) -> tuple[int, ...]:
-        return log.unpack(b"".join(self._player.seen[: self._told]))
+    @property
+    def _facts(self) -> "Facts":
+        return self._player.facts(self._told, self._view)
 
     def __repr__(self) -> str:
         hand, legal = " ".join(map(str, self.hand)), " ".join(map(str, self.legal))

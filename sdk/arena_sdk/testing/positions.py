@@ -3,22 +3,24 @@
 import struct
 from collections import Counter
 from collections.abc import Sequence
+from random import Random
 from time import perf_counter
 
 from arena_sdk.bot import Bot
 from arena_sdk.engine import choices, log
-from arena_sdk.engine.cards import DRAW_TWO, RANK_OF, WILD, WILD_FOUR, Card
+from arena_sdk.engine.cards import CARDS, DRAW_TWO, RANK_OF, WILD, WILD_FOUR, Card
 from arena_sdk.engine.game import Cards, Game, IllegalMove
 from arena_sdk.engine.moves import CALL, Move
 from arena_sdk.engine.rules import Rules
-from arena_sdk.engine.state import ANSWER, COLOR, DECISIONS, Decision, State
+from arena_sdk.engine.state import ANSWER, COLOR, DECISIONS, DRAWN, JUMP_IN, Decision, State
 from arena_sdk.engine.table import View
+from arena_sdk.knowledge.whereabouts import Contradiction
 from arena_sdk.player import Player
 from arena_sdk.testing.bots import MOVE_TIME, TIME_BANK, AnyBot, load_bot
 from arena_sdk.testing.history import read_history
 from arena_sdk.turn import Turn
 
-_DECISION_CODES = {decision: code for code, decision in DECISIONS.items()}
+_DECISION_CODES: dict[str, int] = {decision: code for code, decision in DECISIONS.items()}
 
 
 def turn_at(
@@ -45,7 +47,7 @@ def turn_at(
     """
     rules = rules or Rules()
     s = _state(rules, hand, top, others, seat, direction)
-    _pose(s, seat, _DECISION_CODES[Decision(decision)], owed)
+    _pose(s, seat, decision, owed)
     turns = read_history(history, len(s.hands))
     events = [event for told in turns for event in told]
     if not any(event & 0xFF == log.DEAL for event in events):
@@ -55,7 +57,9 @@ def turn_at(
     view = View(s.decision, s.hands[seat], s.top, s.color, counts, s.legal.packed, news, direction, s.owed)
     player = Player(Bot, seat, len(counts), rules, 0)
     player.seen += earlier
-    return Turn(player, view, TIME_BANK, perf_counter() + MOVE_TIME)
+    turn = Turn(player, view, TIME_BANK, perf_counter() + MOVE_TIME)
+    _check_history(turn)
+    return turn
 
 
 def ask(bot: AnyBot, turn: Turn, *, seed: int = 0) -> Move:
@@ -76,6 +80,10 @@ def ask(bot: AnyBot, turn: Turn, *, seed: int = 0) -> Move:
 def _state(
     rules: Rules, hand: Cards, top: str | Card, others: Sequence[int], seat: int, direction: int
 ) -> State:
+    if not hand:
+        raise ValueError("hand must hold at least one card")
+    if not isinstance(others, list | tuple):
+        raise ValueError("others must be a list of how many cards each other seat holds, such as [7]")
     rules.check_seats(len(others) + 1)
     if not 0 <= seat <= len(others):
         raise ValueError(f"seat must be from 0 to {len(others)}, not {seat}")
@@ -92,15 +100,31 @@ def _state(
     return s
 
 
-def _pose(s: State, seat: int, decision: int, owed: int | None) -> None:
-    if not s.color:
-        decision = COLOR
+def _pose(s: State, seat: int, name: str, owed: int | None) -> None:
+    if name not in _DECISION_CODES:
+        raise ValueError(f"decision must be one of {', '.join(Decision)}, not {name!r}")
+    decision, hand = _DECISION_CODES[name] if s.color else COLOR, s.hands[seat]
+    if decision == DRAWN and not choices.fits(s, hand[-1], hand):
+        raise ValueError(f"the drawn card is the last of the hand, {CARDS[hand[-1]]}, which does not fit")
+    if decision == JUMP_IN and s.top not in hand:
+        raise ValueError("only a seat that holds the twin of the top card is asked to jump in")
     if decision == ANSWER and RANK_OF[s.top] not in (DRAW_TWO, WILD_FOUR):
         raise ValueError("only a Draw Two or a Wild Draw Four can be answered")
     if owed is None:
         owed = 0 if decision != ANSWER else 4 if s.top == WILD_FOUR else 2
     s.owed = owed
     choices.ask(s, seat, decision)
+
+
+def _check_history(turn: Turn) -> None:
+    try:
+        problem = turn._facts.disagreement()
+        if not problem:
+            turn.sample(Random(0))
+    except Contradiction as error:
+        problem = str(error)
+    if problem:
+        raise ValueError(f"no game can have this position and history: {problem}")
 
 
 def _opening(s: State, events: Sequence[int]) -> list[int]:
