@@ -2,89 +2,113 @@
 
     python -m benchmarks._fit_luck
 
-It plays example bots, and minimises what is left of each result once its luck is taken out.
+At each draw the network guesses the drawer's chance to win. Were it perfect, that chance less the seat's luck
+so far would never change during a game, and would end as the result less all its luck. Both the chance and
+the cards' worth learn from the changes that remain: temporal-difference learning, TD(lambda).
 """
 
 import json
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from arena.record.keys import seating
+from arena.stats.moments import Floats
 from arena.worker.luck import described_draws
+from arena.worker.luck.draws import Positions
 from arena.worker.luck.traits import Described
-from arena.worker.luck.values import FILE, HIDDEN_MOST, HIDDEN_ONE, OUTPUT_ONE, Weights, table_kind
+from arena.worker.luck.values import FILE, HIDDEN_MOST, ONE, WORTH, Layer, Weights, openness, table_kind
 from arena_sdk import Rules
 from benchmarks._games import play
 
 T, R = "tactician", "random"
-BATCHES = {(T, T): 1000, (T, R): 150, (R, R): 100, (T, T, T): 100, (T, T, T, T): 250, (T, T, R, R): 100}
-"""How many batches each line-up plays. Close contests between sound bots matter most."""
-GAMES_IN_BATCH = 240
-HIDDEN_UNITS = 48
-EPOCHS = 8
+GAMES = {(T, T): 240_000, (T, R): 36_000, (R, R): 24_000, (T, T, T, T): 96_000}
+"""Close contests between sound bots matter most."""
+GAMES_IN_BATCH = 120
+HIDDEN_UNITS = (96, 48)
+EPOCHS = 4
 LEARNING_RATE = 0.004
-WEIGHT_DECAY = 0.1
-OUTPUT_SCALE = 0.05
-"""About what a card is worth, so that both layers learn at one rate."""
+WEIGHT_DECAY = 0.05
+LAMBDA = 0.7
+CHANCE_WEIGHT = 0.03
+"""How much the guess of the chance counts in the loss, beside the cards' worth."""
 
 
 class Batch(NamedTuple):
     draws: Described
-    drawer: NDArray[np.int32]
-    """For each draw, a position in the flattened `results`."""
-    results: NDArray[np.float64]
-    """By game and seat: 1 for a win, less that bot's mean."""
+    game: Positions
+    seat: NDArray[np.uint8]
+    won: NDArray[np.bool_]
+    """By game and seat."""
 
 
-def play_batch(lineup: Sequence[str], batch: int) -> Batch:
-    numbers = range(batch * GAMES_IN_BATCH, (batch + 1) * GAMES_IN_BATCH)
-    games = [play(lineup, Rules(), f"fit {lineup}", number) for number in numbers]
-    return batch_of(lineup, numbers, [game.log for game in games], [game.places for game in games])
+def play_batches(lineup: Sequence[str]) -> list[Batch]:
+    batches = []
+    for first in range(0, GAMES[tuple(lineup)], GAMES_IN_BATCH):
+        games = [play(lineup, Rules(), f"fit {lineup}", first + number) for number in range(GAMES_IN_BATCH)]
+        batches.append(batch_of([game.log for game in games], np.array([game.places for game in games])))
+    return batches
 
 
-def batch_of(
-    lineup: Sequence[str], numbers: range, logs: Sequence[Sequence[int]], places: ArrayLike
-) -> Batch:
-    seats = len(lineup)
-    game, seat, draws = zip(*described_draws(logs, Rules(), seats), strict=True)
+def batch_of(logs: Sequence[Sequence[int]], places: ArrayLike) -> Batch:
     won = np.asarray(places) == 1
-    names = np.array(lineup)[[seating(number, seats) for number in numbers]]
-    means = sum((names == name) * won[names == name].mean() for name in dict.fromkeys(lineup))
+    game, seat, draws = zip(*described_draws(logs, Rules(), won.shape[1]), strict=True)
     joined = Described(*(np.concatenate(parts, axis=-1) for parts in zip(*draws, strict=True)))
-    return Batch(joined, (np.concatenate(game) * seats + np.concatenate(seat)).astype(np.int32), won - means)
+    return Batch(joined, np.concatenate(game), np.concatenate(seat), won)
 
 
-def gradients(layers: Sequence[Weights], batch: Batch) -> tuple[list[Weights], float]:
-    """Those of the squared residuals, and the share of the results' variance that is left in them."""
-    into, into_bias, out, out_bias = layers
-    situation = batch.draws.situation.astype(np.float32)
-    surprise = batch.draws.surprise * (np.float32(OUTPUT_SCALE) / batch.draws.pile)
-    hidden = (into @ situation + into_bias).clip(0, HIDDEN_MOST / HIDDEN_ONE)
-    gain = np.einsum("td,td->d", out @ hidden + out_bias, surprise)
-    gains = np.bincount(batch.drawer, gain, batch.results.size).reshape(batch.results.shape)
-    seats = gains.shape[1]
-    residuals = batch.results - (seats * gains - gains.sum(axis=1, keepdims=True)) / (seats - 1)
-    by_worth = surprise * -residuals.astype(np.float32).take(batch.drawer)
-    by_hidden = (out.T @ by_worth) * ((hidden > 0) & (hidden < HIDDEN_MOST / HIDDEN_ONE))
-    slopes = [
-        by_hidden @ situation.T,
-        by_hidden.sum(axis=1, keepdims=True),
-        by_worth @ hidden.T,
-        by_worth.sum(axis=1, keepdims=True),
-    ]
-    return slopes, float((residuals**2).sum() / (batch.results**2).sum())
+def errors(batch: Batch, chance: Weights, gain: Weights) -> tuple[Floats, float]:
+    """For each draw, how much better its drawer then did than foreseen; and the results' variance left."""
+    games, seats = batch.won.shape
+    own = batch.seat == np.arange(seats)[:, None]
+    luck = np.zeros((seats, len(gain) + 1))
+    np.cumsum(np.where(own, gain, gain / (1 - seats)), axis=1, out=luck[:, 1:])
+    edges = batch.game.searchsorted(np.arange(games + 1))
+    final = batch.won.T - luck[:, edges[1:]]
+
+    order = np.argsort(batch.seat, kind="stable")
+    seat, game = batch.seat[order], batch.game[order]
+    level = chance[order] - luck[seat, order]
+    goes_on = (np.roll(game, -1) == game) & (np.roll(seat, -1) == seat)
+    error, carry = np.where(goes_on, np.roll(level, -1), final[seat, game]) - level, LAMBDA * goes_on
+    for reach in (1, 2, 4, 8, 16):  # each pass doubles how far ahead the discounted sum goes
+        error[:-reach] += carry[:-reach] * error[reach:]
+        carry[:-reach] *= carry[reach:]
+    by_draw = np.empty_like(error)
+    by_draw[order] = error
+    return by_draw, float((final + luck[:, edges[:-1]]).var() / batch.won.var())
 
 
-def train(batches: Sequence[Batch]) -> list[Weights]:
+def gradients(layers: Sequence[Layer], batch: Batch) -> tuple[list[Weights], float]:
+    """Those of each layer's weights and bias, and the share of the results' variance that is left."""
+    inputs = [batch.draws.situation.astype(np.float32)]
+    for layer in layers[:-1]:
+        inputs.append((layer.weights @ inputs[-1] + layer.bias).clip(0, HIDDEN_MOST / ONE))
+    output = layers[-1].weights @ inputs[-1] + layers[-1].bias
+    surprise = batch.draws.surprise * (WORTH * openness(output[0]) / batch.draws.pile)
+    chance = (1 + np.tanh(output[0] / 2)) / 2
+    error, left = errors(batch, chance, np.einsum("td,td->d", output[1:], surprise))
+    slope = np.vstack([np.full_like(chance, CHANCE_WEIGHT), surprise]) * -error.astype(np.float32)
+    slopes: list[Weights] = []
+    for layer, signal in zip(reversed(layers), reversed(inputs), strict=True):
+        slopes[:0] = [slope @ signal.T, slope.sum(axis=1, keepdims=True)]
+        if layer is not layers[0]:
+            slope = (layer.weights.T @ slope) * (signal > 0)
+    return slopes, left
+
+
+def train(batches: Sequence[Batch]) -> list[Layer]:
     """AdamW, with a rate that falls to zero."""
     rng = np.random.default_rng(0)
-    inputs, outputs = len(batches[0].draws.situation), len(batches[0].draws.surprise)
-    shapes = [(HIDDEN_UNITS, inputs), (HIDDEN_UNITS, 1), (outputs, HIDDEN_UNITS), (outputs, 1)]
-    layers = [rng.normal(scale=0.1, size=shape).astype(np.float32) for shape in shapes]
-    means, squares = ([np.zeros_like(layer) for layer in layers] for _ in range(2))
+    widths = (len(batches[0].draws.situation), *HIDDEN_UNITS, 1 + len(batches[0].draws.surprise))
+    layers = [
+        Layer(rng.normal(0, 0.7 / into**0.5, (out, into)).astype(np.float32), np.zeros((out, 1), np.float32))
+        for into, out in pairwise(widths)
+    ]
+    parts = [part for layer in layers for part in layer]
+    means, squares = ([np.zeros_like(part) for part in parts] for _ in range(2))
     step = 0
     for epoch in range(EPOCHS):
         left = []
@@ -93,30 +117,24 @@ def train(batches: Sequence[Batch]) -> list[Weights]:
             left.append(share)
             step += 1
             rate = LEARNING_RATE * (1 - step / (EPOCHS * len(batches))) * (1 - 0.999**step) ** 0.5
-            for layer, slope, mean, square in zip(layers, slopes, means, squares, strict=True):
+            for part, slope, mean, square in zip(parts, slopes, means, squares, strict=True):
                 mean += 0.1 * (slope - mean)
                 square += 0.001 * (slope**2 - square)
-                layer -= rate * (mean / (np.sqrt(square) + 1e-8) + WEIGHT_DECAY * layer)
+                part -= rate * (mean / (np.sqrt(square) + 1e-8) + WEIGHT_DECAY * part)
         print(f"  epoch {epoch + 1}: {np.mean(left):.1%} of the variance is left", flush=True)
     return layers
 
 
-def whole_numbers(layers: Sequence[Weights]) -> dict[str, list[list[int]]]:
-    out = OUTPUT_ONE * OUTPUT_SCALE
-    ones = {"hidden": HIDDEN_ONE, "hidden_bias": HIDDEN_ONE, "output": out, "output_bias": HIDDEN_ONE * out}
-    return {
-        name: np.rint(layer * one).astype(int).tolist()
-        for (name, one), layer in zip(ones.items(), layers, strict=True)
-    }
+def whole_numbers(layers: Sequence[Layer]) -> list[list[object]]:
+    return [[np.rint(part * ONE).astype(int).tolist() for part in layer] for layer in layers]
 
 
 def main() -> None:
     values = {}
-    for kind in dict.fromkeys(table_kind(len(lineup)) for lineup in BATCHES):
+    for kind in dict.fromkeys(table_kind(len(lineup)) for lineup in GAMES):
         print(kind, flush=True)
-        lineups = [lineup for lineup in BATCHES if table_kind(len(lineup)) == kind]
-        batches = [play_batch(lineup, batch) for lineup in lineups for batch in range(BATCHES[lineup])]
-        values[kind] = whole_numbers(train(batches))
+        lineups = [lineup for lineup in GAMES if table_kind(len(lineup)) == kind]
+        values[kind] = whole_numbers(train([batch for lineup in lineups for batch in play_batches(lineup)]))
     FILE.write_text(json.dumps(values, separators=(",", ":")).replace("],", "],\n") + "\n")
 
 

@@ -6,12 +6,15 @@ import pytest
 
 from arena.record.game import LUCK_SCALE
 from arena.worker.luck import measure_luck
-from arena.worker.luck.draws import SIZE, find_draws
+from arena.worker.luck.draws import find_draws, sizes
+from arena.worker.luck.traits import MOST
+from arena.worker.luck.values import HIDDEN_MOST, ONE, table_kind, values_for
 from arena_sdk.engine import log, moves
 from arena_sdk.engine.flow import make_move
 from arena_sdk.engine.penalties import draw_for_fault, forfeit
 from arena_sdk.engine.rounds import new_game
 from arena_sdk.engine.rules import PRESETS, Rules
+from benchmarks.luck import measure
 
 STORM = {"name": "Storm", "symbol": "WX", "count": 4, "effects": ["others_draw 2", "shuffle_hands"]}
 RULES = {name: Rules.preset(name, max_rounds=3) for name in PRESETS if not name.startswith("car")}
@@ -78,6 +81,22 @@ def test_over_all_the_cards_of_the_real_pile_a_draw_brings_no_luck(rules, seats)
     assert max(spreads) > LUCK_SCALE / 100
 
 
+@pytest.mark.parametrize("seats", [2, 4])
+@pytest.mark.parametrize("name", ["official", "armenian", "batman"])
+def test_over_all_the_cards_left_neither_the_deal_nor_the_first_flip_brings_luck(name, seats):
+    rules = RULES[name]
+    events = played(rules, seats, 0)
+    start = [event & 0xFF for event in events].index(log.ROUND) + 1
+    cards = Counter(rules.deck_codes)
+    for at in range(start, start + 7 * seats + 1):
+        kind, seat, card, _ = log.parts(events[at])
+        others = [[*events[:at], log.event(kind, seat, other)] for other in cards]
+        before, *after = measure_luck([events[:at], *others], rules, seats)
+        assert np.average(after, axis=0, weights=list(cards.values())) == pytest.approx(before, abs=seats)
+        cards -= Counter([card])
+    assert kind == log.FLIP
+
+
 @EVERY_TABLE
 def test_the_hands_behind_the_values_are_the_real_ones(rules, seats):
     compared = 0
@@ -85,8 +104,8 @@ def test_the_hands_behind_the_values_are_the_real_ones(rules, seats):
         draws = find_draws(np.array(after_drawing(state, state.pile[0]), dtype=np.uint32), rules, seats)
         if draws.at[-1] == len(state.log):
             compared += 1
-            assert draws.hands[-1, :, SIZE].tolist() == list(map(len, state.hands))
-            assert (draws.pile[-1, SIZE], draws.color[-1]) == (len(state.pile), state.color)
+            assert sizes(draws.hands[:, -1]).tolist() == list(map(len, state.hands))
+            assert (sizes(draws.pile)[-1], draws.color[-1]) == (len(state.pile), state.color)
     assert compared
 
 
@@ -132,3 +151,16 @@ def test_a_game_that_was_never_dealt_has_no_luck():
     assert measure_luck([], Rules(), 2) == []
     assert measure_luck([[]], Rules(), 2) == [(0, 0)]
     assert measure_luck([[], events, []], Rules(), 2) == [(0, 0), luck, (0, 0)]
+
+
+@pytest.mark.parametrize("seats", [2, 4])
+def test_no_sum_in_the_network_is_too_large_to_be_exact(seats):
+    for depth, layer in enumerate(values_for(table_kind(seats)).layers):
+        largest = np.abs(layer.weights).sum(axis=1) * (HIDDEN_MOST if depth else MOST)
+        assert (largest + ONE * np.abs(layer.bias[:, 0]) < 2**24).all()
+
+
+def test_luck_explains_much_of_a_close_contest_and_favours_neither_bot():
+    measured = measure(["tactician", "tactician"], Rules(), 1500)
+    assert measured.gain > 1.6
+    assert abs(measured.mean_luck) < 3 * measured.luck_error

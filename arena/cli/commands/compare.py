@@ -127,7 +127,7 @@ def compare(
         )
         if state and earlier:
             earlier.check_same(table, state)
-        trial = Trial(table, question, notice, earlier and earlier.tally)
+        trial = Trial(table, question, notice, earlier.tally if earlier else None)
         notice(describe_table(table))
         _play(trial, pool, seconds, state)
     _conclude(trial, as_json, state)

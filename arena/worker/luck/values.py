@@ -8,6 +8,7 @@ import json
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,25 +18,40 @@ from arena.worker.luck.traits import Described
 Weights = NDArray[np.float32]
 
 FILE = Path(__file__).with_name("values.json")
-HIDDEN_ONE, HIDDEN_MOST = 128, 1023
-OUTPUT_ONE = 4096
-"""What stands for 1.0 among the weights of each layer. Hidden values are cut off at `HIDDEN_MOST`."""
+ONE = 128
+"""What stands for 1.0 among the weights and the hidden values."""
+HIDDEN_MOST = 1023
+WORTH = 0.05
+"""What an output of 1.0 is worth, in wins."""
+
+
+class Layer(NamedTuple):
+    weights: Weights
+    bias: Weights
 
 
 @dataclass(frozen=True)
 class Values:
-    hidden: Weights
-    hidden_bias: Weights
-    output: Weights
-    output_bias: Weights
+    """The last layer's first output is the drawer's log odds to win, and the others are the traits' worth."""
+
+    layers: tuple[Layer, ...]
 
     def luck(self, draws: Described) -> NDArray[np.float64]:
         """How far each card raised its drawer's chance to win."""
-        hidden = self.hidden @ draws.situation.astype(np.float32)
-        hidden += self.hidden_bias
-        worth = self.output @ hidden.clip(0, HIDDEN_MOST, out=hidden) + self.output_bias
-        gain: NDArray[np.float64] = np.einsum("td,td->d", worth, draws.surprise, dtype=np.float64)
-        return gain / draws.pile / (HIDDEN_ONE * OUTPUT_ONE)
+        first, *later = self.layers
+        signal: NDArray[np.floating] = first.weights @ draws.situation.astype(np.float32)
+        signal += first.bias
+        for layer in later:
+            signal = (layer.weights / ONE) @ np.rint(signal.clip(0, HIDDEN_MOST, out=signal), out=signal)
+            signal += layer.bias
+        gain: NDArray[np.float64] = np.einsum("td,td->d", signal[1:], draws.surprise, dtype=np.float64)
+        return gain * openness(signal[0] / ONE) / draws.pile * (WORTH / ONE)
+
+
+def openness(log_odds: NDArray[np.floating]) -> NDArray[np.floating]:
+    """1 in an even game, and less as it is decided, when cards matter less. It is near 4p(1 - p)."""
+    root = 8 / (8 + log_odds * log_odds)
+    return root * root
 
 
 def table_kind(seats: int) -> str:
@@ -45,4 +61,4 @@ def table_kind(seats: int) -> str:
 @cache
 def values_for(kind: str) -> Values:
     layers = json.loads(FILE.read_bytes())[kind]
-    return Values(**{name: np.array(weights, dtype=np.float32) for name, weights in layers.items()})
+    return Values(tuple(Layer(*(np.array(part, dtype=np.float32) for part in layer)) for layer in layers))
