@@ -143,6 +143,8 @@ def _advice_on_key(written: str, known: Iterable[str], homes: Mapping[str, str])
     for inner, home in homes.items():
         if spelling(inner) == spelling(written):
             return f'It belongs under "{home}", as in {home}: {{{inner}: ...}}.'
+    if written[:1].isdigit():
+        return "Inside brackets a comma ends a value, so write numbers without one: 1000, or 1.5."
     key, *value = re.split("[:=]", written, maxsplit=1)
     if value and spelling(key) in map(spelling, known):
         return f"Write a colon and a space after the key: {quoted(f'{key.strip()}: {value[0]}')}."

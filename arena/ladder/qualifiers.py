@@ -121,6 +121,9 @@ def _ranking(
         )
     if waiting:
         notify(f"{league.path} has games left to play, so its order may still change.")
+    ranked = {bot.name for bot in order}
+    if unranked := [bot.brief for bot in eligible if bot.name not in ranked]:
+        notify(f"These have no rank in {league.path}, so they cannot qualify: {', '.join(unranked)}.")
     return order, ratings
 
 

@@ -116,6 +116,7 @@ def test_the_seed_is_not_in_a_traceback(load):
         ("name: a\nmove_time: 1s", 2, 'belongs under "limits"'),
         ("stacking: same", 1, 'belongs under "rules"'),
         ("stages: [{format: swiss, rounds: 3}]", 1, 'belongs under "format"'),
+        ("stages: [{games: 1,000}]", 1, "a comma ends a value"),
         ("zzz: 1", 1, "Choose from: name, bots"),
         ("- random", 1, '"key: value"'),
         ("seats: 11", 1, "from 2 to 10"),

@@ -114,6 +114,17 @@ def test_a_version_that_has_not_played_is_not_passed_over(organiser, league):
     assert "final.yaml:1: ladder.yaml has bots that it has not ranked yet" in refused
 
 
+def test_a_knockout_sends_on_its_own_order_and_names_who_came_too_late(organiser):
+    organiser.ladder("abcde", format="knockout")
+    order = [row["bot"] for row in organiser.run()["standings"]]
+    organiser.ladder("abcdef", format="knockout")
+    organiser.run()
+    (organiser.folder / "final.yaml").write_text(FINAL)
+    notices = organiser.run("final.yaml")["notices"]
+    assert f"best first: {', '.join(order[:4])}." in notices
+    assert "cannot qualify: f." in notices
+
+
 def test_opponents_and_benched_bots_do_not_qualify(organiser):
     write_bots(organiser.folder, "d", habit="never starts")
     organiser.ladder("abcd", format={"kind": "gauntlet", "against": ["a"]})
