@@ -1,0 +1,10 @@
+"""For bots that learn: an encoder, environments to train in, and an adapter for RLCard's agents.
+
+The encoder needs only the standard library. The environments need the extra `uno-arena[learn]`.
+"""
+
+from arena_sdk.learn.encoder import Encoder
+from arena_sdk.learn.environments import aec_env, gym_env
+from arena_sdk.learn.rlcard_bot import RLCardBot
+
+__all__ = ["Encoder", "RLCardBot", "aec_env", "gym_env"]

@@ -1,0 +1,77 @@
+"""Gives a bot the very numbers that its policy was trained on."""
+
+from arena_sdk.engine import log
+from arena_sdk.engine.moves import MOVES, Move
+from arena_sdk.learn import layout
+from arena_sdk.learn.actions import others_in_order
+from arena_sdk.learn.observer import Observer
+from arena_sdk.turn import Turn
+
+
+class Encoder:
+    """Turns a `Turn` into numbers, and a number into a `Move`, in one way for all rules and seat counts.
+
+    A version's numbers never change, so keep it with the weights. They come as bytes, which
+    `numpy.array(numbers, "float32")` reads.
+
+    >>> from arena_sdk.testing import turn_at
+    >>> encoder, turn = Encoder(version=1), turn_at("R1 R1 G2", top="R5")
+    >>> encoder.observation(turn)[encoder.parts["hand"]][1]
+    2
+    >>> [encoder.move(turn, action) for action, legal in enumerate(encoder.mask(turn)) if legal]
+    [R1, draw]
+    """
+
+    size = layout.OBSERVATION_SIZE
+    """The length of an observation."""
+    actions = layout.ACTION_COUNT
+    """The length of a mask."""
+    parts = layout.OBSERVATION
+    """The slice of each part of an observation, by name."""
+    action_parts = layout.ACTIONS
+    """The slice of each kind of action, by name."""
+
+    def __init__(self, version: int) -> None:
+        layout.check_version(version)
+        self.version = version
+
+    def observation(self, turn: Turn) -> bytearray:
+        view = turn._view
+        hands = [view.hand if seat == turn.seat else bytes(count) for seat, count in enumerate(view.counts)]
+        return _observer(turn).observation(turn.seat, _others(turn), hands, view.decision, view)
+
+    def mask(self, turn: Turn) -> bytearray:
+        """1 for each legal action."""
+        return _observer(turn).numbering.mask(turn._view.legal, _others(turn))
+
+    def move(self, turn: Turn, action: int) -> Move:
+        """Raises ValueError unless the action is legal."""
+        move = MOVES.get(_observer(turn).numbering.code(int(action), _others(turn)))
+        if move is None or move not in turn.legal:
+            raise ValueError(f"action {action} is not legal at {turn}. Choose one whose mask is 1.")
+        return move
+
+    def action(self, turn: Turn, move: Move) -> int:
+        """The number of a legal move, for learning from another bot's play."""
+        for legal in turn.legal:
+            if move in (legal, legal.with_uno()):
+                return _observer(turn).numbering.action(legal.code, _others(turn))
+        raise ValueError(f"{move} is not legal at {turn}")
+
+
+def _others(turn: Turn) -> tuple[int, ...]:
+    playing = tuple([seat for seat, count in enumerate(turn.counts) if count])
+    return others_in_order(turn.seat, turn.direction, playing)
+
+
+def _observer(turn: Turn) -> Observer:
+    """One that has watched up to this turn. It is kept with the game's bot, so each event is read once."""
+    kept = vars(turn.bot)
+    observer: Observer | None
+    observer, watched = kept.get("_arena_observer", (None, 0))
+    if observer is None or watched > turn._told:
+        observer, watched = Observer(len(turn.counts), turn.rules), 0
+    if watched < turn._told:
+        observer.watch(log.unpack(b"".join(turn._player.seen[watched : turn._told])))
+        kept["_arena_observer"] = observer, turn._told
+    return observer

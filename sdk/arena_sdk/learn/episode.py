@@ -1,0 +1,71 @@
+"""One game in numbers, for both environments."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from arena_sdk.engine.game import Game
+from arena_sdk.engine.moves import CALL
+from arena_sdk.engine.penalties import Penalties
+from arena_sdk.engine.rounds import new_game
+from arena_sdk.engine.rules import Rules
+from arena_sdk.engine.table import Table
+from arena_sdk.learn.actions import Numbering, others_in_order
+from arena_sdk.learn.layout import ACTION_COUNT, OBSERVATION_SIZE
+from arena_sdk.learn.observer import Observer
+
+Observation = NDArray[np.float32]
+Mask = NDArray[np.int8]
+
+_PENALTIES = Penalties()
+_BYTE, _FLOAT = np.dtype(np.uint8), np.dtype(np.float32)
+
+
+def observation_space() -> spaces.Space[Any]:
+    return spaces.Box(0, 255, (OBSERVATION_SIZE,), np.float32)
+
+
+def action_space() -> "spaces.Discrete[np.int64]":
+    return spaces.Discrete(ACTION_COUNT)
+
+
+@lru_cache(maxsize=1 << 14)
+def _mask(numbering: Numbering, legal: bytes, others: tuple[int, ...]) -> Mask:
+    return np.frombuffer(numbering.mask(legal, others), np.int8)
+
+
+class Episode:
+    def __init__(self, rules: Rules, seats: int, rng: np.random.Generator) -> None:
+        self.table = Table(new_game(rules, seats, b"%d" % rng.bit_generator.random_raw()), _PENALTIES)
+        self._observer = Observer(seats, rules)
+        self._watched = 0
+
+    def observe(self, seat: int) -> tuple[Observation, Mask]:
+        """A seat that is not being asked sees no decision and no legal action."""
+        observer, s = self._observer, self.table.state
+        observer.watch(s.log[self._watched :])
+        self._watched = len(s.log)
+        decision, legal = (s.decision, s.legal.packed) if seat == self.table.seat else (0, b"")
+        others = others_in_order(seat, s.direction, s.playing)
+        numbers = observer.observation(seat, others, s.hands, decision, s)
+        return np.frombuffer(numbers, _BYTE).astype(_FLOAT), _mask(observer.numbering, legal, others).copy()
+
+    def act(self, action: int) -> dict[str, str]:
+        """Move for the seat that is asked, calling UNO. Returns the step's `info`."""
+        s = self.table.state
+        others = others_in_order(s.seat, s.direction, s.playing)
+        reason = self.table.answer(self._observer.numbering.code(int(action), others) | CALL)
+        return {"illegal": reason} if reason else {}
+
+    def reward(self, seat: int) -> float:
+        """The winner gets 1, and the others share the loss of it."""
+        winner = self.table.state.winner
+        if winner is None:
+            return 0.0
+        return 1.0 if seat == winner else -1 / (len(self.table.state.hands) - 1)
+
+    def __str__(self) -> str:
+        return repr(Game(self.table.state))
