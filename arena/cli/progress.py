@@ -73,6 +73,8 @@ def _new_bar() -> "Progress":
 
 
 def describe(status: "Status") -> str:
+    if not status.done:
+        return f"Starting on {plural(status.left, 'game')}"
     parts = [f"{status.done:,} of {plural(status.done + status.left, 'game')}"]
     if status.seconds_left is None:
         return parts[0]

@@ -4,7 +4,7 @@ import itertools
 import math
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from arena.errors import ArenaError, MachineError
@@ -18,11 +18,11 @@ BLOCK_SECONDS = 2.0
 TRIES = 5
 
 _SHORTEST_SECONDS = 0.5  # ten times what a block loses while its last tables finish
+_LONG_SECONDS = 2 * BLOCK_SECONDS
 _MOST_GAMES = 5000  # bounds a result's memory
 _FEWEST_UNTIMED, _MOST_UNTIMED = 32, 1000  # games in a block whose pace is not known yet
 _UNTIMED_GAME_SECONDS = 1.0  # a cautious guess, so that the first round of an even run is short
 _CANDIDATES = 2000  # the matches among which a block is chosen, so that a huge ladder's choice stays cheap
-_WARM_BOTS = 40  # about how many sandboxes a worker's memory holds
 _GRACE_SECONDS = 10.0  # how long after the deadline the blocks in play are waited for
 
 
@@ -48,10 +48,10 @@ class _Load:
 
     blocks: int = 0
     seconds: float = 0.0
-    warm: dict[str, None] = field(default_factory=dict)
-    """The bots that it has had lately, the latest last."""
+    warm: frozenset[str] = frozenset()
+    """The bots that it keeps running."""
     seated: frozenset[str] = frozenset()
-    """Those of its last block, which it has not even paused."""
+    """Those of its latest block."""
     setbacks: int = 0
     resting_until: float = -math.inf
 
@@ -59,19 +59,13 @@ class _Load:
         self.blocks += 1
         self.seconds += seconds
         self.seated = job.bots
-        others = [bot for bot in self.warm if bot not in job.bots]
-        self.warm = dict.fromkeys([*others, *job.digests][-_WARM_BOTS:])
+        self.warm |= job.bots
 
     def rest(self, now: float) -> None:
         """After a failure, for a time that doubles with each one."""
         self.resting_until = now + min(0.5 * 2**self.setbacks, 60)
         self.setbacks += 1
-        self.warm.clear()
-
-    def reluctance(self, job: Job) -> tuple[int, int, int]:
-        """Of matches that have used about the same time, it prefers those with fewest sandboxes to wake."""
-        cold = len(job.bots.difference(self.warm))
-        return round(job.seconds / BLOCK_SECONDS), cold, len(job.bots - self.seated)
+        self.warm = frozenset()
 
 
 class _Flight(NamedTuple):
@@ -151,7 +145,10 @@ class Dispatcher:
                 self._accept(flight, outcome)
                 played.append(Played(flight.job, outcome))
         self._fill()
-        self._wall_seconds += 0.0 if idle else self._clock() - began
+        if played and self._games == sum(len(result.records) for _, result in played):
+            self._wall_seconds = max(result.seconds for _, result in played)  # start-up does not come again
+        elif not idle:
+            self._wall_seconds += self._clock() - began
         self._last_step = self._clock() if self._flights else None
         return played
 
@@ -159,7 +156,7 @@ class Dispatcher:
         """`later` is a number of games that are still to be added."""
         left = sum(job.left for job in self._jobs)
         workload = self.pace.workload(self._jobs)
-        if workload is None or not self._played_seconds:
+        if workload is None or not (self._played_seconds and self._wall_seconds):
             return Status(self._games, left + later, 0.0, None, None)
         rate = self._games / self._wall_seconds
         seconds = workload.seconds * self._wall_seconds / self._played_seconds + later / rate
@@ -182,10 +179,8 @@ class Dispatcher:
                 free.pop()
 
     def _has_room(self, load: _Load, blocks: int) -> bool:
-        # Nothing waits behind one very long game, since another worker may be free sooner.
-        return (
-            load.blocks == blocks and load.seconds < 2 * BLOCK_SECONDS and load.resting_until <= self._clock()
-        )
+        # Nothing waits behind a very long game or an untried bot, since another worker may be free sooner.
+        return load.blocks == blocks and load.seconds < _LONG_SECONDS and load.resting_until <= self._clock()
 
     def _due(self) -> list[Job]:
         """The jobs that may have a block now. In an even run, this opens the next round when one is over."""
@@ -215,18 +210,34 @@ class Dispatcher:
 
     def _send(self, worker: str, jobs: list[Job], sharers: int) -> None:
         load = self._loads[worker]
-        job = min(jobs, key=load.reluctance)
+        job = self._choose(jobs, load)
         self._jobs[job] = self._jobs.pop(job)  # to the back of the queue
         pace = self.pace.of(job)
         games = min(self._block_games(job, pace, len(jobs), sharers), self._level - job.begun)
         seconds = min(BLOCK_SECONDS * (1.5 if pace else 1), (self._deadline - self._clock()) / 2)
         block = job.cut(int(games), max(seconds, 0.0))
-        expected = pace * len(block.numbers) if pace else BLOCK_SECONDS
+        expected = pace * len(block.numbers) if pace else _LONG_SECONDS + BLOCK_SECONDS
         job.seconds += expected
         load.take(job, expected)
         ticket = next(self._tickets)
         self._flights[ticket] = _Flight(job, block, worker, expected, job.setbacks + 1)
         self._pool.send(worker, ticket, block)
+
+    def _choose(self, jobs: list[Job], load: _Load) -> Job:
+        """Of the matches that have used about the least time, the one with the fewest sandboxes to start.
+
+        One worker at a time tries a new bot, if the others have anything else to do: it may never start.
+        """
+        flying = {bot for flight in self._flights.values() for bot in flight.job.bots}
+        on_trial = {bot for bot in flying if not self.pace.knows(bot)}
+        return min(
+            jobs,
+            key=lambda job: (
+                not on_trial.isdisjoint(job.bots),
+                round(job.seconds / BLOCK_SECONDS),
+                len(job.bots - load.warm),
+            ),
+        )
 
     def _block_games(self, job: Job, pace: float | None, matches: int, sharers: int) -> int:
         """Blocks shrink as the work runs out, so that all workers finish together."""
@@ -253,6 +264,7 @@ class Dispatcher:
             self.drop(job)
         if load := self._loads.get(flight.worker):
             load.setbacks = 0
+            load.warm = result.warm | load.seated if load.blocks else result.warm
         self.pace.learn(job, result)
         self._games += len(result.records)
         self._played_seconds += result.seconds

@@ -60,7 +60,7 @@ def _forfeited(record, seat, kind):
 
 
 class Organiser:
-    """Call it with a command's arguments. `blocks` and `played` tell what its worker was asked and has done."""
+    """Call it with a command's arguments. `blocks` and `played` tell what its worker has done."""
 
     def __init__(self, folder, monkeypatch):
         self.folder = folder

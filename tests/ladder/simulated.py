@@ -62,7 +62,8 @@ class SimulatedPool:
         self.starts += cold
         self.sent.append((worker, block))
         self.working[worker] += len(numbers) * sum(costs)
-        result = BlockResult([record_of(number, costs) for number in numbers], seconds, ("",) * len(bots))
+        records = [record_of(number, costs) for number in numbers]
+        result = BlockResult(records, seconds, ("",) * len(bots), warm=frozenset(self._warm[worker]))
         outcome = self._outcome(worker, block, result)
         took = cold * START_SECONDS + seconds if isinstance(outcome, BlockResult) else DRAIN_SECONDS
         self._free_at[worker] = max(self._free_at[worker], self.now) + took

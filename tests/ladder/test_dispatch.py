@@ -1,6 +1,6 @@
 from collections import Counter
 from dataclasses import replace
-from itertools import combinations, pairwise
+from itertools import combinations, islice
 
 import pytest
 
@@ -73,8 +73,8 @@ def test_quick_matches_are_not_cut_small():
 
 def test_each_worker_has_its_next_block_while_a_result_is_handled():
     pool = SimulatedPool()
-    next(dispatch(pool, job_of("a", "b", games=100_000)).results())
-    assert len(pool.sent) == 2 * 2 + 1
+    results = list(islice(dispatch(pool, job_of("a", "b", games=100_000)).results(), 3))
+    assert len(pool.sent) - len(results) == 2 * 2
 
 
 def test_workers_take_matches_whose_bots_they_have_warm():
@@ -84,11 +84,13 @@ def test_workers_take_matches_whose_bots_they_have_warm():
     assert pool.starts < 72 * 1.25
 
 
-def test_a_worker_keeps_one_bot_seated_from_match_to_match():
-    pool = SimulatedPool(workers=1)
-    games_by_match(dispatch(pool, *round_robin("abcdefghijklmnop", 200)))
-    lineups = [set(block.lineup) for _, block in pool.sent]
-    assert sum(not (one & other) for one, other in pairwise(lineups)) < len(lineups) / 10
+def test_a_new_bot_that_takes_very_long_holds_up_only_one_worker():
+    pool = SimulatedPool(costs={"a": 3600})
+    jobs = round_robin("abcde", 1000)
+    dispatcher = dispatch(pool, *jobs)
+    while any(job.left for job in jobs if job.bots.isdisjoint("ab")):
+        dispatcher.step()
+    assert pool.now < 60
 
 
 def test_time_spent_waiting_for_submissions_does_not_lower_the_rate():

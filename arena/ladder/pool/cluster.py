@@ -1,32 +1,26 @@
 """A pool on an existing Dask cluster. Each thread of each Dask worker counts as one worker."""
 
-import logging
 import pickle
-import re
 import secrets
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import CancelledError
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from importlib import metadata
 from queue import Empty, SimpleQueue
 from typing import Any
 
-import distributed
-
 from arena.bots.package import Package
-from arena.errors import ArenaError, InputError, MachineError
+from arena.errors import ArenaError, MachineError
 from arena.ladder.pool import Notify, Reply, cluster_task
+from arena.ladder.pool.scheduler import Scheduler
 from arena.worker.block import Block, BlockResult
 
-ANSWER_SECONDS = 10.0
-"""How long the scheduler has to answer, and at first to show a worker."""
+_FIRST_WORKER_SECONDS = 10.0
 _RETURN_SECONDS = 60.0  # how long a run waits for new workers after it has lost all
 _CENSUS_SECONDS = 1.0
-_DISTRIBUTION = "uno-arena"
-_ADDRESS = re.compile(r"((tcp|tls)://)?([\w.-]+|\[[0-9a-f:]+\]):(?P<port>\d{1,5})")
+_FAREWELL_SECONDS = 10.0
 
 
 @dataclass
@@ -49,7 +43,6 @@ class ClusterPool:
     """Workers may join and leave at any time. One that has another version of uno-arena is left out."""
 
     def __init__(self, address: str, notify: Notify) -> None:
-        self._address = _checked(address)
         self._notify = notify
         self._run = secrets.token_hex(6)
         self._hosts: dict[str, _Host] = {}
@@ -58,11 +51,12 @@ class ClusterPool:
         self._queues: defaultdict[str, list[int]] = defaultdict(list)
         self._ended: SimpleQueue[int] = SimpleQueue()
         self._counted = self._staffed = time.monotonic()
-        self._client = _connect(self._address)
+        self._scheduler = Scheduler(address)
         try:
+            self._scheduler.check_version()
             self._await_workers()
         except BaseException:
-            self.close()
+            self._scheduler.close()
             raise
 
     def workers(self) -> Sequence[str]:
@@ -90,29 +84,31 @@ class ClusterPool:
         return [Reply(ticket, self._outcome(task)) for ticket, task in ended.items()]
 
     def close(self) -> None:
-        with suppress(Exception):  # whatever is not ended now, ends when its loan runs out
-            tasks = [
-                self._client.submit(cluster_task.end, *host.slots, workers=[address], pure=False, priority=1)
-                for address, host in self._hosts.items()
-                if not self._tasks
-            ]
-            distributed.wait(tasks, ANSWER_SECONDS)
-        with suppress(Exception):
-            self._client.close(timeout=2)
+        """Sandboxes that are not ended now, such as those still playing, end when their loan runs out."""
+        if not self._tasks:
+            with suppress(Exception):
+                self._scheduler.ask(self._end_sandboxes)
+        self._scheduler.close()
+
+    def _end_sandboxes(self, client: Any) -> None:
+        endings = [
+            client.submit(cluster_task.end, *host.slots, workers=[address], pure=False, priority=1)
+            for address, host in self._hosts.items()
+        ]
+        for ending in endings:
+            ending.result(_FAREWELL_SECONDS)
 
     def _submit(self, ticket: int) -> None:
         """Dask is given one block of a slot at a time, so that each finds the slot's warm sandboxes free."""
         task = self._tasks[ticket]
         try:
             lineup = [self._deliver(package, task.address) for package in task.block.lineup]
-            task.future = self._client.submit(
-                cluster_task.play,
-                *(task.slot, pickle.dumps(replace(task.block, lineup=())), *lineup),
-                key=f"arena-{self._run}-{ticket}",
-                workers=[task.address],
-                pure=False,
+            arguments = task.slot, pickle.dumps(replace(task.block, lineup=())), *lineup
+            options = {"key": f"arena-{self._run}-{ticket}", "workers": [task.address], "pure": False}
+            task.future = self._scheduler.ask(
+                lambda client: client.submit(cluster_task.play, *arguments, **options)
             )
-        except (OSError, CancelledError, distributed.client.ClosedClientError):
+        except MachineError:  # the next census tells whether the worker or the scheduler is gone
             self._ended.put(ticket)
         else:
             task.future.add_done_callback(lambda _: self._ended.put(ticket))
@@ -128,8 +124,8 @@ class ClusterPool:
     def _deliver(self, package: Package, address: str) -> Any:
         held = self._hosts[address].packages
         if package not in held:
-            held[package] = self._client.scatter(
-                package, workers=[address], direct=False, hash=False, timeout=2
+            held[package] = self._scheduler.ask(
+                lambda client: client.scatter(package, workers=[address], direct=False, hash=False, timeout=2)
             )
         return held[package]
 
@@ -148,10 +144,7 @@ class ClusterPool:
         return MachineError(f"the Dask worker {task.address} did not finish its block: {reason}")
 
     def _await_workers(self) -> None:
-        with self._talking():
-            if problem := _mismatch(self._scheduler_version()):
-                raise MachineError(f"the Dask scheduler at {self._address} {problem}")
-        deadline = time.monotonic() + ANSWER_SECONDS
+        deadline = time.monotonic() + _FIRST_WORKER_SECONDS
         self._take_census()
         while not self._hosts:
             if self._left_out or time.monotonic() > deadline:
@@ -159,25 +152,12 @@ class ClusterPool:
             time.sleep(0.2)
             self._take_census()
 
-    def _scheduler_version(self) -> object:
-        try:
-            return self._client.run_on_scheduler(metadata.version, _DISTRIBUTION)
-        except metadata.PackageNotFoundError as error:
-            return error
-
-    def _worker_versions(self, addresses: list[str]) -> dict[str, object]:
-        return dict(self._client.run(metadata.version, _DISTRIBUTION, workers=addresses, on_error="return"))
-
     def _take_census(self) -> None:
-        with self._talking():
-            threads = self._client.nthreads(callback_timeout=_RETURN_SECONDS)
-            new = sorted(threads.keys() - self._hosts.keys() - self._left_out)
-            versions = self._worker_versions(new) if new else {}
+        threads = self._scheduler.threads()
         self._hosts = {address: host for address, host in self._hosts.items() if address in threads}
-        for address in new:
-            if isinstance(versions.get(address, OSError()), OSError):
-                continue  # it is leaving already, or the next census will reach it
-            if problem := _mismatch(versions[address]):
+        new = sorted(threads.keys() - self._hosts.keys() - self._left_out)
+        for address, problem in self._scheduler.problems(new).items() if new else ():
+            if problem:
                 self._left_out.add(address)
                 self._notify(f"The Dask worker {address} is left out: it {problem}")
             else:
@@ -187,64 +167,8 @@ class ClusterPool:
             self._staffed = self._counted
 
     def _no_workers(self) -> MachineError:
+        address = self._scheduler.address
         return MachineError(
-            f"the Dask scheduler at {self._address} has no workers{' that fit' if self._left_out else ''}. "
-            f"Start one on each machine with: dask worker {self._address}"
+            f"the Dask scheduler at {address} has no workers{' that fit' if self._left_out else ''}. "
+            f"Start one on each machine with: dask worker {address}"
         )
-
-    @contextmanager
-    def _talking(self) -> Iterator[None]:
-        try:
-            if self._client.status != "running":
-                raise ConnectionError
-            yield
-        except (OSError, CancelledError) as error:
-            raise MachineError(
-                f"the Dask scheduler at {self._address} has stopped answering. Start it, and run this again."
-            ) from error
-
-
-def _checked(address: str) -> str:
-    found = _ADDRESS.fullmatch(address.strip().lower().rstrip("/"))
-    if not found or not 0 < int(found["port"]) < 2**16:
-        raise InputError(
-            f'--cluster: "{address[:80]}" is no address. Write tcp://HOST:8786 or tls://HOST:8786, '
-            "as `dask scheduler` prints it."
-        )
-    return found[0] if found[1] else f"tcp://{found[0]}"
-
-
-def _connect(address: str) -> Any:
-    for library in ("distributed", "tornado"):  # they log with tracebacks what we put into one message
-        logging.getLogger(library).setLevel(logging.CRITICAL + 1)
-    security = _tls() if address.startswith("tls:") else None
-    try:
-        return distributed.Client(address, timeout=ANSWER_SECONDS, set_as_default=False, security=security)
-    except Exception as error:  # Dask raises OSError, TypeError or RuntimeError, by how far it came
-        raise MachineError(
-            f"no Dask scheduler answers at {address} ({error.__cause__ or error}). Check that "
-            "`dask scheduler` runs there, and that both sides use TLS with the same CA, or neither does."
-        ) from error
-
-
-def _tls() -> Any:
-    advice = (
-        "Name the files in DASK_DISTRIBUTED__COMM__TLS__CA_FILE, DASK_DISTRIBUTED__COMM__TLS__CLIENT__CERT "
-        "and DASK_DISTRIBUTED__COMM__TLS__CLIENT__KEY, or in Dask's configuration."
-    )
-    security = distributed.Security()
-    try:
-        context = security.get_connection_args("client")["ssl_context"]
-    except OSError as error:
-        raise InputError(f"--cluster: a TLS file cannot be used ({error}). {advice}") from error
-    if context is None:
-        raise InputError(f"--cluster: a tls:// address needs a certificate. {advice}")
-    return security
-
-
-def _mismatch(theirs: object) -> str | None:
-    ours = metadata.version(_DISTRIBUTION)
-    if theirs == ours:
-        return None
-    has = f"uno-arena {theirs}" if isinstance(theirs, str) else "no uno-arena"
-    return f"has {has}, and this machine has {ours}. Install the same version there."
