@@ -11,7 +11,7 @@ from pathlib import Path
 _FOLDER = Path(__file__).parent / "static"
 _PARTS = {
     "pages.css": ("css/base.css", "css/tables.css", "css/charts.css", "css/stages.css"),
-    "viewer.css": ("css/base.css", "css/cards.css", "css/themes.css", "css/table.css", "css/player.css"),
+    "viewer.css": ("css/base.css", "css/cards.css", "css/themes.css", "css/seats.css", "css/player.css"),
     "live.js": ("js/live.js",),
     "viewer.js": tuple(
         f"js/{part}.js" for part in ("steps", "positions", "cards", "words", "table", "story", "player")

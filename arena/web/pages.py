@@ -1,13 +1,12 @@
 """Every page of a ladder, for the server and the static site alike."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from arena.record.identity import Version
 from arena.report.bot import BotPage
 from arena.report.games import GameFilter, GameList, Highlight
 from arena.report.replays import stored_replay
-from arena.report.standings import Row, Standings
+from arena.report.standings import Standings
 from arena.store.running import Progress
 from arena.store.store import Store
 from arena.web.links import Links
@@ -55,24 +54,10 @@ class Pages:
 
     def replay(self, game_id: str) -> str:
         game = self.store.games.find(game_id)
-        bots: list[Version] = [game.match.key.lineup[position] for position in game.record.seating]
+        bots = [game.match.key.lineup[position] for position in game.record.seating]
         replay = stored_replay(self.store, game, private=self.private)
         return self._render("replay", game=viewer_data(replay), bots=bots)
 
     def _render(self, template: str, **values: object) -> str:
         shared = {"standings": self.standings, "links": self.links, "progress": self.progress}
         return render(template, has_stages=self.has_stages, **shared, **values)
-
-
-def for_anyone(standings: Standings) -> Standings:
-    """The later lines of the reason for a refusal may quote the bot's source, or a traceback."""
-
-    def brief(rows: Sequence[Row]) -> tuple[Row, ...]:
-        return tuple(replace(row, reason=row.reason.partition("\n")[0]) for row in rows)
-
-    return replace(
-        standings,
-        rows=brief(standings.rows),
-        other_versions=brief(standings.other_versions),
-        absent=brief(standings.absent),
-    )

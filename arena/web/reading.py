@@ -12,7 +12,7 @@ from arena.report.ladder import ladder_standings
 from arena.report.standings import Standings
 from arena.store.store import Store
 from arena.web.links import ServerLinks
-from arena.web.pages import Pages, for_anyone
+from arena.web.pages import Pages
 
 FRESH_FOR = 1.0
 """The seconds for which one fit of the ratings serves every browser, so that a class does not slow a run."""
@@ -41,6 +41,6 @@ class Reader:
                     ladder = load_ladder(self._ladder)
                 except InputError as error:  # the organiser's mistake, and not the visitor's
                     raise ArenaError(str(error)) from error
-                self._kept = for_anyone(ladder_standings(ladder, store))
+                self._kept = ladder_standings(ladder, store)
                 self._expires, self._running = time.monotonic() + FRESH_FOR, running
             return self._kept

@@ -10,7 +10,7 @@ from arena.report.ladder import ladder_standings
 from arena.store.store import Store
 from arena.web.assets import ASSETS, asset
 from arena.web.links import FileLinks
-from arena.web.pages import Pages, for_anyone
+from arena.web.pages import Pages
 
 FAULTS_REPLAYED = 3
 """How many of each version's first faults come with their replay."""
@@ -19,7 +19,7 @@ FAULTS_REPLAYED = 3
 def site_files(ladder: Ladder, store: Store) -> Iterator[tuple[str, str]]:
     """Each file's name and text. The front page comes last, after all that it leads to."""
     with store.snapshot():
-        standings = for_anyone(ladder_standings(ladder, store))
+        standings = ladder_standings(ladder, store)
         versions = [Version(e.name, each.number) for e in store.entries.all() for each in e.versions]
         bots = [
             (bot_page(store, standings, str(bot)), highlights(store, GameFilter(str(bot)), each=1))

@@ -1,7 +1,8 @@
 // What stands beside the table: this step in words, the scores by round, the steps before, and the timeline.
 
 const EARLIER_SHOWN = 30;
-const MOST_MARKS = 300;
+const MOST_MARKS = 60;
+const MARKS = { fault: "Fault", round: "New round", missed: "Missed UNO", challenge: "Challenge", uno: "UNO call" };
 
 function drawNow({ position, step, over }) {
   const round = game.target && position.scores.length;
@@ -23,21 +24,27 @@ function drawScores({ position }) {
   scores.replaceChildren(element("table", "", head, ...rows));
 }
 
+function earlierItem(step, at, viewer) {
+  const link = element("a", "", element("span", "number", at + 1), element("div", "", ...sentences(step)));
+  link.href = fragment(at, viewer);
+  return element("li", "", link);
+}
+
+// The latest is first. Most were there a step ago, and are not made again.
 function drawEarlier(steps, at, viewer) {
+  const kept = new Map([...byId("earlier").children].map((item) => [item.firstChild.hash, item]));
   const items = [];
   for (let earlier = at - 1; earlier >= 0 && items.length < EARLIER_SHOWN; earlier--) {
-    const told = sentences(asSeen(steps[earlier], viewer));
-    if (!told.length) continue;
-    const link = element("a", "", element("span", "number", earlier + 1), element("div", "", ...told));
-    link.href = fragment(earlier, viewer);
-    items.push(element("li", "", link));
+    const step = asSeen(steps[earlier], viewer);
+    if (step.length) items.push(kept.get(fragment(earlier, viewer)) ?? earlierItem(step, earlier, viewer));
   }
   byId("earlier").replaceChildren(...items);
 }
 
 function markOf(step) {
-  const has = (...kinds) => step.some((event) => kinds.includes(event.kind));
-  if (has("fault", "missed_uno")) return "penalty";
+  const has = (kind) => step.some((event) => event.kind === kind);
+  if (has("fault")) return "fault";
+  if (has("missed_uno")) return "missed";
   if (has("round")) return game.target && "round";
   if (has("challenge")) return "challenge";
   return step.some((event) => event.uno) && "uno";
@@ -45,11 +52,11 @@ function markOf(step) {
 
 function drawMarks(steps) {
   const marks = steps.flatMap((step, at) => (markOf(step) ? [[markOf(step), at]] : []));
-  const shown = marks.length > MOST_MARKS ? marks.filter(([kind]) => kind === "round") : marks;
+  const shown = marks.filter(([kind]) => marks.length <= MOST_MARKS || ["fault", "round"].includes(kind));
   for (const [kind, at] of shown) {
     const mark = element("i", `mark ${kind}`);
     mark.style.left = `${(100 * at) / Math.max(1, steps.length - 1)}%`;
-    mark.title = { uno: "UNO call", round: "New round", challenge: "Challenge", penalty: "Penalty" }[kind];
+    mark.title = MARKS[kind];
     mark.addEventListener("click", () => jumpTo(at));
     byId("marks").append(mark);
   }

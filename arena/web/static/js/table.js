@@ -6,6 +6,7 @@ const SEATINGS = {
   narrow: { 2: "1010", 3: "1020", 4: "1111", 5: "1121", 6: "2121", 7: "1222", 8: "2222", 9: "1323", 10: "2323" },
 };
 const SIDES = ["bottom", "left", "top", "right"];
+const CORNER = 0.22; // of a card's width
 const PLACES = ["1st", "2nd", "3rd", ...[4, 5, 6, 7, 8, 9, 10].map((place) => `${place}th`)];
 
 const narrowScreen = matchMedia("(max-width: 44rem)");
@@ -35,7 +36,16 @@ function handElement({ position, step, viewer }, seat) {
   const cards = open
     ? hand.toSorted((a, b) => compareFaces(a.face, b.face)).map((card) => placed(card, true))
     : hand.map((card) => placed(card, isShown(card)));
-  return element("div", "hand", ...cards.map((card) => element("span", "slot", card)));
+  return element("div", "hand", element("div", "row", ...cards.map((card) => element("span", "slot", card))));
+}
+
+// A hand whose cards would cover each other's corners is laid in two smaller rows.
+function foldCrowdedHands() {
+  const rows = [...byId("table").querySelectorAll(".row:only-child:has([data-face])")];
+  const isCrowded = (row) => row.firstChild.offsetWidth < CORNER * row.lastChild.offsetWidth;
+  for (const row of rows.filter(isCrowded)) {
+    row.after(element("div", "row", ...[...row.children].slice(Math.ceil(row.children.length / 2))));
+  }
 }
 
 function plateElement({ position, over }, seat) {
@@ -112,5 +122,10 @@ function drawTable(scene, duration) {
     side.replaceChildren(...seats.map((seat) => seatElement(scene, seat)));
   });
   drawMiddle(scene.position);
-  if (before) glide(before, duration);
+  if (before) {
+    foldCrowdedHands();
+    glide(before, duration);
+  } else {
+    requestAnimationFrame(foldCrowdedHands); // it measures, which is wasted on a position that is never painted
+  }
 }
