@@ -14,7 +14,8 @@ from arena_sdk.wire import arena_pb2 as pb
 from arena_sdk.wire.codec import MAX_PROBLEM, MICROSECONDS
 
 MAX_NOTES = 200
-"""For each seat, in one game."""
+MAX_WORDS = 20_000
+"""For each seat in one game: the notes, and the characters of its notes and tracebacks together."""
 
 
 class Deal(NamedTuple):
@@ -30,10 +31,6 @@ class Deal(NamedTuple):
 class RefereedGame:
     """Times are in microseconds, and lists are by seat. `seat` and `view` are of the open decision."""
 
-    __slots__ = (
-        *("_move_time", "_settings", "_time_bank", "bank_used", "deal", "faults"),
-        *("notes", "seat", "slowest", "table", "thinking", "view"),
-    )
     seat: int
     view: View
 
@@ -46,6 +43,7 @@ class RefereedGame:
         self.bank_used = [0] * settings.seats
         self.thinking = [0] * settings.seats
         self.slowest = [0] * settings.seats
+        self.words = [0] * settings.seats
         self.faults: list[Fault] = []
         self.notes: list[Note] = []
 
@@ -118,10 +116,19 @@ class RefereedGame:
     def _keep_notes(self, answer: pb.Answer) -> None:
         room = MAX_NOTES - sum(note.seat == self.seat for note in self.notes)
         turn, event = self.table.asked[self.seat], len(self.table.state.log)
-        self.notes += [Note(self.seat, turn, event, text[:MAX_NOTE_LENGTH]) for text in answer.notes[:room]]
+        for text in answer.notes[:room]:
+            if kept := self._within_budget(text[:MAX_NOTE_LENGTH], reserve=MAX_WORDS // 2):
+                self.notes.append(Note(self.seat, turn, event, kept))
+
+    def _within_budget(self, text: str, reserve: int = 0) -> str:
+        if self.words[self.seat] + len(text) + reserve > MAX_WORDS:
+            return ""
+        self.words[self.seat] += len(text)
+        return text
 
     def _record(self, kind: str, event: int, cause: str, detail: str) -> Fault:
-        fault = Fault(self.seat, kind, self.table.asked[self.seat], event, cause, detail[-MAX_PROBLEM:])
+        detail = self._within_budget(detail[-MAX_PROBLEM:])
+        fault = Fault(self.seat, kind, self.table.asked[self.seat], event, cause, detail)
         self.faults.append(fault)
         return fault
 

@@ -49,6 +49,7 @@ class Link:
         self._socket: socket.socket | None = None
         self._http = H2Connection(H2Configuration(client_side=False))
         self._stream = 0
+        self._unparsed = 0
         self._inbox = b""
         self._unacknowledged = 0
         self._unframed = b""
@@ -124,6 +125,9 @@ class Link:
         if not data:
             raise Closed
         happened = self._http.receive_data(data)
+        self._unparsed = 0 if happened else self._unparsed + len(data)
+        if self._unparsed > _READ_BYTES:  # h2 would wait for all of a frame before it checked its size
+            raise Breach("sent something that is not gRPC")
         self.allowance -= max(len(data), _LEAST_COST * len(happened))
         for event in happened:
             if isinstance(event, events.DataReceived):

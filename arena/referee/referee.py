@@ -7,6 +7,9 @@ from arena.config.settings import Settings
 from arena.referee.game import Deal, RefereedGame
 from arena.referee.session import Session, watch
 
+_MAX_WORDS = 2**22
+"""No game is begun once the finished ones hold this much of the bots' text, so that memory stays bounded."""
+
 
 class Participant(Protocol):
     """What the referee needs of a position in the line-up: a `Contestant`, or a person at a terminal."""
@@ -37,6 +40,7 @@ class Referee:
         self._open: dict[RefereedGame, None] = {}
         """In the order of their numbers."""
         self._finished: list[RefereedGame] = []
+        self._words = 0
 
     def play(self, deals: Iterator[Deal]) -> list[RefereedGame]:
         """The finished games, in no order. If a bot gives up, only those in which it has a fault go on."""
@@ -51,7 +55,7 @@ class Referee:
 
     def _open_games(self, deals: Iterator[Deal]) -> None:
         tables = min(each.tables for each in self._lineup)
-        while len(self._open) < tables and (deal := next(deals, None)):
+        while len(self._open) < tables and self._words < _MAX_WORDS and (deal := next(deals, None)):
             game = RefereedGame(deal, self._settings)
             self._open[game] = None
             self._pass_on([game])
@@ -77,6 +81,7 @@ class Referee:
                 continue
             del self._open[game]
             self._finished.append(game)
+            self._words += sum(game.words)
             for seat, position in enumerate(game.deal.seating):
                 lineup[position].tell(game, seat, last=not self._open)
 

@@ -28,13 +28,11 @@ def differences(record: Record, settings: Settings, seed: str, match_key: str) -
     for _ in table.retrace(events):
         pass
     state = table.state
-    if tuple(state.log) != events:
-        agreed = next(
-            (at for at, pair in enumerate(zip(state.log, events, strict=False)) if pair[0] != pair[1]), None
-        )
-        if agreed is None:
-            return "its events do not end where the game does"
-        return f"event {agreed + 1} is not what the seed and the rules give"
+    for number, (due, stored) in enumerate(zip(state.log, events, strict=False), 1):
+        if due != stored:
+            return f"event {number} is not what the seed and the rules give"
+    if len(state.log) != len(events) or state.places is None:
+        return "its events do not end where the game does"
     if (record.places, record.winner, record.scores) != (state.places, state.winner, state.scores):
         return "its result is not the one that its moves lead to"
     return None

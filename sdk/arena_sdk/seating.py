@@ -7,6 +7,7 @@ from time import perf_counter
 
 from arena_sdk.bot import Bot
 from arena_sdk.player import NotAMove, Player, answers_in_batches, play_many
+from arena_sdk.stopwatch import Stopwatch
 from arena_sdk.turn import Turn
 from arena_sdk.wire import arena_pb2 as pb
 from arena_sdk.wire.codec import MAX_MESSAGE, MAX_PROBLEM, MICROSECONDS, Terms, read_terms
@@ -37,6 +38,7 @@ class Seating:
     def __init__(self, bot_class: type[Bot]) -> None:
         self._bot_class = bot_class
         self._seats: dict[int, _Seat] = {}
+        self._stopwatch = Stopwatch()
         self.in_batches = answers_in_batches(bot_class)
 
     def handle(self, message: pb.RefereeMessage) -> Iterator[pb.BotMessage]:
@@ -57,24 +59,26 @@ class Seating:
 
     def _answer_each(self, turns: Sequence[pb.Turn]) -> Iterator[pb.BotMessage]:
         reply = pb.BotMessage()
-        sent = began = perf_counter()
+        watch = self._stopwatch
+        watch.restart()
         for asked in turns:
             seat = self._seats[asked.table]
             answer = reply.answers.add()
             answer.turn = asked.id
+            wordy = False
             try:
-                answer.move = seat.code_of(seat.bot.play(seat.turn(asked, began)))
+                answer.move = seat.code_of(seat.bot.play(seat.turn(asked, watch.lap_started)))
             except Exception as error:
                 _report(answer, error)
-            ended = perf_counter()
-            answer.thinking_us = int((ended - began) * MICROSECONDS)
-            began = ended
+                wordy = True
+            answer.thinking_us = watch.lap()
             if seat.bot._arena_notes:
                 answer.notes.extend(map(_sendable, seat.take_notes()))
-            if ended - sent > _SEND_EVERY or ((answer.notes or answer.problem) and _is_full(reply)):
+                wordy = True
+            if watch.lap_started - watch.started > _SEND_EVERY or (wordy and _is_full(reply)):
                 yield reply
                 reply = pb.BotMessage()
-                sent = began = perf_counter()
+                watch.restart()
         if reply.answers:
             yield reply
 
