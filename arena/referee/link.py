@@ -125,8 +125,9 @@ class Link:
         if not data:
             raise Closed
         happened = self._http.receive_data(data)
+        # h2 waits for all of a frame before it checks the size.
         self._unparsed = 0 if happened else self._unparsed + len(data)
-        if self._unparsed > _READ_BYTES:  # h2 would wait for all of a frame before it checked its size
+        if self._unparsed > 2 * self._http.max_inbound_frame_size:
             raise Breach("sent something that is not gRPC")
         self.allowance -= max(len(data), _LEAST_COST * len(happened))
         for event in happened:
