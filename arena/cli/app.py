@@ -1,5 +1,6 @@
 """The `arena` command: gathers the commands, and turns failures into messages and exit codes."""
 
+import gc
 import importlib
 import io
 import os
@@ -51,6 +52,8 @@ def _arena(
 
 
 def main() -> None:
+    # Results are many small tuples, and looking for cycles in them took a fifth of the time.
+    gc.set_threshold(20_000)
     if isinstance(sys.stdout, io.TextIOWrapper):  # A name that the terminal cannot encode is no failure.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

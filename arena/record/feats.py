@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
-from itertools import chain
 
 import numpy as np
 
 from arena.record.game import Record
-from arena.record.packing import unpack_events
+from arena.record.packing import event_planes, unpack_events
 from arena_sdk.engine import log
 from arena_sdk.engine.rules import Rules
 
@@ -57,16 +56,16 @@ def _cards_behind(records: Sequence[Record]) -> list[int]:
     """
     if not records:
         return []
-    logs = [unpack_events(record.events) for record in records]
-    lengths = np.array([len(events) for events in logs])
+    planes = [event_planes(record.events) for record in records]
+    lengths = np.array([len(each) // 4 for each in planes])
     starts = lengths.cumsum() - lengths
-    events = np.fromiter(chain.from_iterable(logs), np.uint32)
-    kinds, seats = events & 0xFF, events >> 8 & 0xFF
+    kinds = np.frombuffer(b"".join([each[: len(each) // 4] for each in planes]), np.uint8)
+    seats = np.frombuffer(b"".join([each[len(each) // 4 : len(each) // 2] for each in planes]), np.uint8)
     gains = _CARDS_GAINED[kinds] * (seats == np.arange(len(records[0].places))[:, None])
     held = gains.cumsum(axis=1, dtype=np.int32)
     held -= (held - gains)[:, starts].repeat(lengths, axis=1)
     winners = np.repeat([record.places.index(1) for record in records], lengths)
-    behind = (held[winners, np.arange(len(events))] - held.min(axis=0)) * (kinds == log.PLAY)
+    behind = (held[winners, np.arange(len(kinds))] - held.min(axis=0)) * (kinds == log.PLAY)
     handed = np.logical_or.reduceat((kinds == log.HAND) | (kinds == log.GIVE), starts)
     worst: list[int] = (np.maximum.reduceat(behind, starts) * ~handed).tolist()
     return worst

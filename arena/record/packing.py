@@ -10,6 +10,7 @@ from collections.abc import Sequence
 
 _VERSION = b"\x01"
 _RAW_DEFLATE = -9  # no header, and the smallest window: a game is a few hundred bytes
+_USUAL_SIZE = 1024
 
 
 def pack_events(log: Sequence[int]) -> bytes:
@@ -20,16 +21,22 @@ def pack_events(log: Sequence[int]) -> bytes:
 
 def unpack_events(packed: bytes) -> tuple[int, ...]:
     """The inverse of `pack_events`. It raises ValueError for anything else."""
-    if packed[:1] != _VERSION:
-        raise ValueError("the events are in an unknown format")
-    try:
-        planes = zlib.decompress(packed[1:], _RAW_DEFLATE)
-    except zlib.error as error:
-        raise ValueError("the events are damaged") from error
-    count, odd = divmod(len(planes), 4)
-    if odd:
-        raise ValueError("the events are damaged")
+    planes = event_planes(packed)
+    count = len(planes) // 4
     rows = bytearray(len(planes))
     for plane in range(4):
         rows[plane::4] = planes[plane * count : (plane + 1) * count]
     return struct.unpack(f"<{count}I", rows)
+
+
+def event_planes(packed: bytes) -> bytes:
+    """Four quarters: the events' kinds, seats, values and extras."""
+    if packed[:1] != _VERSION:
+        raise ValueError("the events are in an unknown format")
+    try:
+        planes = zlib.decompress(packed[1:], _RAW_DEFLATE, _USUAL_SIZE)
+    except zlib.error as error:
+        raise ValueError("the events are damaged") from error
+    if len(planes) % 4:
+        raise ValueError("the events are damaged")
+    return planes

@@ -3,14 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from itertools import permutations
 from math import sqrt
 
 from arena.stats.estimate import Z_95, Estimate
 from arena.stats.moments import Moments
 from arena.stats.ratings import Bot
-from arena.stats.tally import Tally
+from arena.stats.tally import FIRST_SCALE, Tally
+
+_PARTS = FIRST_SCALE**2
+"""A win in parts that any number of pairs of seats can share exactly."""
 
 
 @dataclass(frozen=True)
@@ -51,15 +53,15 @@ def head_to_head(
     A bot that fills several seats counts as their mean, or it would win by numbers.
     """
     games: Counter[tuple[Bot, Bot]] = Counter()
-    wins: defaultdict[tuple[Bot, Bot], Fraction] = defaultdict(Fraction)
+    wins: Counter[tuple[Bot, Bot]] = Counter()
     for lineup, tally in matches:
         held = {bot: [at for at, other in enumerate(lineup) if other == bot] for bot in lineup}
         for a, b in permutations(held, 2):
             won = [tally.ahead[i][j] if places else tally.wins[i] for i in held[a] for j in held[b]]
             games[a, b] += tally.games
-            wins[a, b] += Fraction(sum(won), len(won))
+            wins[a, b] += sum(won) * _PARTS // len(won)
     return {
-        (a, b): HeadToHead(count, round(wins[a, b]), round(wins[b, a]))
+        (a, b): HeadToHead(count, round(wins[a, b] / _PARTS), round(wins[b, a] / _PARTS))
         for (a, b), count in games.items()
         if count
     }

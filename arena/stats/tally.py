@@ -218,5 +218,9 @@ def _sum(left: Any, right: Any) -> Any:
     return tuple(map(int.__add__ if isinstance(left[0], int) else _sum, left, right))
 
 
-def _frozen(values: list[Any]) -> tuple[Any, ...]:
-    return tuple(_frozen(value) if isinstance(value, list) else value for value in values)
+def _frozen(values: list[Any]) -> list[Any]:
+    """Numbers, rows and grids, with no recursion: the standings do this for thousands of matches."""
+    return [
+        value if type(value) is int else tuple(map(tuple, value) if type(value[0]) is list else value)
+        for value in values
+    ]

@@ -105,7 +105,11 @@ def _match(row: Any) -> Match:
         tally=Tally.from_bytes(tally),
         seconds=seconds,
         wall_clock=bool(wall_clock),
-        failures=dict(json.loads(failures)),
-        given_up=dict(json.loads(given_up)),
+        failures=_by_position(failures),
+        given_up=_by_position(given_up),
         voided=voided,
     )
+
+
+def _by_position(pairs: str) -> dict[int, Any]:
+    return {} if pairs == "[]" else dict(json.loads(pairs))
