@@ -52,6 +52,7 @@ def _arena(
 
 
 def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's idle threads would spin on the bots' cores
     # Results are many small tuples, and looking for cycles in them took a fifth of the time.
     gc.set_threshold(20_000)
     if isinstance(sys.stdout, io.TextIOWrapper):  # A name that the terminal cannot encode is no failure.
