@@ -1,0 +1,64 @@
+"""How many results a second the one process that writes the store can take, and how many cores that feeds."""
+
+import pickle
+import time
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from arena.config.ladder import load_ladder
+from arena.ladder.dispatch import Dispatcher
+from arena.ladder.pool.inline import InlinePool
+from arena.ladder.pool.local import usable_cores
+from arena.ladder.run import LadderRun
+from arena.ladder.venue import Venue
+from arena.store.store import Store
+from arena.worker.block import Block, BlockResult
+from arena.worker.worker import Worker
+from benchmarks._figures import REPEATS, spread
+from benchmarks._runs import run_ladder, write_ladder
+
+GAMES = 100_000
+_BOTS = ["a=random", "b=random"]
+
+
+class _Echo:
+    """Answers every block with the games of the first, renumbered, and counts the time that this takes."""
+
+    def __init__(self) -> None:
+        self.seconds = 0.0
+        self._first: BlockResult | None = None
+
+    def play(self, block: Block) -> BlockResult:
+        began = time.perf_counter()
+        if self._first is None:
+            with Worker() as worker:
+                self._first = worker.play(replace(block, seconds=60))
+        games = self._first.records
+        records = [games[number % len(games)]._replace(number=number) for number in block.numbers]
+        sent = pickle.dumps(replace(self._first, records=records, seconds=len(records) / 2000))
+        del records
+        self.seconds += time.perf_counter() - began
+        received: BlockResult = pickle.loads(sent)  # the writer's work, as with any pool
+        return received
+
+
+def main() -> None:
+    rates = [results_a_second() for _ in range(REPEATS)]
+    print(f"  the writer takes {spread(rates, ',.0f')} games/s", flush=True)
+    core = run_ladder(_BOTS, GAMES // 2).rate.games / usable_cores()
+    print(f"  a core plays {core:,.0f} games/s of random against random in Docker")
+    print(f"  => it feeds {spread([rate / core for rate in rates], '.0f')} cores with such bots")
+
+
+def results_a_second(games: int = GAMES) -> float:
+    echo = _Echo()
+    with TemporaryDirectory() as folder:
+        ladder = load_ladder(write_ladder(Path(folder), _BOTS, games))
+        venue = Venue(ladder, "process", remote=False, notify=lambda _: None)
+        with Store.for_writing(ladder.path) as store:
+            run = LadderRun(ladder, store, Dispatcher(InlinePool(echo.play), print), venue, print)
+            began = time.perf_counter()
+            for _ in run.play():
+                pass
+            return run.status().done / (time.perf_counter() - began - echo.seconds)
