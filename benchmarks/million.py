@@ -1,23 +1,30 @@
-"""A million games beside 100,000. The aim is the same rate within 10%, and the same memory within 20%."""
+"""`arena run` over a million games, against 100,000: the rate, and the peak memory."""
 
-from benchmarks._runs import Run, run_ladder
+from arena.sandbox import procfs
+from benchmarks._command import two_randoms
 
-_BOTS = ["a=random", "b=random"]
+
+def _measure(games: int) -> tuple[float, float, float]:
+    peaks = {"command": 0, "referee": 0}
+
+    def look(command: int) -> None:
+        peaks["command"] = max(peaks["command"], procfs.resident([command], b"VmHWM:"))
+        for child in procfs.descendants(command):
+            peaks["referee"] = max(peaks["referee"], procfs.resident([child], b"VmHWM:"))
+
+    rate = two_randoms(games, look).rate.games
+    command, referee = (peak / 2**20 for peak in peaks.values())
+    print(
+        f"  {games:,} games: {rate:,.0f} games/s, {command:.0f} MiB in the command, {referee:.0f} in a referee"
+    )
+    return rate, command, referee
 
 
 def main() -> None:
-    run_ladder(_BOTS, 1)  # builds the image
-    short, long = _shown(100_000), _shown(1_000_000)
+    two_randoms(1)  # builds the images
+    few, many = _measure(100_000), _measure(1_000_000)
+    rate, command, referee = (b / a - 1 for a, b in zip(few, many, strict=True))
+    print(f"  => rate {rate:+.0%}; the aim is within 10%")
     print(
-        f"  => {long.rate.games / short.rate.games:.2f} times the rate, "
-        f"{long.peaks[0] / short.peaks[0]:.2f} times the runner's memory, "
-        f"{max(long.peaks[1:]) / max(short.peaks[1:]):.2f} times a referee's"
+        f"  => memory {command:+.0%} and {referee:+.0%}; the aim is within 20%, and under 300 MiB a referee"
     )
-
-
-def _shown(games: int) -> Run:
-    run = run_ladder(_BOTS, games)
-    runner, *referees = run.peaks
-    memory = f"peak memory {runner:.0f} MiB in the runner, {max(referees):.0f} MiB in a referee"
-    print(f"  {games:,} games: {run.rate.games:,.0f} games/s, {memory}", flush=True)
-    return run
