@@ -1,6 +1,8 @@
 """The `docker` sandbox: one running container."""
 
 import contextlib
+import errno
+import os
 import time
 from collections.abc import Callable
 from datetime import datetime
@@ -25,6 +27,7 @@ _POLL_SECONDS = 0.01
 _SIGNALLED = 128
 """The container's init exits with this plus the number of the signal that ended the bot."""
 _KILLED = _SIGNALLED + 9
+_UNSTARTABLE = {126: errno.EACCES, 127: errno.ENOENT}
 
 
 class ContainerSandbox:
@@ -122,6 +125,10 @@ class ContainerSandbox:
             return endings.out_of_memory(self._limits)
         if code == _KILLED:
             return endings.killed_unseen(self._limits)
+        if code in _UNSTARTABLE:
+            self._unread += self._new_output()
+            if self._unread.startswith("[FATAL tini"):  # the container's init
+                return endings.unstartable(os.strerror(_UNSTARTABLE[code]))
         return endings.exited(_SIGNALLED - code if _SIGNALLED < code < _SIGNALLED + 32 else code)
 
     def _events(self, facts: dict[str, Any]) -> set[str]:

@@ -20,6 +20,15 @@ MAX_SECONDS = 600
 
 # A bot's own copy of these would be imported in place of the SDK's, which needs at least this much.
 _FLOORS = "grpcio>=1.68.1\nprotobuf>=5.28.1\n"
+# Despite --only-binary, pip builds source that a wheel names by its URL. Every build needs a child process.
+_CHILDLESS_PIP = """
+import runpy, sys
+def refuse(event, _):
+    if event == "subprocess.Popen":
+        raise PermissionError("a package would have to be built from source")
+sys.addaudithook(refuse)
+runpy.run_module("pip", run_name="__main__", alter_sys=True)
+"""
 _UNREACHABLE = ("Retrying (", "Could not fetch URL", "ConnectionError", "Read timed out", "No space left")
 
 
@@ -86,7 +95,7 @@ def _pip(
     (work / "floors.txt").write_text(_FLOORS)
     (work / "wanted.txt").write_text("\n".join(_for_target(requirements, target)))
     command = [
-        *(sys.executable, "-P", "-m", "pip", "install", "--only-binary=:all:", "--ignore-installed"),
+        *(sys.executable, "-P", "-c", _CHILDLESS_PIP, "install", "--only-binary=:all:", "--ignore-installed"),
         *("--no-input", "--no-user", "--disable-pip-version-check", "--quiet", "--retries=2"),
         *("--target=site", "--constraint=floors.txt", "--requirement=wanted.txt", *more),
         *(target.options() if target else []),
@@ -110,7 +119,7 @@ def _for_target(requirements: Sequence[str], target: Target | None) -> list[str]
 
 def _failure(complaints: str) -> InputError | MachineError:
     errors = [line.removeprefix("ERROR: ") for line in complaints.splitlines() if line.startswith("ERROR: ")]
-    reason = "; ".join(error[:200] for error in errors[-2:])
+    reason = "; ".join(error.partition(" (from versions")[0][:200] for error in errors[-2:])
     if not errors or any(sign in complaints for sign in _UNREACHABLE):
         return MachineError(f"pip could not fetch a bot's requirements: {complaints.strip()[-400:]}")
     return InputError(f"requirements.txt: {reason}. Only packages that have a wheel can be used.")

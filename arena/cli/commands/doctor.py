@@ -28,7 +28,7 @@ def doctor(
 ) -> None:
     """Check that this machine can keep bots in containers.
 
-    It starts a real container, talks to it, reads its limits back, and says what to fix.
+    It starts a real container, talks to it, reads its limits back, plays a few games, and says what to fix.
     The exit code is 3 if anything is wrong.
     """
     from dataclasses import asdict
@@ -36,11 +36,11 @@ def doctor(
     from rich.text import Text
 
     from arena.config.ladder import Ladder, load_ladder
-    from arena.sandbox.examination import examine
+    from arena.worker.checkup import check_up
 
     tried = load_ladder(ladder or DEFAULT_LADDER) if ladder or DEFAULT_LADDER.exists() else Ladder(Path())
     findings = []
-    for finding in examine(tried.settings.limits, tried.containers):
+    for finding in check_up(tried.settings.limits, tried.containers):
         findings.append(finding)
         if not as_json:
             words = printable(f"{finding.text}\n{finding.advice}".strip()).replace("\n", "\n" + " " * 23)

@@ -1,0 +1,22 @@
+import pytest
+
+from arena.sandbox.launchers import Launchers
+from tests.sandbox.traces import runs
+
+__all__ = ["runs"]
+
+
+@pytest.fixture(params=["process", pytest.param("docker", marks=pytest.mark.docker)])
+def kind(request):
+    return request.param
+
+
+@pytest.fixture
+def launchers(runs):
+    with Launchers() as launchers:
+        yield launchers
+
+
+@pytest.fixture
+def no_docker(tmp_path, monkeypatch):
+    monkeypatch.setenv("DOCKER_HOST", f"unix://{tmp_path}/nothing")

@@ -1,0 +1,42 @@
+"""A machine has only one version of cgroups, so both are laid out here as files."""
+
+import os
+import sys
+
+import pytest
+
+from arena.sandbox.cgroups import find_cgroup
+from tests.bots.packing import folder_of
+
+THREAD = b"%d\n" % os.getpid()
+VERSION_1 = (
+    "5:pids:/docker/abc\n4:memory:/docker/abc\n3:cpu,cpuacct:/docker/abc\n0::/docker/abc\n",
+    {
+        "cpu,cpuacct/docker/abc/tasks": THREAD,
+        "cpu,cpuacct/docker/abc/cpuacct.usage": b"2500000000\n",
+        "memory/docker/abc/memory.usage_in_bytes": b"100\n",
+        "memory/docker/abc/memory.max_usage_in_bytes": b"300\n",
+        "pids/docker/abc/pids.events": b"max 1\n",
+    },
+)
+VERSION_2 = (
+    "0::/system.slice/docker-abc.scope\n",
+    {
+        "system.slice/docker-abc.scope/cgroup.threads": THREAD,
+        "system.slice/docker-abc.scope/cpu.stat": b"usage_usec 2500000\nuser_usec 2000000\n",
+        "system.slice/docker-abc.scope/memory.current": b"100\n",
+        "system.slice/docker-abc.scope/memory.peak": b"300\n",
+        "system.slice/docker-abc.scope/pids.events": b"max 1\n",
+    },
+)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@pytest.mark.parametrize(("membership", "files"), [VERSION_1, VERSION_2], ids=["v1", "v2"])
+def test_a_containers_accounts_are_read_from_its_cgroup(tmp_path, membership, files):
+    cgroup = find_cgroup(membership, "abc", str(folder_of(tmp_path, files)))
+    assert (cgroup.usage().cpu, cgroup.memory(), cgroup.refused_a_process()) == (2.5, (100, 300), True)
+
+
+def test_a_process_of_ours_is_not_taken_for_a_remote_daemons_container():
+    assert find_cgroup("0::/user.slice/session-1.scope\n", "abc") is None
