@@ -10,20 +10,24 @@ from pathlib import Path
 
 _FOLDER = Path(__file__).parent / "static"
 _PARTS = {
-    "pages.css": ("css/base.css", "css/tables.css", "css/charts.css", "css/stages.css"),
-    "viewer.css": ("css/base.css", "css/cards.css", "css/themes.css", "css/seats.css", "css/player.css"),
-    "live.js": ("js/live.js",),
-    "viewer.js": tuple(
-        f"js/{part}.js" for part in ("steps", "positions", "cards", "words", "table", "story", "player")
-    ),
-    "icon.svg": ("icon.svg",),
+    "pages.css": ["base", *(f"pages/{part}" for part in ("widgets", "live", "tables", "charts", "stages"))],
+    "viewer.css": [
+        "base",
+        *(f"viewer/{part}" for part in ("cards", "themes", "table", "piles", "story", "player")),
+    ],
+    "live.js": ["pages/live"],
+    "viewer.js": [
+        f"viewer/{part}" for part in ("steps", "positions", "cards", "words", "table", "story", "player")
+    ],
+    "icon.svg": ["icon"],
 }
 ASSETS = tuple(_PARTS)
 
 
 @cache
 def asset(name: str) -> str:
-    return "\n".join((_FOLDER / part).read_text(encoding="utf-8") for part in _PARTS[name])
+    files = ((_FOLDER / part).with_suffix(Path(name).suffix) for part in _PARTS[name])
+    return "\n".join(file.read_text(encoding="utf-8") for file in files)
 
 
 def data_address(name: str) -> str:

@@ -1,9 +1,9 @@
 // Draws a position. The style sheets lay the cards out, and each then glides from where it lay before.
 
-// For each number of seats, how many sit at the bottom, left, top and right.
+// For 2 to 10 seats, how many sit at the bottom, left, top and right.
 const SEATINGS = {
-  wide: { 2: "1010", 3: "1020", 4: "1111", 5: "1121", 6: "2121", 7: "2131", 8: "3131", 9: "3141", 10: "4141" },
-  narrow: { 2: "1010", 3: "1020", 4: "1111", 5: "1121", 6: "2121", 7: "1222", 8: "2222", 9: "1323", 10: "2323" },
+  wide: ["1010", "1020", "1111", "1121", "2121", "2131", "3131", "3141", "4141"],
+  narrow: ["1010", "1020", "1111", "1121", "2121", "1222", "2222", "1323", "2323"],
 };
 const SIDES = ["bottom", "left", "top", "right"];
 const CORNER = 0.22; // of a card's width
@@ -15,7 +15,7 @@ const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 // Seats ascend clockwise, with the viewer's at the bottom.
 function seatsBySide(viewer) {
   const count = game.names.length;
-  const sizes = [...SEATINGS[narrowScreen.matches ? "narrow" : "wide"][count]].map(Number);
+  const sizes = [...SEATINGS[narrowScreen.matches ? "narrow" : "wide"][count - 2]].map(Number);
   const first = (viewer ?? 0) + count - Math.floor(sizes[0] / 2);
   const ring = game.names.map((_, at) => (first + at) % count);
   return sizes.map((size) => ring.splice(0, size));
@@ -91,7 +91,8 @@ function spotOf(card) {
 }
 
 function cardSpots() {
-  return new Map([...byId("table").querySelectorAll("[data-id]")].map((card) => [card.dataset.id, spotOf(card)]));
+  const cards = [...byId("table").querySelectorAll("[data-id]")];
+  return new Map(cards.map((card) => [card.dataset.id, spotOf(card)]));
 }
 
 // A card that was not on the table comes from the draw pile, after those before it.
@@ -126,6 +127,7 @@ function drawTable(scene, duration) {
     foldCrowdedHands();
     glide(before, duration);
   } else {
-    requestAnimationFrame(foldCrowdedHands); // it measures, which is wasted on a position that is never painted
+    // It measures, which is wasted on a position that is never painted.
+    requestAnimationFrame(foldCrowdedHands);
   }
 }

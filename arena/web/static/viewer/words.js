@@ -1,6 +1,10 @@
 // Events in words: a sentence for the story, and a shout beside the seat.
 
-const DRAWN_FOR = { challenge: " for the challenge", missed_uno: " for the missed call", fault: " for the fault" };
+const DRAWN_FOR = {
+  challenge: " for the challenge",
+  missed_uno: " for the missed call",
+  fault: " for the fault",
+};
 const FAULTS = { illegal: "makes an illegal move", timeout: "runs out of time", crash: "crashes" };
 
 const plural = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
@@ -23,7 +27,12 @@ const SENTENCES = {
     ...(isWild(e.card) ? [" and names ", colorChip(e.color)] : []),
     e.uno ? " and calls UNO!" : "",
   ],
-  draw: (e) => [who(e.seat), e.reason ? " must draw " : " draws ", ...chips(e.cards), DRAWN_FOR[e.reason] ?? ""],
+  draw: (e) => [
+    who(e.seat),
+    e.reason ? " must draw " : " draws ",
+    ...chips(e.cards),
+    DRAWN_FOR[e.reason] ?? "",
+  ],
   pass: (e) => [who(e.seat), " passes"],
   skip: (e) => [who(e.seat), " loses the turn"],
   reverse: () => ["The direction is reversed"],
@@ -67,7 +76,10 @@ const SHOUTS = {
   draw: (e) => [e.reason && [e.seat, `+${e.cards.length}`, "bad"]],
   pass: (e) => [[e.seat, "Pass"]],
   skip: (e) => [[e.seat, "Skipped"]],
-  challenge: (e) => [[e.seat, "Challenge!", "loud"], e.bluff ? [e.target, "Bluff!", "bad"] : [e.target, "No bluff"]],
+  challenge: (e) => [
+    [e.seat, "Challenge!", "loud"],
+    e.bluff ? [e.target, "Bluff!", "bad"] : [e.target, "No bluff"],
+  ],
   missed_uno: (e) => [[e.seat, "Missed UNO", "bad"]],
   give: (e) => [[e.target, "A gift"]],
   swap: (e) => [[e.seat, "Swap"], [e.target, "Swap"]],

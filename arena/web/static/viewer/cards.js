@@ -64,13 +64,14 @@ function cardElement(face) {
     middle.append(shape(face[0]), element("b", face[1] === "D" ? "long" : "", rankOf(face)));
   }
   const card = element("span", `card ${face[0]}`, corner, middle);
-  if (isWild(face) && face !== "W") card.append(element("span", "caption", game.extraCards[face] ?? "Draw four"));
+  const caption = face === "W4" ? "Draw four" : game.extraCards[face];
+  if (caption) card.append(element("span", "caption", caption));
   return named(card, face);
 }
 
 // A card small enough for a line of text.
 function cardChip(face) {
-  const parts = isWild(face) ? [game.extraCards[face] ?? `Wild${face === "W4" ? " +4" : ""}`] : [shape(face[0]), rankOf(face)];
+  const parts = isWild(face) ? [face === "W4" ? "Wild +4" : cardName(face)] : [shape(face[0]), rankOf(face)];
   return named(element("span", `chip ${face[0]}`, ...parts), face);
 }
 

@@ -2,11 +2,18 @@
 
 const EARLIER_SHOWN = 30;
 const MOST_MARKS = 60;
-const MARKS = { fault: "Fault", round: "New round", missed: "Missed UNO", challenge: "Challenge", uno: "UNO call" };
+const MARKS = {
+  fault: "Fault",
+  round: "New round",
+  missed: "Missed UNO",
+  challenge: "Challenge",
+  uno: "UNO call",
+};
 
 function drawNow({ position, step, over }) {
   const round = game.target && position.scores.length;
-  const title = round ? `Round ${round}, ${game.ownScoring ? "until someone has" : "first to"} ${game.target}` : "";
+  const goal = game.ownScoring ? `fewest points when one has ${game.target}` : `first to ${game.target}`;
+  const title = round ? `Round ${round}, ${goal}` : "";
   byId("now").replaceChildren(title && element("h2", "", title), ...sentences(step), over ? verdict() : "");
 }
 
