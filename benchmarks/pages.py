@@ -2,6 +2,7 @@
 
 The ladder is a round robin of 46 bots with 1,000 games a match. A real server answers over loopback, and
 each request waits until the standings that it keeps have expired, so that none is answered from memory.
+The variables BOTS and GAMES give the ladder another shape.
 """
 
 import itertools
@@ -60,21 +61,23 @@ def _paths(total: int, last_game: str) -> list[str]:
 def _time_pages(ladder: Path, paths: list[str]) -> float:
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
-    def seconds_for(address: str) -> float:
+    def seconds_for(address: str) -> tuple[float, float]:
+        """On the clock, and of the processor. The latter is what to go by on a busy machine."""
         time.sleep(FRESH_FOR)
-        began = time.perf_counter()
+        began, used = time.perf_counter(), time.process_time()
         with direct.open(address) as response:
             response.read()
-        return time.perf_counter() - began
+        return time.perf_counter() - began, time.process_time() - used
 
     slowest = 0.0
     with Server(ladder, "127.0.0.1", 0) as server:
         thread = threading.Thread(target=server.run, daemon=True)
         thread.start()
-        print(f"{'':36} median  slowest of {REQUESTS}, in ms")
+        print(f"{f'ms, of {REQUESTS} requests':36}{'median':>9}{'slowest':>9}{'most CPU':>9}")
         for path in paths:
-            times = [seconds_for(server.address + path[1:]) for _ in range(REQUESTS)]
-            print(f"{path:36} {statistics.median(times) * 1000:6,.0f} {max(times) * 1000:8,.0f}")
+            times, cpu = zip(*(seconds_for(server.address + path[1:]) for _ in range(REQUESTS)), strict=True)
+            figures = (statistics.median(times), max(times), max(cpu))
+            print(f"{path:36}" + "".join(f"{seconds * 1000:9,.0f}" for seconds in figures))
             slowest = max(slowest, *times)
         server.stop()
         thread.join()

@@ -27,7 +27,7 @@ class Access:
         self._app = app
         self._shared = shared
         self._headers = {
-            "content-security-policy": f"{policy()}; frame-ancestors 'none'",
+            "content-security-policy": policy("served") + "; frame-ancestors 'none'",
             "x-content-type-options": "nosniff",
             "referrer-policy": "no-referrer",
             "cache-control": "no-cache",

@@ -7,6 +7,7 @@ import base64
 import hashlib
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 _FOLDER = Path(__file__).parent / "static"
 _PARTS = {
@@ -34,14 +35,16 @@ def data_address(name: str) -> str:
     return "data:image/svg+xml;base64," + base64.b64encode(asset(name).encode()).decode()
 
 
-def policy(*, inline: bool = False) -> str:
-    """The content security policy. A page that carries the viewer `inline` may run just that text."""
-    script, style, image, connect = (
-        (_hash("viewer.js"), _hash("viewer.css"), "data:", "'none'") if inline else ("'self'",) * 4
-    )
+def policy(form: Literal["served", "site", "single"]) -> str:
+    """The content security policy. A single file may run just the text of the viewer that it carries."""
+    if form == "single":
+        script, style, image = _hash("viewer.js"), _hash("viewer.css"), "data:"
+    else:  # whether 'self' covers the other files on a disk is left to each browser
+        script = style = image = "'self' file:" if form == "site" else "'self'"
+    server = "'self'" if form == "served" else "'none'"
     return (
         f"default-src 'none'; script-src {script}; style-src {style}; img-src {image}; "
-        f"connect-src {connect}; form-action {connect}; base-uri 'none'"
+        f"connect-src {server}; form-action {server}; base-uri 'none'"
     )
 
 

@@ -38,9 +38,8 @@ class Reader:
         with self._lock:
             if self._kept is None or time.monotonic() >= self._expires or running != self._running:
                 try:
-                    ladder = load_ladder(self._ladder)
+                    self._kept = ladder_standings(load_ladder(self._ladder), store)
                 except InputError as error:  # the organiser's mistake, and not the visitor's
                     raise ArenaError(str(error)) from error
-                self._kept = ladder_standings(ladder, store)
                 self._expires, self._running = time.monotonic() + FRESH_FOR, running
             return self._kept

@@ -20,6 +20,8 @@ class Server:
     def __init__(self, ladder: Path, host: str, port: int | None) -> None:
         """With no port given it takes the first of `USUAL_PORTS` that is free."""
         self._socket = _listen(host, USUAL_PORTS if port is None else range(port, port + 1))
+        # Connections inherit this. Without it, the body of each answer would wait 40 ms behind its headers.
+        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         address, port = self._socket.getsockname()[:2]
         self.shared = not is_loopback(address)
         if address in ("0.0.0.0", "::"):
