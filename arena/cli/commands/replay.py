@@ -60,7 +60,7 @@ def _find(game_id: str | None, file: Path | None, ladder: Path, *, private: bool
     import os.path
 
     if game_id and not file and os.path.isfile(game_id):  # noqa: PTH113 (Path raises for a long name)
-        game_id, file = None, Path(game_id)
+        file, game_id = Path(game_id), None
     if file:
         from arena.record.replay import replay_json
         from arena.report.replay_files import saved_game
