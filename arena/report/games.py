@@ -8,7 +8,7 @@ from arena.record.feats import Feat
 from arena.record.game import LUCK_SCALE
 from arena.record.identity import Version
 from arena.report.figures import Json
-from arena.report.scope import Among, chosen_season, matches_of
+from arena.report.scope import Among, chosen_season, in_order, matches_of
 from arena.store.games import StoredGame
 from arena.store.store import Store
 from arena.text import plural
@@ -145,7 +145,7 @@ def _among(store: Store, wanted: GameFilter) -> Among:
     if wanted.lost and wanted.bot is None:
         raise InputError("every game is lost by somebody: name the bot whose losses you want, with --bot.")
     season = chosen_season(store, wanted.season)
-    matches = store.matches.of(season, voided=wanted.voided) if season else []
+    matches = in_order(store.matches.of(season, voided=wanted.voided)) if season else []
     if wanted.against is not None:
         matches = [match for match, _ in matches_of(store, wanted.against, matches)]
     if wanted.bot is None:
@@ -156,7 +156,7 @@ def _among(store: Store, wanted: GameFilter) -> Among:
 def _highlight(feat: Feat, value: int, unit: str, game: GameLine) -> Highlight:
     if feat is Feat.LUCKIEST:
         share = value / LUCK_SCALE
-        return Highlight(feat, share, f"luck was {share:.2f} of the win", game)
+        return Highlight(feat, share, f"won with luck of {share:+.2f}", game)
     words = (
         f"lasted {plural(value, 'turn')}"
         if feat is Feat.LONGEST

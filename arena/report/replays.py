@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from arena.record.game import Record
 from arena.record.identity import game_id
 from arena.record.replay import Origin, Replay, replay_json
+from arena.report.scope import in_order
 from arena.store.games import StoredGame
 from arena.store.matches import Match
 from arena.store.store import Store
@@ -22,7 +23,7 @@ def stored_replay(store: Store, game: StoredGame, *, private: bool = False) -> R
 
 def every_replay(store: Store, *, private: bool = False) -> Iterator[Replay]:
     """Those of earlier seasons and of voided matches too, match by match."""
-    for match in store.matches.all():
+    for match in in_order(store.matches.all()):
         origin = origin_of(store, match)
         for batch in store.games.batches(match):
             for record in batch:

@@ -50,6 +50,13 @@ def matches_of(store: Store, bot: str, matches: Sequence[Match]) -> Among:
     return among
 
 
+def in_order(matches: Iterable[Match]) -> list[Match]:
+    """An order that does not depend on which worker was quicker."""
+    return sorted(
+        matches, key=lambda each: (each.season, each.key.stage, each.key.meeting, each.key, each.id)
+    )
+
+
 def without_withdrawn(matches: Sequence[Match], entries: Iterable[Entry]) -> list[Match]:
     """The matches that the standings rest on."""
     withdrawn = {entry.name for entry in entries if entry.status is Status.WITHDRAWN}

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from arena.errors import InputError
 from arena.record.game import Record
 from arena.record.identity import game_id, parse_game_id
 from arena.stats.tally import Tally
 from arena.store.bests import Bests
-from arena.store.database import Database
+from arena.store.database import DamagedStore, Database
 from arena.store.matches import Match, Matches
 from arena.store.rows import from_columns, to_columns
 from arena.store.spans import Spans
@@ -87,8 +87,7 @@ class Games:
         query = f"{_RECORDS} WHERE match = ? AND number > ? {only} ORDER BY number LIMIT {_BATCH}"
         last = -1
         while rows := self._database.rows(query, match.id, last):
-            with self._database.decoding(f"a game of match {match.tag}"):
-                batch = [from_columns(*row) for row in rows]
+            batch = self._decoded(match, rows)
             yield batch
             last = batch[-1].number
 
@@ -134,6 +133,16 @@ class Games:
                 found += [self.get(match, number) for (number,) in rows]
             total += count
         return total, found
+
+    def _decoded(self, match: Match, rows: list[Any]) -> list[Record]:
+        records = []
+        for row in rows:
+            try:
+                records.append(from_columns(*row))
+            except (ValueError, TypeError) as error:
+                symptom = f"game {game_id(match.tag, row[0])} cannot be read"
+                raise DamagedStore(self._database.path, symptom) from error
+        return records
 
     def _insert(self, match: Match, records: list[Record]) -> None:
         first = self._database.value("SELECT coalesce(max(id), 0) + 1 FROM records")

@@ -9,6 +9,7 @@ from arena.record.game import Fault, Note, Record
 
 _SANDBOXES = ("docker", "process")
 _NO_WINNER = 255
+_CHECKSUM_SIZE = 4
 # The first byte of the figures holds these flags, and the number of seats below them.
 _WIDE, _UNPLAYED, _PROCESS, _SEATS = 0x80, 0x40, 0x20, 0x1F
 
@@ -38,18 +39,24 @@ def to_columns(record: Record) -> tuple[bytes, bytes, bytes | None]:
         figures = _layout(head).pack(head, *values)
     except struct.error:
         figures = _layout(head | _WIDE).pack(head | _WIDE, *values)
+    remarks = None
     if record.faults or record.notes:
-        return figures, record.events, zlib.compress(json.dumps([record.faults, record.notes]).encode())
-    return figures, record.events, None
+        remarks = zlib.compress(json.dumps([record.faults, record.notes]).encode())
+    return figures + _checksum(figures, record.events, remarks), record.events, remarks
+
+
+def _checksum(figures: bytes, events: bytes, remarks: bytes | None) -> bytes:
+    """SQLite checks no content, and one wrong bit can turn a game into another that reads just as well."""
+    return zlib.crc32(figures + events + (remarks or b"")).to_bytes(_CHECKSUM_SIZE, "little")
 
 
 def from_columns(number: int, figures: bytes, events: bytes, remarks: bytes | None) -> Record:
     """The inverse of `to_columns`. It raises ValueError for anything else."""
-    try:
-        head, winner, *values = _layout(figures[0]).unpack(figures)
-        faults, notes = json.loads(zlib.decompress(remarks)) if remarks else ((), ())
-    except (IndexError, struct.error, zlib.error) as error:
-        raise ValueError("the record is damaged") from error
+    figures, checksum = figures[:-_CHECKSUM_SIZE], figures[-_CHECKSUM_SIZE:]
+    if not figures or checksum != _checksum(figures, events, remarks):
+        raise ValueError("the record is damaged")
+    head, winner, *values = _layout(figures[0]).unpack(figures)
+    faults, notes = json.loads(zlib.decompress(remarks)) if remarks else ((), ())
     seats = head & _SEATS
     turns = values.pop(2 * seats)
     seating, places, scores, decisions, thinking, slowest, luck = (

@@ -67,7 +67,7 @@ CREATE UNIQUE INDEX standing_matches ON matches (season, key) WHERE voided IS NU
 -- so that a filter can read a million of them without touching a record.
 CREATE TABLE records (
     id INTEGER PRIMARY KEY,
-    figures BLOB NOT NULL,
+    figures BLOB NOT NULL,  -- ends with a checksum of all three
     events BLOB NOT NULL,
     remarks BLOB
 );

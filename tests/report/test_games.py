@@ -95,6 +95,11 @@ def test_export_writes_every_game_and_nothing_private_unasked(organiser):
     assert organiser("export", "-", "--private").stdout.count("let me think") == 18
 
 
+def test_the_order_of_the_games_is_not_that_of_their_arrival(organiser, store):
+    late = fill(store, ["abe", "bob"], 1)
+    assert organiser.games()[0]["id"] == listed(organiser)["games"][0]["id"] == f"{late.tag}-0"
+
+
 def test_an_export_that_fails_leaves_the_last_one(organiser, store):
     (organiser.folder / "all.jsonl").write_text("the last one")
     store._database.write("UPDATE records SET events = x'01ff' WHERE id = 20")

@@ -36,14 +36,11 @@ def test_the_revealed_seed_has_the_hash_that_the_standings_showed(organiser, sto
     ("tampering", "words"),
     [
         ("UPDATE seasons SET seed = 'another'", "is not what the seed"),
-        (
-            "UPDATE records SET events = (SELECT events FROM records WHERE id = 5) WHERE id = 7",
-            "game {tag}-2:",
-        ),
+        ("UPDATE games SET record = 5 WHERE record = 7", "game {tag}-2: event"),
         ("DELETE FROM games WHERE match = 2 AND number = 3", "other games (10) than it has counted (11)"),
-        ("UPDATE records SET remarks = NULL WHERE id = 7", "totals are not the sum of its games"),
+        ("UPDATE games SET record = 15 WHERE record = 7", "totals are not the sum of its games"),
         ("UPDATE packages SET archive = x'00'", "ann@1: its files do not have the hash"),
-        ("UPDATE records SET figures = x'00' WHERE id = 7", "is damaged"),
+        ("UPDATE records SET remarks = NULL WHERE id = 7", "is damaged (game {tag}-2 "),
     ],
 )
 def test_a_changed_store_fails(organiser, store, match, tampering, words):

@@ -33,6 +33,15 @@ def test_a_record_comes_back_as_it_was(record):
     assert from_columns(record.number, *to_columns(record)) == record
 
 
+def test_any_wrong_bit_in_a_record_is_noticed():
+    columns = to_columns(GAMES[0])
+    for at, column in enumerate(columns):
+        for bit in range(8 * len(column)):
+            spoilt = (int.from_bytes(column) ^ 1 << bit).to_bytes(len(column))
+            with pytest.raises(ValueError, match="damaged"):
+                from_columns(0, *columns[:at], spoilt, *columns[at + 1 :])
+
+
 def test_neither_order_nor_repeats_change_what_is_stored(store):
     in_order = store.games.add(fill(store, "ab", 0), GAMES)
     jumbled = fill(store, "cd", 0)

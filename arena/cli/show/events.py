@@ -78,7 +78,7 @@ def _sentence(event: ReplayEvent, rules: Rules) -> str:
             verb = "jumps in with" if event.get("jump_in") else "plays"
             deeds = [f"{{seat}} {verb} {{card}}"]
             deeds += ["names {color}"] * event["card"].startswith("W") + ["calls UNO!"] * event["uno"]
-            return " and ".join(deeds)
+            return " and ".join(filter(None, [", ".join(deeds[:-1]), deeds[-1]]))
         case "draw":
             return "{seat} has nothing to draw" if event.get("cards") == [] else _DRAWS[event.get("reason")]
         case "challenge":

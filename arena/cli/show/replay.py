@@ -56,7 +56,7 @@ def _show_events(events: Sequence[ReplayEvent], names: Sequence[str], rules: Rul
             line = _with_hand(line, hands[event["seat"]], column)
         elif event["kind"] == "score" and rules.target:
             totals[event["seat"]] += event["points"]
-            line.append(f", and has {totals[event['seat']]:,} of {rules.target:,}")
+            line.append(f", for a total of {totals[event['seat']]:,}")
         show_line(line)
         for detail in event.get("detail", "").splitlines():
             show_line(f"    {detail}", "dim")
