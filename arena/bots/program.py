@@ -78,7 +78,8 @@ def _read_command(files: Files) -> tuple[str, ...]:
         return ("python", *rest)
     path = str(PurePosixPath(first))
     if path not in files:
-        hint = "Folders named target are left out: copy it beside bot.yaml." if "target/" in path else ""
+        hint = "If it is compiled, build it first." if first.startswith("./") else ""
+        hint = "Folders named target are left out: copy it beside bot.yaml." if "target/" in path else hint
         raise node.error(
             f'the command must begin with python or a file of the bot, not "{first}". {hint}'.strip()
         )
