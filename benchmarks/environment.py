@@ -19,7 +19,7 @@ def aec() -> Rate:
         env.reset()
         for _ in env.agent_iter():
             observed, _, over, _, _ = env.last()
-            legal = observed["action_mask"].nonzero()[0].tolist()
+            legal = observed["action_mask"].view(bool).nonzero()[0].tolist()
             env.step(None if over else choose(legal[:-1] or legal))
             steps += not over
     seconds = time.perf_counter() - began

@@ -5,11 +5,11 @@ from functools import lru_cache
 
 from arena_sdk.engine import moves
 from arena_sdk.engine.cards import COLORS, FIRST_EXTRA, WILD
-from arena_sdk.engine.moves import plays_of, unpack_legal
+from arena_sdk.engine.moves import plays_of
 from arena_sdk.learn.layout import ACTION_COUNT, ACTIONS, FACES
 
 NO_MOVE = 0
-_FIRST_TARGET = ACTIONS["target"].start
+FIRST_TARGET = ACTIONS["target"].start
 
 
 class Numbering:
@@ -31,20 +31,20 @@ class Numbering:
         self._actions = {code: action for action, code in enumerate(self._codes)}
 
     def action(self, code: int, others: Sequence[int]) -> int:
-        return self._actions[code] if code < moves.TARGET else _FIRST_TARGET + others.index(code & 0xFF)
+        return self._actions[code] if code < moves.TARGET else FIRST_TARGET + others.index(code & 0xFF)
 
     def code(self, action: int, others: Sequence[int]) -> int:
         if not 0 <= action < ACTION_COUNT:
             raise ValueError(f"actions run from 0 to {ACTION_COUNT - 1}, so {action} is none")
-        place = action - _FIRST_TARGET
+        place = action - FIRST_TARGET
         if place < 0:
             return self._codes[action]
         return moves.TARGET | others[place] if place < len(others) else NO_MOVE
 
-    def mask(self, legal: bytes, others: Sequence[int]) -> bytearray:
-        mask = bytearray(ACTION_COUNT)
-        for code in unpack_legal(legal).codes if legal else ():
-            mask[self.action(code, others)] = 1
+    def mask(self, legal: Sequence[int], others: Sequence[int]) -> bytearray:
+        mask, actions = bytearray(ACTION_COUNT), self._actions
+        for code in legal:
+            mask[actions[code] if code in actions else self.action(code, others)] = 1
         return mask
 
 

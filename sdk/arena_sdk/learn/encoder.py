@@ -12,7 +12,7 @@ class Encoder:
     """Turns a `Turn` into numbers, and a number into a `Move`, in one way for all rules and seat counts.
 
     A version's numbers never change, so keep it with the weights. They come as bytes, which
-    `numpy.array(numbers, "float32")` reads.
+    `numpy.array` reads as `uint8`.
 
     >>> from arena_sdk.testing import turn_at
     >>> encoder, turn = Encoder(version=1), turn_at("R1 R1 G2", top="R5")
@@ -42,7 +42,7 @@ class Encoder:
 
     def mask(self, turn: Turn) -> bytearray:
         """1 for each legal action."""
-        return _observer(turn).numbering.mask(turn._view.legal, _others(turn))
+        return _observer(turn).numbering.mask([move.code for move in turn.legal], _others(turn))
 
     def move(self, turn: Turn, action: int) -> Move:
         """Raises ValueError unless the action is legal."""

@@ -1,6 +1,5 @@
 """One game in numbers, for both environments."""
 
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -13,28 +12,23 @@ from arena_sdk.engine.penalties import Penalties
 from arena_sdk.engine.rounds import new_game
 from arena_sdk.engine.rules import Rules
 from arena_sdk.engine.table import Table
-from arena_sdk.learn.actions import Numbering, others_in_order
+from arena_sdk.learn.actions import FIRST_TARGET, others_in_order
 from arena_sdk.learn.layout import ACTION_COUNT, OBSERVATION_SIZE
 from arena_sdk.learn.observer import Observer
 
-Observation = NDArray[np.float32]
+Observation = NDArray[np.uint8]
 Mask = NDArray[np.int8]
 
 _PENALTIES = Penalties()
-_BYTE, _FLOAT = np.dtype(np.uint8), np.dtype(np.float32)
+_UINT8, _INT8 = np.dtype(np.uint8), np.dtype(np.int8)
 
 
 def observation_space() -> spaces.Space[Any]:
-    return spaces.Box(0, 255, (OBSERVATION_SIZE,), np.float32)
+    return spaces.Box(0, 255, (OBSERVATION_SIZE,), np.uint8)
 
 
 def action_space() -> "spaces.Discrete[np.int64]":
     return spaces.Discrete(ACTION_COUNT)
-
-
-@lru_cache(maxsize=1 << 14)
-def _mask(numbering: Numbering, legal: bytes, others: tuple[int, ...]) -> Mask:
-    return np.frombuffer(numbering.mask(legal, others), np.int8)
 
 
 class Episode:
@@ -48,15 +42,15 @@ class Episode:
         observer, s = self._observer, self.table.state
         observer.watch(s.log[self._watched :])
         self._watched = len(s.log)
-        decision, legal = (s.decision, s.legal.packed) if seat == self.table.seat else (0, b"")
+        decision, legal = (s.decision, s.legal.codes) if seat == self.table.seat else (0, ())
         others = others_in_order(seat, s.direction, s.playing)
         numbers = observer.observation(seat, others, s.hands, decision, s)
-        return np.frombuffer(numbers, _BYTE).astype(_FLOAT), _mask(observer.numbering, legal, others).copy()
+        return np.frombuffer(numbers, _UINT8), np.frombuffer(observer.numbering.mask(legal, others), _INT8)
 
     def act(self, action: int) -> dict[str, str]:
         """Move for the seat that is asked, calling UNO. Returns the step's `info`."""
         s = self.table.state
-        others = others_in_order(s.seat, s.direction, s.playing)
+        others = others_in_order(s.seat, s.direction, s.playing) if action >= FIRST_TARGET else ()
         reason = self.table.answer(self._observer.numbering.code(int(action), others) | CALL)
         return {"illegal": reason} if reason else {}
 

@@ -15,19 +15,8 @@ _TOP, _DISCARDS, _OWED, _COUNTS, _SCORES, _KNOWN = (
 # Colours and decisions count from 1.
 _COLOR, _BEFORE, _DECISION = (OBSERVATION[part].start - 1 for part in ("color", "color_before", "decision"))
 _LACKS_AT = [slice(start, start + 4) for start in range(OBSERVATION_SIZE)[OBSERVATION["lacks"]][::4]]
-_FLAG = (0, 1, 1 << 8, 1 << 16, 1 << 24)
-_RARER = {
-    log.ROUND,
-    log.FLIP,
-    log.COLOR,
-    log.CHALLENGE,
-    log.PEEK,
-    log.SEE,
-    log.HAND,
-    log.GIVE,
-    log.REFILL,
-    log.SCORE,
-}
+_IDLE = {log.DEAL, log.SKIP, log.REVERSE, log.ACCEPT, log.PASS}
+"""The frequent events that change nothing here."""
 _MOST = 255
 
 
@@ -59,8 +48,7 @@ class Observer:
         self._top = self._color = self._color_before = 0
         self._discards = bytearray(OBSERVATION_SIZE)
         """Laid out as an observation, so that each begins as a copy of it."""
-        self._lacks = [0] * len(self._scores)
-        """By seat, a byte for each colour."""
+        self._lacks = [bytearray(4) for _ in self._scores]
         self._known: dict[int, dict[int, list[int]]] = {}
         """The faces that were seen, by their holder and then by who saw them."""
 
@@ -73,14 +61,14 @@ class Observer:
                 self._color_before = self._color
                 card = self._top = event >> 16 & 0xFF
                 color = self._color = COLOR_OF[card] or event >> 24 & log.NAMED
-                self._lacks[seat] &= ~_FLAG[color]
+                self._lacks[seat][color - 1] = 0
                 if seat in self._known:
                     self._forget(seat, self._face_of[card])
             elif kind == log.DRAW:
-                self._lacks[seat] |= _FLAG[self._color]
+                self._lacks[seat][self._color - 1] = self._color > 0
             elif kind == log.TAKE:
-                self._lacks[seat] = 0
-            elif kind in _RARER:
+                self._lacks[seat] = bytearray(4)
+            elif kind not in _IDLE:
                 self._rarer_event(*log.parts(event))
 
     def _forget(self, holder: int, face: int) -> None:
@@ -102,7 +90,7 @@ class Observer:
                 self._known.setdefault(extra, {}).setdefault(seat, []).append(self._face_of[value])
             case log.HAND | log.GIVE:
                 self._known.pop(seat, None)
-                self._lacks[seat if kind == log.HAND else extra] = 0
+                self._lacks[seat if kind == log.HAND else extra] = bytearray(4)
             case log.REFILL:
                 self._discards[OBSERVATION["discards"]] = bytes(FACES)
             case log.SCORE:
@@ -126,8 +114,7 @@ class Observer:
             numbers[_OWED] = min(position.owed, _MOST)
         for place, other in enumerate(others):
             numbers[_COUNTS + place] = len(hands[other])
-            if self._lacks[other]:
-                numbers[_LACKS_AT[place]] = self._lacks[other].to_bytes(4, "little")
+            numbers[_LACKS_AT[place]] = self._lacks[other]
         if self._known or self._target:
             self._add_known_and_scores(numbers, seat, others)
         return numbers
