@@ -20,8 +20,5 @@ def main() -> None:
             before = _ticks()
             outcome = arena("match", thinker, rival, "--games", games)
             idle, total = (now - then for now, then in zip(_ticks(), before, strict=True))
-            print(
-                f"  => 20 ms a turn, against {title}: {1 - idle / total:.0%} busy for {outcome.seconds:.0f} s",
-                end="",
-            )
-            print("; the aim is 85%", flush=True)
+            busy = f"{1 - idle / total:.0%} busy for {outcome.seconds:.0f} s"
+            print(f"  => 20 ms a turn, against {title}: {busy}; the aim is 85%", flush=True)

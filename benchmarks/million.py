@@ -14,9 +14,7 @@ def _measure(games: int) -> tuple[float, float, float]:
 
     rate = two_randoms(games, look).rate.games
     command, referee = (peak / 2**20 for peak in peaks.values())
-    print(
-        f"  {games:,} games: {rate:,.0f} games/s, {command:.0f} MiB in the command, {referee:.0f} in a referee"
-    )
+    print(f"  {games:,} games: {rate:,.0f} games/s, {command:.0f} MiB (command), {referee:.0f} MiB (referee)")
     return rate, command, referee
 
 

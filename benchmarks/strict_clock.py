@@ -39,7 +39,7 @@ def _call_echo(address: str) -> Rate:
     outbox: SimpleQueue[bytes | None] = SimpleQueue()
     with grpc.insecure_channel(address) as channel:
         call = channel.stream_stream("/bare/Echo", None, None)
-        replies = call(iter(outbox.get, None), wait_for_ready=True)
+        replies = iter(call(iter(outbox.get, None), wait_for_ready=True))
         outbox.put(bytes(40))
         message = next(replies)
         began = time.perf_counter()
