@@ -42,6 +42,9 @@ def worth(move: Move, hand: tuple[Card, ...], turn: Turn) -> float:
         nearly_out = sum(not other.is_wild for other in rest) <= 1
         attack = card.symbol == "W4" and threat <= 2
         return 1.5 * held(hand, move.color) - 4 + 4 * nearly_out + 6 * (threat == 1) + 6 * attack
+    if turn.rules.seven_zero and card.number in (0, 7):  # we get another seat's hand for ours
+        smallest = min(count for seat, count in enumerate(turn.counts) if count and seat != turn.seat)
+        return 12 if len(rest) > (smallest if card.number else turn.counts[turn.previous_seat]) else 1
     # A card whose symbol we hold in another colour is a way to change colour later.
     bridges = sum(other.symbol == card.symbol and other.color != card.color for other in rest)
     if card.number is not None:

@@ -1,5 +1,6 @@
 """Games in one process, and the hooks that they call."""
 
+import sys
 from collections import Counter
 
 import pytest
@@ -108,12 +109,19 @@ def test_an_illegal_move_is_raised_with_the_position_and_the_rule():
         play_games([Stubborn, First], games=1)
 
 
-def test_bots_in_files_of_the_same_name_stay_apart(tmp_path):
-    for name in ("Ann", "Bob"):
-        (tmp_path / name).mkdir()
-        (tmp_path / name / "bot.py").write_text(f"from arena_sdk import Bot\nclass {name}(Bot): ...")
-    assert load_bot(tmp_path / "Ann") is load_bot(str(tmp_path / "Ann/bot.py"))
-    assert [load_bot(tmp_path / name).__name__ for name in ("Ann", "Bob")] == ["Ann", "Bob"]
+def test_two_versions_of_a_bot_each_get_their_own_files(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    source = "import own_model\nfrom arena_sdk import Bot\nclass Mine(Bot):\n    version = own_model.VERSION"
+    for version in ("old", "new"):
+        (tmp_path / version).mkdir()
+        (tmp_path / version / "own_model.py").write_text(f"VERSION = {version!r}")
+        (tmp_path / version / "bot.py").write_text(source)
+    assert load_bot(tmp_path / "old") is load_bot(str(tmp_path / "old/bot.py"))
+    assert [load_bot(tmp_path / version).version for version in ("old", "new")] == ["old", "new"]
+
+
+def test_a_score_names_its_bot_as_it_was_given():
+    assert [score.bot for score in play_games([First, "random"], games=1)] == ["First", "random"]
 
 
 @pytest.mark.parametrize(

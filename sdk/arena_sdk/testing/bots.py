@@ -1,7 +1,8 @@
 """Turns a name, a path or a class into a bot that is ready to play."""
 
+import pkgutil
+import sys
 from functools import cache
-from itertools import count
 from pathlib import Path
 
 from arena_sdk import loading
@@ -13,18 +14,28 @@ MOVE_TIME = 0.1
 TIME_BANK = 1.0
 """The arena's default limits, in seconds. Here a bot can read them, but is not held to them."""
 
-_module_numbers = count(1)
+_files: list[Path] = []
+_loaded: set[type[Bot]] = set()
 
 
 def load_bot(bot: AnyBot) -> type[Bot]:
     """The class of an example bot's name, a `.py` file or a bot's folder. Its `on_load` has run, once."""
-    if isinstance(bot, str | Path):
-        return _loaded(_class_in(_find(bot)))
-    if not (isinstance(bot, type) and issubclass(bot, Bot)):
+    bot_class = _class_in(_find(bot)) if isinstance(bot, str | Path) else bot
+    if not (isinstance(bot_class, type) and issubclass(bot_class, Bot)):
         raise TypeError(
             f"a bot is a Bot class (MyBot, not MyBot()), an example's name or a path, not {bot!r}"
         )
-    return _loaded(bot)
+    if bot_class not in _loaded:
+        bot_class.on_load()
+        _loaded.add(bot_class)
+    return bot_class
+
+
+def name_of(bot: AnyBot) -> str:
+    if isinstance(bot, str | Path):
+        file = _find(bot)
+        return file.parent.name if file.name == "bot.py" else file.stem
+    return bot.__name__
 
 
 def _find(bot: str | Path) -> Path:
@@ -47,10 +58,17 @@ def _examples() -> dict[str, Path]:
 
 @cache
 def _class_in(file: Path) -> type[Bot]:
-    return loading.load_bot(file, f"bot_{next(_module_numbers)}")
+    _forget_namesakes(file.parent)
+    _files.append(file)
+    return loading.load_bot(file, f"bot_{len(_files)}")
 
 
-@cache
-def _loaded(bot_class: type[Bot]) -> type[Bot]:
-    bot_class.on_load()
-    return bot_class
+def _forget_namesakes(folder: Path) -> None:
+    """Or a bot with a `model.py` would get that of an earlier bot, such as its own old version."""
+    names = {module.name for module in pkgutil.iter_modules([str(folder)])}
+    earlier = {file.parent for file in _files} - {folder}
+    for name, module in list(sys.modules.items()):
+        if (top := name.partition(".")[0]) in names:
+            origin = Path(getattr(module, "__file__", None) or "")
+            if any(origin.with_suffix("").is_relative_to(other / top) for other in earlier if origin.name):
+                del sys.modules[name]

@@ -13,7 +13,7 @@ from arena_sdk.engine.rounds import new_game
 from arena_sdk.engine.rules import Rules
 from arena_sdk.engine.table import Table
 from arena_sdk.player import Player, answers_in_batches, play_many
-from arena_sdk.testing.bots import MOVE_TIME, TIME_BANK, AnyBot, load_bot
+from arena_sdk.testing.bots import MOVE_TIME, TIME_BANK, AnyBot, load_bot, name_of
 from arena_sdk.turn import Turn
 
 _TABLES = 64
@@ -72,7 +72,7 @@ def play_games(
         for game in batch:
             if (winner := game.finish()) is not None:
                 wins[winner] += 1
-    return tuple(Score(bot.__name__, won, games) for bot, won in zip(classes, wins, strict=True))
+    return tuple(Score(name_of(bot), won, games) for bot, won in zip(bots, wins, strict=True))
 
 
 class _Game:
