@@ -55,7 +55,7 @@ def worth(move: Move, hand: tuple[Card, ...], turn: Turn) -> float:
 
 def runs_out(top: Card, hand: list[Card]) -> bool:
     """Whether skip after skip can empty `hand`, so that the opponent never moves again."""
-    if sum(card.symbol not in SKIPS for card in hand) > 1:
+    if len(hand) > 8 or sum(card.symbol not in SKIPS for card in hand) > 1:  # more would take too long
         return False
     for at, card in enumerate(hand):
         fits = top.is_wild or card.is_wild or card.color == top.color or card.symbol == top.symbol
