@@ -21,7 +21,7 @@ _SHORTEST_SECONDS = 0.5  # ten times what a block loses while its last tables fi
 _LONG_SECONDS = 2 * BLOCK_SECONDS
 _MOST_GAMES = 5000  # bounds a result's memory
 _FEWEST_UNTIMED, _MOST_UNTIMED = 32, 1000  # games in a block whose pace is not known yet
-_UNTIMED_GAME_SECONDS = 1.0  # a cautious guess, so that the first round of an even run is short
+_FIRST_ROUND_GAMES = 2  # of each match in an even run: few, since a bot may prove slow
 _CANDIDATES = 2000  # the matches among which a block is chosen, so that a huge ladder's choice stays cheap
 _GRACE_SECONDS = 10.0  # how long after the deadline the blocks in play are waited for
 
@@ -201,7 +201,7 @@ class Dispatcher:
         for job in jobs:
             if job.begun >= level:
                 break
-            pace = self.pace.of(job) or _UNTIMED_GAME_SECONDS
+            pace = BLOCK_SECONDS / (self.pace.games_in(job, BLOCK_SECONDS) or _FIRST_ROUND_GAMES)
             seconds += job.begun * pace
             paces += pace
             level = seconds / paces
@@ -216,7 +216,7 @@ class Dispatcher:
         games = min(self._block_games(job, pace, len(jobs), sharers), self._level - job.begun)
         seconds = min(BLOCK_SECONDS * (1.5 if pace else 1), (self._deadline - self._clock()) / 2)
         block = job.cut(int(games), max(seconds, 0.0))
-        expected = pace * len(block.numbers) if pace else _LONG_SECONDS + BLOCK_SECONDS
+        expected = min(pace * len(block.numbers), seconds + pace) if pace else _LONG_SECONDS + BLOCK_SECONDS
         job.seconds += expected
         load.take(job, expected)
         ticket = next(self._tickets)
@@ -245,7 +245,7 @@ class Dispatcher:
         if pace is None:
             return min(max(math.ceil(backlog / sharers), _FEWEST_UNTIMED), _MOST_UNTIMED)
         seconds = min(max(backlog * pace / (2 * len(self._loads)), _SHORTEST_SECONDS), BLOCK_SECONDS)
-        games = min(max(1, round(seconds / pace)), _MOST_GAMES)
+        games = min(max(1, round(self.pace.games_in(job, seconds) or 0)), _MOST_GAMES)
         return job.waiting if job.waiting < 1.25 * games else games
 
     def _land(self, ticket: int) -> _Flight:

@@ -65,6 +65,16 @@ def test_a_long_quick_match_is_cut_into_large_blocks_of_bounded_size():
     assert max(len(block.numbers) for _, block in pool.sent) < 7000
 
 
+def test_blocks_grow_where_a_game_is_slow_only_for_its_round_trips():
+    def far_away(worker, block, result):
+        records = result.records if pool.sent[1:] else result.records[:1]
+        return replace(result, records=records, seconds=result.seconds + 2 * BLOCK_SECONDS)
+
+    pool = SimulatedPool(workers=1, outcome=far_away)
+    numbers_played(dispatch(pool, job_of("a", "b", games=1000)))
+    assert len(pool.sent) < 10
+
+
 def test_quick_matches_are_not_cut_small():
     pool = SimulatedPool()
     games_by_match(dispatch(pool, *round_robin("abcdefghij", 200)))
