@@ -34,6 +34,7 @@ def _environment() -> Environment:
         "milliseconds": wording.milliseconds,
         "in_brief": wording.rules_in_brief,
         "duration": _duration,
+        "speed": _speed,
         "plural": plural,
         "shade": charts.shade,
         "bracket": charts.bracket,
@@ -49,6 +50,10 @@ def _as_text(value: object) -> object:
 
 def _signed(value: float) -> str:
     return wording.signed(value).replace("-", "\N{MINUS SIGN}")
+
+
+def _speed(rate: float) -> str:
+    return f"{rate:.1f}" if rate < 10 else f"{rate:,.0f}"
 
 
 def _duration(seconds: float) -> str:

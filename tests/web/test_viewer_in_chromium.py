@@ -201,6 +201,24 @@ def test_the_controls_and_the_address(page, watch):
     expect(page.locator("#view")).to_have_value("")
 
 
+@pytest.mark.parametrize("words", ["swaps hands", "is passed on"])
+def test_hands_that_change_owners_are_the_same_cards_so_that_they_travel(page, watch, words):
+    watch(game("party")[0])
+    before, after = page.evaluate(
+        """(words) => {
+            const ids = () => [...document.querySelectorAll(".hand")].map((hand) =>
+                [...hand.querySelectorAll(".card")].map((card) => card.dataset.id).sort());
+            let before;
+            const told = document.getElementById("now");
+            for (; !told.textContent.includes(words); forward.click()) before = ids();
+            return [before, ids()];
+        }""",
+        words,
+    )
+    assert before != after
+    assert sorted(before) == sorted(after)
+
+
 def test_pausing_stops_the_game(page, watch):
     watch(game("official")[0])
     pending = """() => {

@@ -24,12 +24,11 @@ function positionsAfter(steps, seats) {
     setHand(seat, now.hands[seat].filter((held) => held !== card));
     return card;
   };
-  const gather = () => (passedOn = now.hands.flatMap((hand, seat) => hand.map((card) => ({ card, seat }))));
-  const receive = (seat, face) => {
-    const twins = passedOn.filter(({ card }) => card.face === face);
-    const found = twins.find((twin) => twin.seat !== seat) ?? twins[0];
-    passedOn = passedOn.filter((each) => each !== found);
-    return found?.card ?? fresh([face])[0];
+  // A new hand is one of those passed on, if it has the same faces. After a shuffle none is.
+  const receive = (faces) => {
+    const isSame = (hand) => `${hand.map(({ face }) => face).sort()}` === `${faces.toSorted()}`;
+    const at = passedOn.findIndex(isSame);
+    return at < 0 ? fresh(faces) : passedOn.splice(at, 1)[0];
   };
 
   const effects = {
@@ -50,10 +49,10 @@ function positionsAfter(steps, seats) {
     reverse: () => (now.direction = -now.direction),
     refill: () => Object.assign(now, { pile: now.pile.slice(-1), discarded: 1 }),
     give: ({ seat, target, cards }) => add(target, cards.map((face) => take(seat, face))),
-    swap: gather,
-    rotate: gather,
-    shuffle_hands: gather,
-    hand: ({ seat, cards }) => setHand(seat, cards.map((face) => receive(seat, face))),
+    swap: ({ seat, target }) => (passedOn = [now.hands[target], now.hands[seat]]),
+    rotate: () => (passedOn = [...now.hands]),
+    shuffle_hands: () => (passedOn = []),
+    hand: ({ seat, cards }) => setHand(seat, receive(cards)),
     out: ({ seat }) => (now.out = [...now.out, seat]),
     forfeit: ({ seat }) => {
       setHand(seat, []);
