@@ -34,6 +34,8 @@ class SingleMatch:
                 ready += order.add(result.records)
                 for _, trouble in troubles.news(self._table.lineup, result, self._id):
                     self._notify(trouble)
+                for printed in troubles.prints(self._table.lineup, result):
+                    self._notify(printed)
             yield ready
 
     def replay(self, record: Record, private: bool) -> Replay:

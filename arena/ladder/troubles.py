@@ -32,6 +32,13 @@ class Troubles:
                 headline = f"{bot.name} forfeits the rest of the match: {reason}"
                 yield bot, headline + _excerpt(result.output[position])
 
+    def prints(self, lineup: Sequence[Version], result: BlockResult) -> Iterator[str]:
+        """For a match that keeps no log: the first output of each bot that no trouble has shown."""
+        troubled = {bot for bot, _ in self._told}
+        for bot, output in zip(lineup, result.output, strict=True):
+            if output.strip() and bot not in troubled and self._first(bot, "printed"):
+                yield f"{bot.name} printed this first (only a ladder keeps a whole log):{_excerpt(output)}"
+
     def _first(self, bot: Version, kind: str) -> bool:
         first = (bot, kind) not in self._told
         self._told.add((bot, kind))

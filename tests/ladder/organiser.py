@@ -25,7 +25,7 @@ class Eager(Bot):
 
 
 def write_bots(folder, *names, habit=""):
-    """`habit` tells `stand_in` how the bot plays: `crash`, `timeout` or `never starts`."""
+    """`habit` tells `stand_in` how the bot plays: `crash`, `timeout`, `prints` or `never starts`."""
     for name in names:
         (folder / f"{name}.py").write_text(f"# {name}: {habit}\n{EAGER}")
 
@@ -40,7 +40,6 @@ def stand_in(block):
     habits = [
         package.files()["bot.py"].decode().split("\n")[0].partition(": ")[2] for package in block.lineup
     ]
-    silence = ("",) * len(habits)
     if "never starts" in habits:
         broken = habits.index("never starts")
         output = tuple("ImportError: no such module\n" * (at == broken) for at in range(len(habits)))
@@ -51,7 +50,7 @@ def stand_in(block):
     for position, habit in enumerate(habits):
         if habit in ("crash", "timeout"):
             records = [_forfeited(record, record.seating.index(position), habit) for record in records]
-    return BlockResult(records, 2.0, silence)
+    return BlockResult(records, 2.0, tuple("thinking\n" * 99 * (habit == "prints") for habit in habits))
 
 
 def _forfeited(record, seat, kind):

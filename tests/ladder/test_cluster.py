@@ -1,5 +1,6 @@
 """`arena run --cluster`, on a real Dask cluster."""
 
+import json
 import signal
 import socket
 from contextlib import closing
@@ -53,7 +54,7 @@ def test_the_games_equal_a_local_runs_though_a_worker_is_killed(tmp_path, unbrok
     assert (standings, ladder.games()) == unbroken
 
 
-def test_the_games_equal_a_local_runs_over_tls_though_a_block_runs_twice(tmp_path, unbroken):
+def test_the_games_equal_a_local_runs_over_tls_though_a_block_runs_twice(tmp_path, unbroken, arena):
     ladder, tls = LiveLadder(tmp_path), tls_settings(tmp_path)
     with Cluster(tmp_path, tls) as cluster:
         cluster.add_worker("--preload", TWICE)
@@ -61,6 +62,8 @@ def test_the_games_equal_a_local_runs_over_tls_though_a_block_runs_twice(tmp_pat
         cluster.await_workers()
         assert cluster.address.startswith("tls://")
         assert (ladder.finish("--cluster", cluster.address, env=tls), ladder.games()) == unbroken
+        options = "--cluster", cluster.address, "--sandbox", "process", "--max-games", 10, "--json"
+        assert json.loads(arena("compare", "a.py", "b.py", *options, env=tls).stdout)["games"] == 10
         with pytest.raises(InputError, match="a tls:// address needs a certificate"):
             open_pool(None, cluster.address, print)
     assert (tmp_path / "cluster" / "played twice").exists()

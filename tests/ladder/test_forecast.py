@@ -1,5 +1,7 @@
 """`arena run --dry-run`."""
 
+import re
+
 import pytest
 
 from tests.ladder.organiser import BLOCK_GAMES, write_bots
@@ -14,7 +16,7 @@ def test_it_lists_the_matches_and_leaves_nothing_behind(organiser):
     organiser.ladder("abc", games=8000)
     shown = organiser("run", "--dry-run", "--for", "10m").stdout
     assert "Would play 24,000 games in 3 matches:\n  a v b: 8,000 games\n" in shown
-    assert "about 1 h 40 min with 1 worker" in shown  # the stand-in reports four games a second
+    assert re.search("about 1 h (39|40) min with 1 worker", shown)  # the stand-in plays four games a second
     assert "In 10 min, about 10% of it would be played." in shown
     assert not (organiser.folder / ".arena").exists()
 

@@ -51,6 +51,13 @@ def test_a_stored_version_can_play_against_todays_files(organiser):
     assert "KeyError: 'hand'" in done.stderr
 
 
+def test_a_little_of_what_a_bot_prints_is_shown_once(organiser):
+    write_bots(organiser.folder, "chatty", habit="prints")
+    notices = match(organiser, "chatty.py", "random", "--games", 20).stderr
+    assert notices.count("printed this") == notices.count("chatty printed this") == 1
+    assert 0 < notices.count("  | thinking\n") < 20
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -35,7 +35,7 @@ def match(
     bots: Annotated[
         list[str],
         typer.Argument(
-            metavar="BOT BOT...", help="One for each seat: an example bot, a path, NAME=PATH or NAME@VERSION."
+            metavar="BOT", help="One for each seat: an example bot, a path, NAME=PATH or NAME@VERSION."
         ),
     ],
     games: Annotated[

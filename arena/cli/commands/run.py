@@ -30,7 +30,7 @@ app = typer.Typer()
 @app.command()
 def run(
     file: Annotated[
-        Path | None, typer.Argument(metavar="[FILE]", help="The ladder file. The default is ladder.yaml.")
+        Path | None, typer.Argument(metavar="FILE", help="The ladder file. The default is ladder.yaml.")
     ] = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Say what would be played and about how long it would take.")
@@ -86,7 +86,9 @@ def _run(ladder: "Ladder", pool: "Pool", venue: "Venue", seconds: float | None, 
     from arena.store.store import Store
 
     with Store.for_writing(ladder.path) as store, store.running.lock():
-        dispatcher = Dispatcher(pool, notice, seconds, evenly=seconds is not None)
+        # A continuous ladder evens out its own games, and must not wait for a slow bot.
+        evenly = seconds is not None and all(stage.kind != "continuous" for stage in ladder.stages)
+        dispatcher = Dispatcher(pool, notice, seconds, evenly)
         under_way = LadderRun(ladder, store, dispatcher, venue, notice)
         if under_way.plan.matches:
             notice(f"Season {under_way.season.number}, seed hash {under_way.season.seed_hash}")

@@ -15,7 +15,7 @@ def submit(
     bots: Annotated[
         list[str],
         typer.Argument(
-            metavar="BOT...", help="A .py file, a folder, an archive or an example bot; or NAME=PATH."
+            metavar="BOT", help="A .py file, a folder, an archive or an example bot; or NAME=PATH."
         ),
     ],
     name: Annotated[
