@@ -99,7 +99,7 @@ def _remarks(ladder: Ladder, store: Store, season: Season, standings: Standings,
     for reason, tables in voided.items():
         whose = " v ".join(sorted(set.intersection(*tables)))
         matches = plural(len(tables), "match", "matches") + (f" of {whose}" if whose else "")
-        yield f"Voided, {matches}: {reason}"
+        yield f"Voided {matches}: {reason}"
     if ladder.anchor and standings.played and not standings.anchor:
         yield f"The anchor, {ladder.anchor}, has no rated game, so the ratings average 0."
     if not past and store.seasons.find(ladder.settings, ladder.seed) != season:
