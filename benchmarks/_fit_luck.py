@@ -24,11 +24,11 @@ from arena_sdk import Rules
 from benchmarks._games import play
 
 T, R = "tactician", "random"
-GAMES = {(T, T): 240_000, (T, R): 36_000, (R, R): 24_000, (T, T, T, T): 96_000}
+GAMES = {(T, T): 168_000, (T, R): 24_000, (R, R): 24_000, (T, T, T, T): 48_000}
 """Close contests between sound bots matter most."""
 GAMES_IN_BATCH = 120
 HIDDEN_UNITS = (96, 48)
-EPOCHS = 4
+EPOCHS = 6
 LEARNING_RATE = 0.004
 WEIGHT_DECAY = 0.05
 LAMBDA = 0.7

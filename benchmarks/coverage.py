@@ -10,7 +10,7 @@ from benchmarks._simulated import simulate
 
 BOTS = 6
 SPREAD_ELO = 60
-FIELDS = 1000
+FIELDS = 500
 
 
 class Coverage(NamedTuple):

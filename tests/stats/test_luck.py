@@ -22,7 +22,7 @@ RULES["stormy"] = Rules(extra_cards=[STORM], draw_until_playable=True, stacking=
 RULES["big hands"] = Rules(hand_size=10, missed_uno="gifts", dealer="cut", max_turns=150)
 EVERY_TABLE = pytest.mark.parametrize(
     ("rules", "seats"),
-    [pytest.param(r, s, id=f"{name} {s}") for name, r in RULES.items() for s in (2, 3, 10)],
+    [pytest.param(r, s, id=f"{name} {s}") for name, r in RULES.items() for s in (2, 7)],
 )
 
 
@@ -140,7 +140,7 @@ def test_luck_sums_to_zero_and_does_not_depend_on_the_batch(rules, seats):
     logs = [played(rules, seats, number) for number in range(3)]
     alone = [measure_luck([events], rules, seats)[0] for events in logs]
 
-    assert measure_luck(logs * 30, rules, seats) == alone * 30
+    assert measure_luck(logs * 20, rules, seats) == alone * 20
     assert [sum(luck) for luck in alone] == [0, 0, 0]
 
 

@@ -51,7 +51,7 @@ class Values:
 def openness(log_odds: NDArray[np.floating]) -> NDArray[np.floating]:
     """1 in an even game, and less as it is decided, when cards matter less. It is near 4p(1 - p)."""
     root = 8 / (8 + log_odds * log_odds)
-    return root * root
+    return np.asarray(root * root)
 
 
 def table_kind(seats: int) -> str:
