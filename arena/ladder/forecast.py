@@ -60,8 +60,13 @@ def forecast(ladder: Ladder, store: Store, pool: Pool, venue: Venue, notify: Not
         for job in _trial(jobs, dispatcher.pace):
             job.template = replace(job.template, sandbox=venue.admit(packages))
             dispatcher.add(job)
-        for _ in dispatcher.results():
-            pass
+        failures = {
+            job.names[position]: reason
+            for job, result in dispatcher.results()
+            for position, reason in result.given_up.items()
+        }
+        for name, reason in failures.items():
+            notify(f"{name} failed its trial. {reason}")
     except MachineError as error:
         notify(f"The bots could not be timed: {error}")
 

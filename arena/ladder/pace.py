@@ -22,19 +22,27 @@ class Workload(NamedTuple):
 
 
 class _Usage(NamedTuple):
-    """One bot's totals, in which old blocks fade."""
+    """Totals in which old blocks fade."""
 
     seconds: float = 0.0
     thinking: float = 0.0
     games: float = 0.0
 
+    def after(self, seconds: float, thinking: float, games: int) -> "_Usage":
+        return _Usage(
+            *(_MEMORY * old + new for old, new in zip(self, (seconds, thinking, games), strict=True))
+        )
+
 
 class Pace:
-    """A block's time is shared among its bots in proportion to their thinking."""
+    """A line-up that has played has its own pace. For any other it is the sum of its bots' shares.
+
+    A block's time is shared among its bots in proportion to their thinking.
+    """
 
     def __init__(self) -> None:
-        self._usage: dict[str, _Usage] = {}
-        self._cost: dict[str, float] = {}
+        self._lineups: dict[tuple[str, ...], _Usage] = {}
+        self._bots: dict[str, _Usage] = {}
 
     def learn(self, job: Job, result: BlockResult) -> None:
         if result.given_up or not result.records:
@@ -47,22 +55,21 @@ class Pace:
 
     def add(self, digests: Sequence[str], thinking: Sequence[float], seconds: float, games: int) -> None:
         """Count `games` games of one line-up, whose bots thought for so many microseconds each."""
+        lineup, total = tuple(digests), sum(thinking)
+        self._lineups[lineup] = self._lineups.get(lineup, _Usage()).after(seconds, total / 1e6, games)
         for bot, thought in zip(digests, thinking, strict=True):
-            new = seconds * (thought + 1) / (sum(thinking) + len(thinking)), thought / 1e6, games
-            old = self._usage.get(bot, _Usage())
-            usage = self._usage[bot] = _Usage(*(_MEMORY * a + b for a, b in zip(old, new, strict=True)))
-            self._cost[bot] = max(usage.seconds / usage.games, _FORFEIT_SECONDS)
+            share = (thought + 1) / (total + len(thinking))
+            self._bots[bot] = self._bots.get(bot, _Usage()).after(seconds * share, thought / 1e6, games)
 
     def knows(self, digest: str) -> bool:
-        return digest in self._cost
+        return digest in self._bots
 
     def of(self, job: Job) -> float | None:
         """The seconds that one game takes. None until each of its bots has played."""
         if job.given_up:
             return _FORFEIT_SECONDS
-        if not job.bots <= self._cost.keys():
-            return None
-        return sum(self._cost[bot] for bot in job.digests)
+        parts = self._parts(job)
+        return max(sum(part.seconds / part.games for part in parts), _FORFEIT_SECONDS) if parts else None
 
     def games_in(self, job: Job, seconds: float) -> float | None:
         """How many games a block of this length should offer.
@@ -72,24 +79,28 @@ class Pace:
         """
         if (pace := self.of(job)) is None:
             return None
-        known = (self._usage[bot] for bot in job.digests if bot in self._usage)
-        thinking = max(sum(usage.thinking / usage.games for usage in known), _FORFEIT_SECONDS)
+        thinking = max(sum(part.thinking / part.games for part in self._parts(job)), _FORFEIT_SECONDS)
         return max(seconds / pace, min(seconds / thinking, _FULL_BATCH))
 
     def workload(self, jobs: Iterable[Job]) -> Workload | None:
         """The time that all the games left will take. A bot not yet seen counts as a middling one."""
-        if not self._cost:
+        if not self._bots:
             return None
-        middling = sorted(self._cost.values())[(len(self._cost) - 1) // 2]
+        costs = {bot: max(each.seconds / each.games, _FORFEIT_SECONDS) for bot, each in self._bots.items()}
+        middling = sorted(costs.values())[(len(costs) - 1) // 2]
         seconds: defaultdict[str, float] = defaultdict(float)
         slow = set()
         for job in jobs:
-            if job.given_up:
-                continue
-            for name, bot in zip(job.names, job.digests, strict=True):
-                cost = self._cost.get(bot, middling)
-                seconds[name] += cost * job.left
-                if cost > max(3 * middling, _NOTICEABLE_SECONDS):
+            shares = [costs.get(bot, middling) for bot in job.digests]
+            scale = (self.of(job) or sum(shares)) / sum(shares)
+            for name, share in zip(job.names, shares, strict=True):
+                seconds[name] += scale * share * job.left
+                if scale * share > max(3 * middling, _NOTICEABLE_SECONDS):
                     slow.add(name)
         total = sum(seconds.values())
         return Workload(total, next((name for name in slow if seconds[name] > total / 2), None))
+
+    def _parts(self, job: Job) -> list[_Usage]:
+        if own := self._lineups.get(job.digests):
+            return [own]
+        return [self._bots[bot] for bot in job.digests] if job.bots <= self._bots.keys() else []

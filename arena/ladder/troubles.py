@@ -37,7 +37,7 @@ class Troubles:
         troubled = {bot for bot, _ in self._told}
         for bot, output in zip(lineup, result.output, strict=True):
             if output.strip() and bot not in troubled and self._first(bot, "printed"):
-                yield f"{bot.name} printed this first (only a ladder keeps a whole log):{_excerpt(output)}"
+                yield f"{bot.name} printed this, and perhaps more (a match keeps no log):{_excerpt(output)}"
 
     def _first(self, bot: Version, kind: str) -> bool:
         first = (bot, kind) not in self._told
@@ -48,7 +48,8 @@ class Troubles:
 def _excerpt(words: str) -> str:
     """The end of a bot's own words, from its last traceback on. They are indented, to mark them as its."""
     start = max(words.rfind("Traceback (most recent call last)"), 0)
-    lines = [line[:_LINE_LENGTH] for line in words[start:].strip().splitlines()]
+    own = (line for line in words[start:].strip().splitlines() if not line.startswith("[referee] "))
+    lines = [line[:_LINE_LENGTH] for line in own]
     if len(lines) > _LINES:
         lines[1 : 2 - _LINES] = ["..."]
     return "\n" + indent("\n".join(lines), "  | ", lambda _: True) if lines else ""

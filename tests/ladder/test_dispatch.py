@@ -7,6 +7,7 @@ import pytest
 from arena.errors import InputError, MachineError
 from arena.ladder.dispatch import BLOCK_SECONDS, TRIES, Dispatcher
 from arena.ladder.job import InOrder
+from arena.ladder.pace import Pace
 from arena.ladder.pool.inline import InlinePool
 from arena.worker.block import BlockResult
 from tests.ladder.simulated import SimulatedPool, job_of, record_of
@@ -122,6 +123,13 @@ def test_a_slow_bot_holds_up_no_other_match():
     status = dispatcher.status()
     assert status.dominant == "slow"
     assert status.seconds_left == pytest.approx(30_000 * 10.0 / 2, rel=0.5)
+
+
+def test_short_games_against_a_crashing_rival_do_not_hide_how_slow_a_bot_is():
+    pace, long = Pace(), job_of("slow", "a", games=100)
+    pace.add(["slow", "a"], [6e6, 1e3], seconds=6.0, games=1)
+    pace.add(["slow", "crashing"], [8e6, 1e3], seconds=8.0, games=200)
+    assert pace.workload([long]) == (pytest.approx(600), "slow")
 
 
 def test_nobody_dominates_among_equals():

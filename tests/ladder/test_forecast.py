@@ -48,6 +48,14 @@ def test_bots_with_stored_games_need_no_trial(organiser):
     assert not organiser.blocks
 
 
+def test_a_bot_that_cannot_start_is_named(organiser):
+    write_bots(organiser.folder, "broken", habit="never starts")
+    organiser.ladder(["a", "broken"])
+    forecast = organiser.run("--dry-run")
+    assert "broken failed its trial. it did not start" in forecast["notices"]
+    assert forecast["seconds"] is None
+
+
 def test_later_rounds_are_counted(organiser):
     organiser.ladder("abcd", format="knockout", games=11)
     forecast = organiser.run("--dry-run")

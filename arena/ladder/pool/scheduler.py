@@ -21,6 +21,11 @@ _ADDRESS = re.compile(r"((tcp|tls)://)?([\w.-]+|\[[0-9a-f:]+\]):(?P<port>\d{1,5}
 T = TypeVar("T")
 
 
+class _Client(distributed.Client):
+    def __del__(self) -> None:
+        """After a failed connection, Dask's would hold up the exit for 30 s, and print a traceback."""
+
+
 class Scheduler:
     def __init__(self, address: str) -> None:
         self.address = _checked(address)
@@ -82,9 +87,7 @@ def _connect(address: str) -> Any:
     try:
         return _within(
             _CONNECT_SECONDS + 1,
-            lambda: distributed.Client(
-                address, timeout=_CONNECT_SECONDS, set_as_default=False, security=security
-            ),
+            lambda: _Client(address, timeout=_CONNECT_SECONDS, set_as_default=False, security=security),
         )
     except Exception as error:  # Dask raises OSError, TypeError or RuntimeError, by how far it came
         cause = str(error.__cause__ or error).rpartition(">: ")[2] or "no reply"
