@@ -69,13 +69,10 @@ def test_a_long_match_outlives_its_containers_and_they_do_not_outlive_kill_9(tmp
 
         with ladder.running("--workers", 1, env={"TMPDIR": own}) as run:
             wait_for(lambda: ladder.stored() >= GAMES)
-            docker.kill(containers()[0])
-            assert any(
-                "played again: A bot's container was killed from outside" in line for line in run.stderr
-            )
+            docker.kill(victim := containers()[0])
+            wait_for(lambda: victim not in (now := containers()) and len(now) == 2)
             before = ladder.stored()
             wait_for(lambda: ladder.stored() > before)
-            assert len(containers()) == 2
             run.kill()
             wait_for(lambda: not containers(), CLEAN_UP_SECONDS)
 

@@ -87,7 +87,7 @@ def _connect(address: str) -> Any:
     try:
         return _within(
             _CONNECT_SECONDS + 1,
-            lambda: _Client(address, timeout=_CONNECT_SECONDS, set_as_default=False, security=security),
+            lambda: _Client(  # type: ignore[no-untyped-call]address, timeout=_CONNECT_SECONDS, set_as_default=False, security=security),
         )
     except Exception as error:  # Dask raises OSError, TypeError or RuntimeError, by how far it came
         cause = str(error.__cause__ or error).rpartition(">: ")[2] or "no reply"
