@@ -62,7 +62,7 @@ def _new_bar() -> "Progress":
 
     words = TextColumn("{task.description}", markup=False, table_column=Column(ratio=1))
     return Progress(
-        BarColumn(bar_width=20),
+        BarColumn(bar_width=12),
         words,
         console=console(stderr=True),
         expand=True,
@@ -91,7 +91,7 @@ def summary(games: int, seconds: float) -> str:
 
 
 def _rate(rate: float) -> str:
-    return f"{rate:,.0f} games/s" if rate >= 10 else f"{rate:.2g} games/s"
+    return f"{rate:,.0f} games/s" if rate >= 9.95 else f"{rate:#.2g} games/s"
 
 
 def rough_time(seconds: float) -> str:

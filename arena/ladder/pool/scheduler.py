@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
 from contextlib import suppress
+from functools import partial
 from importlib import metadata
 from typing import Any, TypeVar
 
@@ -84,11 +85,9 @@ def _connect(address: str) -> Any:
     for library in ("distributed", "tornado"):  # they log with tracebacks what we put into one message
         logging.getLogger(library).setLevel(logging.CRITICAL + 1)
     security = _tls() if address.startswith("tls:") else None
+    connect = partial(_Client, address, timeout=_CONNECT_SECONDS, set_as_default=False, security=security)
     try:
-        return _within(
-            _CONNECT_SECONDS + 1,
-            lambda: _Client(  # type: ignore[no-untyped-call]address, timeout=_CONNECT_SECONDS, set_as_default=False, security=security),
-        )
+        return _within(_CONNECT_SECONDS + 1, connect)
     except Exception as error:  # Dask raises OSError, TypeError or RuntimeError, by how far it came
         cause = str(error.__cause__ or error).rpartition(">: ")[2] or "no reply"
         raise MachineError(
