@@ -25,7 +25,10 @@ def main() -> None:
 
 
 def _with_own_bots(example: Path, ladder: Path) -> None:
-    """As in a real contest: no two entrants share an image or a container, and no image is built yet."""
+    """As in a real contest: no two entrants share an image or a container, and no image is built yet.
+
+    `arena clean` removes the images afterwards.
+    """
     bots = []
     for entry in load_ladder(example).bots:
         assert isinstance(entry, Entry)
