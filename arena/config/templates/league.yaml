@@ -2,7 +2,7 @@
 # entries with `arena submit`. Games go where the order is least sure.
 name: League
 
-bots: [random, tactician]   # yardsticks; entrants need not be listed
+bots: [random, tactician]   # yardsticks, ranked like any entrant; entrants need not be listed
 anchor: random              # rated 0
 
 format:

@@ -40,6 +40,8 @@ class Group:
     opponents: tuple[Version, ...] = ()
     """Of a gauntlet."""
     fixtures: Fixtures = Fixtures()
+    came_from: Mapping[Version, int] = field(default_factory=dict)
+    """Each bot's group in the stage before."""
 
     def match(self, bots: Iterable[Version], meeting: int = 0, games: int | None = None) -> Match:
         return Match(MatchKey(tuple(sorted(bots)), self.stage_number, meeting), games or self.stage.games)

@@ -10,6 +10,7 @@ from arena.ladder.formats.verdict import Verdict
 from arena.record.identity import Version
 
 _FINAL = "Final"
+_TEAMMATES = 100
 
 
 class Knockout(Format):
@@ -54,7 +55,7 @@ class Knockout(Format):
         byes = len(alive) - len(losses) * group.seats
         lines = snake(range(byes, len(alive)), len(losses))
         tables = [[alive[line] for line in table] for table in lines]
-        keep_apart(tables, group.teammates)
+        keep_apart(tables, self._clashes)
         verdicts = [Verdict(group, table, len(self.rounds) + 1) for table in tables]
         final = len(alive) == group.seats
         pairings = [
@@ -67,6 +68,12 @@ class Knockout(Format):
         self.matches = [verdict.match for verdict in verdicts if not verdict.decided]
         if not self.matches:
             self._advance(pairings, lines, byes)
+
+    def _clashes(self, table: list[Version]) -> int:
+        """Team-mates above all, and in the first round also bots that have just met in a group."""
+        came_from = self.group.came_from
+        groups = [] if self.rounds else [came_from[bot] for bot in table if bot in came_from]
+        return _TEAMMATES * self.group.teammates(table) + len(groups) - len(set(groups))
 
     def _advance(self, pairings: list[Pairing], lines: list[list[int]], byes: int) -> None:
         held = dict(enumerate(self._alive[:byes]))

@@ -179,7 +179,10 @@ class Plan:
     def _in_play(self, number: int, draw: Draw) -> StageInPlay:
         until = self._ladder.stages[number].until
         expired = until is not None and self._now >= until
-        return StageInPlay(self._field(number, (), draw.teams), draw, closed=expired)
+        before = self._begun[-1].draw.groups if number else ()
+        came_from = {bot: at for at, group in enumerate(before) for bot in group} if len(before) > 1 else {}
+        field = replace(self._field(number, (), draw.teams), came_from=came_from)
+        return StageInPlay(field, draw, closed=expired)
 
     def _field(self, number: int, bots: tuple[Version, ...], teams: Mapping[str, str]) -> Group:
         ladder, settings = self._ladder, self._ladder.settings

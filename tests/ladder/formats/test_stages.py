@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from arena.config.stages import Stage
-from tests.ladder.formats.event import Event, numbers, order, tables
+from tests.ladder.formats.event import Event, numbers, order, tables, won
 
 GROUPS, KNOCKOUT = Stage(games=30, groups=2, advance=4), Stage("knockout", 30)
 
@@ -19,6 +19,15 @@ def test_groups_are_seeded_back_and_forth_and_winners_meet_runners_up():
     assert order(plan)[:2] == [1, 2]
     assert [place.rank for place in plan.ranking] == [1, 2, 3, 3, 5, 6, 7, 8]
     assert [place.advanced for place in plan.stages[0].groups[0].places] == [True, True, False, False]
+
+
+def test_bots_of_one_group_do_not_meet_in_the_first_round_of_a_knockout():
+    event = Event(4, GROUPS, KNOCKOUT)
+    lopsided, close = event.plan().matches
+    event.results = {lopsided.key: won(29, 1), close.key: won(16, 14)}
+    assert groups(event.plan()) == [[1, 4], [2, 3]]
+    assert order(event.plan()) == [1, 2, 3, 4]
+    assert tables(event.plan().matches) == [[1, 3], [2, 4]]
 
 
 def test_a_world_championship():
