@@ -43,5 +43,7 @@ def docker_failures(doing: str) -> Iterator[None]:
         yield
     except APIError as error:
         raise MachineError(f"Docker failed to {doing}: {error.explanation}") from error
+    except requests.ConnectionError as error:
+        raise MachineError(f"Docker failed to {doing}: it no longer answers.") from error
     except (DockerException, requests.RequestException, urllib3.exceptions.HTTPError, OSError) as error:
         raise MachineError(f"Docker failed to {doing}: {error}") from error

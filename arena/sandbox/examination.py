@@ -30,6 +30,9 @@ _CGROUPS = (
     "Rootless Docker and Podman set limits only under cgroup v2, with the cpu, memory and pids controllers "
     "delegated to your user. Set that up, or use a daemon that runs as root."
 )
+_GVISOR = (
+    "If that runtime is gVisor, give it the arguments --host-uds=open and --network=none in daemon.json."
+)
 _OVERRIDDEN = "The daemon, or the ladder's runtime, overrides this. Look at its configuration."
 
 
@@ -53,7 +56,7 @@ def examine(limits: Limits, containers: ContainerOptions) -> Iterator[Finding]:
             relayed = launchers.dock().needs_relay(containers, afresh=True)
             facts = read_back(launchers, limits, containers)
     except MachineError as error:
-        yield Finding("container", "problem", str(error))
+        yield Finding("container", "problem", str(error), _GVISOR if containers.runtime else "")
         return
     yield Finding("container", "ok", "it starts, and answers on its socket")
     if relayed:
@@ -74,7 +77,8 @@ def read_back(launchers: Launchers, limits: Limits, containers: ContainerOptions
                 return dict(json.loads(answers.readline()), accounts=sandbox.usage() is not None)
         except (OSError, ValueError) as error:
             cause = sandbox.exit_cause(wait=1) or f"did not answer ({error})"
-            raise MachineError(f"A trial bot {cause}. {sandbox.output()}".strip()) from error
+            last_line = sandbox.output().strip().rpartition("\n")[2]
+            raise MachineError(f"A trial bot {cause}. {last_line}".strip()) from error
         finally:
             sandbox.stop()
 

@@ -1,9 +1,12 @@
 """Runs as a bot would, and tells whoever listens on the referee's socket what the kernel really allows it."""
 
+import ctypes
 import json
 import os
 import socket
 from pathlib import Path
+
+_PR_GET_NO_NEW_PRIVS = 39
 
 
 def _read(path: str) -> str:
@@ -32,20 +35,22 @@ def _swap(memory: int | None) -> bool:
 
 
 def _facts() -> dict[str, object]:
+    """Asked in ways that gVisor answers truly too."""
     status = _labelled("/proc/self/status")
     memory = _limit("memory.max", "memory/memory.limit_in_bytes")
     quota = _limit("cpu.max", "cpu/cpu.cfs_quota_us")
     period = _limit("cpu.max", "cpu/cpu.cfs_period_us", word=-1)
     # Some kernels put idle tunnel devices in every namespace, so only a route or an address counts.
     routes = _read("/proc/net/route").splitlines()[1:] + _read("/proc/net/if_inet6").splitlines()
+    mounts = {words[1]: words[3].split(",") for words in map(str.split, _read("/proc/mounts").splitlines())}
     scratch = os.statvfs("/tmp")
     return {
         "network": any("lo" not in route.split() for route in routes),
-        "writable": not os.statvfs("/").f_flag & os.ST_RDONLY,
+        "writable": "ro" not in mounts["/"],
         "scratch": scratch.f_blocks * scratch.f_frsize if os.access("/tmp", os.W_OK) else 0,
         "user": os.getuid(),
         "capabilities": int(status.get("CapBnd", "1"), 16),
-        "no_new_privileges": status.get("NoNewPrivs") == "1",
+        "no_new_privileges": ctypes.CDLL(None).prctl(_PR_GET_NO_NEW_PRIVS, 0, 0, 0, 0) == 1,
         "seccomp": status.get("Seccomp") == "2",
         "memory": memory,
         "swap": _swap(memory),

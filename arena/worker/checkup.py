@@ -34,5 +34,5 @@ def _play(limits: Limits, containers: ContainerOptions) -> Finding:
         "games",
         "problem",
         f"even the bot random fails here. {fault.cause} {fault.detail[-400:]}".strip(),
-        "Raise the ladder's limits.",
+        "Raise `processes`, `memory` or `start_time` in the ladder's limits.",
     )
