@@ -1,6 +1,7 @@
 """Keeps text from users and bots from acting on a terminal."""
 
 import re
+import unicodedata
 
 # Control characters but newline and tab, lone surrogates, and the marks that reorder a line.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]")
@@ -9,6 +10,11 @@ _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u20
 def printable(text: str) -> str:
     """`text` with each control character spelt out as its escape."""
     return _UNSAFE.sub(lambda found: ascii(found.group())[1:-1], text)
+
+
+def folded(name: str) -> str:
+    """The same for a name in any letter case and spacing, and with its accents typed either way."""
+    return unicodedata.normalize("NFC", " ".join(name.split())).casefold()
 
 
 def plural(count: int, noun: str, nouns: str = "") -> str:

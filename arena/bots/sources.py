@@ -17,6 +17,14 @@ from arena.config.settings import ContainerOptions
 from arena.errors import InputError
 
 
+class NotABot(InputError):
+    """The files are there, and cannot be used."""
+
+    def __init__(self, path: Path | str, reason: str) -> None:
+        super().__init__(f"{path}: {reason}")
+        self.reason = reason
+
+
 @dataclass(frozen=True)
 class Source:
     """Where a bot's files are, and what it is called."""
@@ -31,7 +39,7 @@ def find_bot(argument: str, base: Path = Path()) -> Source:
     An example's name always means the example, so no entrant's folder can take its place.
     """
     name, bot = split_bot(argument, base)
-    path = _locate(bot, base)
+    path = locate(bot, base)
     if path is None:
         raise _missing(bot, base)
     return Source(name or default_name(str(path)), path)
@@ -47,13 +55,13 @@ def load_package(path: Path, containers: ContainerOptions | None = None) -> Pack
         if program.runs_sdk and containers.base_image is None:
             check_python(files)
     except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+        raise NotABot(path, str(error)) from None
     except OSError as error:
-        raise InputError(f"{error.filename or path}: cannot be read: {error.strerror}.") from None
+        raise NotABot(error.filename or path, f"cannot be read: {error.strerror}.") from None
     return Package.of(files)
 
 
-def _locate(text: str, base: Path) -> Path | None:
+def locate(text: str, base: Path) -> Path | None:
     if example := example_bots().get(text):
         return example
     # Unlike Path's methods, these raise nothing for an unknown user, a NUL or a name that is too long.

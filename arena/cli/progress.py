@@ -2,7 +2,8 @@
 
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Self
 
 from arena.cli.console import console, notice
@@ -38,6 +39,16 @@ class ProgressLine:
 
     def show_status(self, status: "Status") -> None:
         self.show(describe(status), status.done / (status.done + status.left) if status.done else None)
+
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        """Takes the bar away while something is printed on stdout."""
+        if self._bar:
+            self._bar.stop()
+        yield
+        sys.stdout.flush()
+        if self._bar:
+            self._bar.start()
 
     def _draw(self, text: str, fraction: float | None) -> None:
         if self._bar is None:

@@ -8,6 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from arena.config.ladder import Ladder, load_ladder
+from arena.config.settings import Settings
 from arena.config.terms import check_seats, parse_limits, parse_rules
 from arena.errors import InputError
 from arena.ladder.lookup import look_up
@@ -43,24 +44,19 @@ def prepare_table(
     seed: str | None,
     sandbox: str | None,
     remote: bool = False,
+    people: int = 0,
     notify: Notify,
 ) -> Exhibition:
-    """One `BOT` for each seat. Without a ladder the settings are the defaults.
+    """One `BOT` for each seat but those of `people`. Without a ladder the settings are the defaults.
 
     A ladder's seed is never taken: it is a secret, and the seed of a match is printed.
     """
-    ladder = load_ladder(ladder_path) if ladder_path else Ladder(_NEARBY_LADDER)
-    settings = replace(
-        ladder.settings,
-        seats=len(bots),
-        rules=ladder.settings.rules if rules is None else parse_rules(rules),
-        limits=ladder.settings.limits if limits is None else parse_limits(limits, ladder.settings.limits),
-    )
-    if not 2 <= len(bots) <= 10:
+    ladder = terms_from(ladder_path)
+    if not 2 <= len(bots) + people <= 10:
         raise InputError(
             f"a match has 2 to 10 bots, not {len(bots)}. Name one for each seat: arena match my_bot random"
         )
-    check_seats(settings.rules, settings.seats)
+    settings = settings_with(ladder, len(bots) + people, rules, limits)
     seed = secrets.token_hex(16) if seed is None else _checked(seed)
     found = {argument: look_up(argument, ladder) for argument in dict.fromkeys(bots)}
     seated = [found[argument] for argument in bots]
@@ -72,6 +68,23 @@ def prepare_table(
         Block(tuple(packages.values()), settings, kind, seed, "", (), ladder.containers),
         ladder.stages[0].games,
     )
+
+
+def terms_from(ladder_path: Path | None) -> Ladder:
+    """With no file it has the defaults, and still knows the stored bots of a ladder that is here."""
+    return load_ladder(ladder_path) if ladder_path else Ladder(_NEARBY_LADDER)
+
+
+def settings_with(ladder: Ladder, seats: int, rules: str | None, limits: str | None) -> Settings:
+    """The ladder's, as changed by `--rules` and `--limits`."""
+    settings = replace(
+        ladder.settings,
+        seats=seats,
+        rules=ladder.settings.rules if rules is None else parse_rules(rules),
+        limits=ladder.settings.limits if limits is None else parse_limits(limits, ladder.settings.limits),
+    )
+    check_seats(settings.rules, seats)
+    return settings
 
 
 def distinct(names: Sequence[str]) -> list[str]:

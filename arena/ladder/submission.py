@@ -1,17 +1,15 @@
-"""Putting bots on a ladder with `arena submit`, and taking them off again."""
+"""What a ladder asks of a bot that is put on it, and taking one off again."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from arena.bots.package import Package
 from arena.bots.sources import find_bot
 from arena.config.entries import Entry, check_name
 from arena.config.ladder import Ladder
 from arena.errors import InputError
-from arena.ladder.lookup import look_up
-from arena.record.identity import Version
 from arena.sandbox.launchers import Launchers
+from arena.store.entries import Entry as StoredEntry
 from arena.store.entries import Qualification, Status
 from arena.store.store import Store
 
@@ -23,50 +21,8 @@ class Candidate:
     name: str
     package: Package
     team: str | None
-    """None leaves it in the team that it had."""
     columns: tuple[tuple[str, str], ...] = ()
     origin: Qualification | None = None
-
-
-class Receipt(NamedTuple):
-    version: Version
-    new: bool
-    returned: bool
-    """Whether it had been withdrawn or benched."""
-
-
-def read_candidates(
-    ladder: Ladder, arguments: Sequence[str], name: str | None, team: str | None
-) -> list[Candidate]:
-    """The bots that were typed, each under a name of its own."""
-    if name is not None and len(arguments) > 1:
-        raise InputError(f"--name fits one bot, and {len(arguments)} were given. Write NAME=PATH for each.")
-    team = None if team is None else check_name(team)
-    candidates: list[Candidate] = []
-    given: dict[str, str] = {}
-    for argument in arguments:
-        found = look_up(argument, ladder, by_name=False)
-        # A stored version goes back under its own name, as that bot's next version.
-        chosen = check_name(found.name.removesuffix(f"@{found.version}") if name is None else name)
-        if chosen.casefold() in given:
-            raise InputError(
-                f'the name "{chosen}" is given twice, by {given[chosen.casefold()]} and {argument}. '
-                f"Give each a name of its own: NAME={argument}"
-            )
-        given[chosen.casefold()] = argument
-        candidates.append(Candidate(chosen, found.package, team))
-    return candidates
-
-
-def submit(ladder: Ladder, store: Store, candidates: Sequence[Candidate]) -> list[Receipt]:
-    """Store them all, or none."""
-    check_open(ladder, store)
-    for candidate in candidates:
-        _check_free(candidate.name, ladder, store)
-    ready = [replace(each, package=frozen(each.name, each.package, ladder, store)) for each in candidates]
-    with store.transaction():
-        check_open(ladder, store)  # again, since pinning requirements can take minutes
-        return [_store(candidate, store) for candidate in ready]
 
 
 def check_open(ladder: Ladder, store: Store) -> None:
@@ -75,15 +31,20 @@ def check_open(ladder: Ladder, store: Store) -> None:
 
 
 def frozen(name: str, package: Package, ladder: Ladder, store: Store) -> Package:
+    """As `pinned`, with the bot's name in any error."""
+    try:
+        return pinned(name, package, ladder, store)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+
+
+def pinned(name: str, package: Package, ladder: Ladder, store: Store) -> Package:
     """The package with its requirements pinned, unless the bot's latest version has these files already."""
     entry = store.entries.find(name)
     if entry and entry.versions and entry.versions[-1].digest == package.digest:
         return package
     with Launchers() as launchers:
-        try:
-            return launchers.freeze(package, ladder.containers)
-        except InputError as error:
-            raise InputError(f"{name}: {error}") from None
+        return launchers.freeze(package, ladder.containers)
 
 
 def withdraw(ladder: Ladder, store: Store, name: str) -> tuple[str, bool]:
@@ -96,22 +57,19 @@ def withdraw(ladder: Ladder, store: Store, name: str) -> tuple[str, bool]:
     return entry.name, entry.status is not Status.WITHDRAWN
 
 
-def _store(candidate: Candidate, store: Store) -> Receipt:
-    before = store.entries.find(candidate.name)
-    number, new = store.entries.submit(candidate.name, candidate.package)
-    if candidate.team is not None:
-        store.entries.set_team(candidate.name, candidate.team)
-    returned = before is not None and before.status in (Status.WITHDRAWN, Status.BENCHED)
-    return Receipt(Version(candidate.name, number), new, returned)
+def check_free(names: Sequence[str], ladder: Ladder, store: Store) -> None:
+    entries = store.entries.all()
+    for name in names:
+        _check_free(name, entries, ladder, store)
 
 
-def _check_free(name: str, ladder: Ladder, store: Store) -> None:
+def _check_free(name: str, entries: Sequence[StoredEntry], ladder: Ladder, store: Store) -> None:
     if listed := _listed(name, ladder, store):
         raise InputError(
             f'{listed.place}: the ladder file already has a bot named "{listed.name}", and `arena run` takes '
             "its latest files by itself. To enter another bot, choose another name with --name."
         )
-    for entry in store.entries.all():
+    for entry in entries:
         if entry.name == name and entry.origin and entry.status is not Status.WITHDRAWN:
             raise InputError(
                 f'"{name}" qualified from {entry.origin.source}, and plays as it was there. '

@@ -25,19 +25,19 @@ class Troubles:
                 if self._first(bot, fault.kind):
                     where = f"in game {name_game(record.number)}, at its turn {fault.turn}"
                     headline = f"{bot.name} {_HEADLINES[fault.kind]} {where}: {fault.cause}"
-                    yield bot, headline + _excerpt(fault.detail)
+                    yield bot, headline + excerpt(fault.detail)
         for position, reason in result.given_up.items():
             bot = lineup[position]
             if self._first(bot, "given up"):
                 headline = f"{bot.name} forfeits the rest of the match: {reason}"
-                yield bot, headline + _excerpt(result.output[position])
+                yield bot, headline + excerpt(result.output[position])
 
     def prints(self, lineup: Sequence[Version], result: BlockResult) -> Iterator[str]:
         """For a match that keeps no log: the first output of each bot that no trouble has shown."""
         troubled = {bot for bot, _ in self._told}
         for bot, output in zip(lineup, result.output, strict=True):
             if output.strip() and bot not in troubled and self._first(bot, "printed"):
-                yield f"{bot.name} printed this, and perhaps more (a match keeps no log):{_excerpt(output)}"
+                yield f"{bot.name} printed this, and perhaps more (a match keeps no log):{excerpt(output)}"
 
     def _first(self, bot: Version, kind: str) -> bool:
         first = (bot, kind) not in self._told
@@ -45,7 +45,7 @@ class Troubles:
         return first
 
 
-def _excerpt(words: str) -> str:
+def excerpt(words: str) -> str:
     """The end of a bot's own words, from its last traceback on. They are indented, to mark them as its."""
     start = max(words.rfind("Traceback (most recent call last)"), 0)
     own = (line for line in words[start:].strip().splitlines() if not line.startswith("[referee] "))

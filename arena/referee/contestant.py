@@ -22,7 +22,9 @@ class Contestant:
     alone is blamed. After a loss, the games then open are played one by one, the oldest first.
     """
 
-    def __init__(self, launch: Callable[[], Session], settings: Settings, failures: int = 0) -> None:
+    def __init__(
+        self, launch: Callable[[], Session], settings: Settings, failures: int = 0, retry: bool = True
+    ) -> None:
         self.waiting: list[RefereedGame] = []
         self.session: Session | None = None
         self.failures = failures
@@ -39,6 +41,7 @@ class Contestant:
         self._outbox: Outbox | None = None
         self._asked: list[RefereedGame] = []
         self._failed_starts = 0
+        self._retry = retry
         self._last_loss = "crash"
         self._most_tables = limits.tables
         self._singly = False
@@ -66,7 +69,7 @@ class Contestant:
         self._failed_starts += 1
         detail = self.dismiss()
         self.journal.remark(f"The bot did not start: it {session.loss.cause}.")
-        if self._failed_starts >= MAX_FAILED_STARTS:
+        if self._failed_starts >= MAX_FAILED_STARTS or not self._retry:
             self.refuse(f"The bot did not start: it {session.loss.cause}.", detail)
 
     def refuse(self, cause: str, detail: str) -> None:

@@ -43,6 +43,7 @@ class RefereedGame:
         self.bank_used = [0] * settings.seats
         self.thinking = [0] * settings.seats
         self.slowest = [0] * settings.seats
+        self.slowest_turn = [0] * settings.seats
         self.words = [0] * settings.seats
         self.faults: list[Fault] = []
         self.notes: list[Note] = []
@@ -65,7 +66,7 @@ class RefereedGame:
         seat = self.seat
         self.thinking[seat] += spent
         if spent > self.slowest[seat]:
-            self.slowest[seat] = spent
+            self.slowest[seat], self.slowest_turn[seat] = spent, self.table.asked[seat]
         if answer is None:
             return self.punish("timeout", "The bot passed over this turn without an answer.")
         if answer.notes:
@@ -88,7 +89,8 @@ class RefereedGame:
     def punish_silence(self, kind: str, spent: int, cause: str, detail: str) -> Fault:
         """For a bot that hung or died over this decision, after `spent`."""
         self.thinking[self.seat] += spent
-        self.slowest[self.seat] = max(self.slowest[self.seat], spent)
+        if spent > self.slowest[self.seat]:
+            self.slowest[self.seat], self.slowest_turn[self.seat] = spent, self.table.asked[self.seat]
         if spent > self._move_time:
             self._draw_on_bank(spent)
         return self.punish(kind, cause, detail)

@@ -4,7 +4,6 @@ import difflib
 import hashlib
 import json
 import time
-import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -14,7 +13,7 @@ from typing import NamedTuple
 from arena.bots.package import Package
 from arena.errors import InputError
 from arena.store.database import Database
-from arena.text import printable
+from arena.text import folded, printable
 
 
 class Status(StrEnum):
@@ -90,7 +89,7 @@ class Entries:
         if entry := self.find(name):
             return entry
         entries = {entry.name.casefold(): entry for entry in self.all()}
-        typed = unicodedata.normalize("NFC", " ".join(name.split())).casefold()
+        typed = folded(name)
         if typed in entries:
             return entries[typed]
         close = difflib.get_close_matches(typed, entries, n=1)

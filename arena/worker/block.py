@@ -28,6 +28,8 @@ class Block:
     """`BlockResult.given_up` of this match so far. If any bot has, every game is forfeited unplayed."""
     debug: bool = False
     """The bots run with no clock, and with the terminal. It needs the `process` sandbox."""
+    trial: bool = False
+    """For a check: a bot that does not start is not tried again, and the result has `slowest_turns`."""
 
 
 @dataclass(frozen=True)
@@ -49,3 +51,5 @@ class BlockResult:
     """Whether some bot was charged plain wall time, because its wait for a CPU could not be read."""
     warm: frozenset[str] = frozenset()
     """The digests of the bots that the worker now keeps running."""
+    slowest_turns: Mapping[int, Sequence[int]] = field(default_factory=dict)
+    """By a game's number and then by seat, the turn that took `Record.slowest`, or 0."""

@@ -63,6 +63,7 @@ class Worker:
             peak_memory=tuple(each.peak_memory for each in lineup),
             wall_clock=any(each.wall_clock for each in lineup),
             warm=self._warm_bots(),
+            slowest_turns={game.deal.number: game.slowest_turn for game in games} if block.trial else {},
         )
 
     @contextmanager
@@ -86,7 +87,8 @@ class Worker:
                 stop_all(left)
 
     def _contestant(self, package: Package, block: Block, failures: int) -> Contestant:
-        contestant = Contestant(partial(self._session, package, block), block.settings, failures)
+        launch = partial(self._session, package, block)
+        contestant = Contestant(launch, block.settings, failures, retry=not block.trial)
         try:
             launcher = self._launcher(package, block)
         except InputError as error:

@@ -59,11 +59,12 @@ def _forfeited(record, seat, kind):
 
 
 class Organiser:
-    """Call it with a command's arguments. `blocks` and `played` tell what its worker has done."""
+    """Call it with a command's arguments. `blocks`, `played` and `checked` tell what its worker has done."""
 
     def __init__(self, folder, monkeypatch):
         self.folder = folder
         self.blocks = []
+        self.checked = []
         self.played = 0
         self._pending = None
         self._monkeypatch = monkeypatch
@@ -96,6 +97,9 @@ class Organiser:
         self._pending = games, action
 
     def _play(self, block):
+        if block.trial:
+            self.checked.append(block)
+            return stand_in(block)
         if self._pending and self.played >= self._pending[0]:
             action, self._pending = self._pending[1], None
             action()

@@ -67,14 +67,14 @@ def test_a_bot_that_always_times_out_is_benched_long_before_its_matches_end(orga
 def test_a_benched_bot_meets_no_newcomer_until_it_is_submitted_again(organiser):
     write_bots(organiser.folder, "broken", habit="never starts")
     organiser.ladder("ab")
-    organiser("submit", "broken.py")
+    organiser("submit", "broken.py", "--force")
     notices = organiser.run()["notices"]
     assert "broken is benched until it is submitted again" in notices
     assert "  | ImportError: no such module\n  Its log: .arena/" in notices
     assert "ImportError" in organiser("logs", "broken").stdout
     organiser.ladder("abc")
     assert organiser.run()["new_games"] == 20
-    assert "back in play" in organiser("submit", "broken.py").stdout
+    assert "back in play" in organiser("submit", "broken.py", "--force").stdout
     assert organiser.run()["new_games"] == 10
 
 

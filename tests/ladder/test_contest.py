@@ -26,7 +26,7 @@ def test_a_league_a_final_and_an_appeal(arena, tmp_path):
     (tmp_path / "ladder.yaml").write_text(f"{TERMS}format: {{kind: continuous, cap: 120}}\nseed: league")
     (tmp_path / "final.yaml").write_text(f"{TERMS}format: knockout\nbots: [{{from: ladder.yaml, top: 2}}]")
 
-    arena("submit", "sloth.py", "heron.py", "otter.py")
+    arena("submit", "sloth.py", "heron.py", "otter.py", "--force")
     arena("close")
     arena("submit", "otter.py", "--name", "late", code=2)
     league = run("ladder.yaml")

@@ -2,7 +2,8 @@
 
 import json
 import time
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TextIO
 
@@ -14,11 +15,13 @@ from arena.cli.options import (
     LimitsOption,
     PrivateOption,
     RulesOption,
+    SandboxChoice,
     SandboxOption,
     SeedOption,
     SettingsFromOption,
     WorkersOption,
 )
+from arena.errors import InputError
 
 if TYPE_CHECKING:
     from arena.ladder.exhibition import Exhibition
@@ -55,14 +58,22 @@ def match(
     ] = None,
     private: PrivateOption = False,
     ladder: SettingsFromOption = None,
+    debug: Annotated[
+        bool,
+        typer.Option(
+            "--debug", help="Run the bots on this machine with the terminal and no limits, for breakpoint()."
+        ),
+    ] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Play one match, with no ladder. Nothing is stored."""
-    from arena.ladder.pool import open_pool
-
     if as_json and str(replays) == "-":
         raise typer.BadParameter("--json and --replays - would both write to stdout. Give --replays a file.")
-    with open_pool(workers, None, notice) as pool, ExitStack() as files:
+    if debug and (sandbox is SandboxChoice.docker or (workers or 1) > 1):
+        raise InputError(
+            "--debug plays one game at a time, outside Docker. Leave out --sandbox and --workers."
+        )
+    with _open_pool(workers, debug) as pool, ExitStack() as files:
         from arena.cli.output import whole_file
         from arena.cli.show.settings import describe_table
         from arena.ladder.exhibition import prepare_table
@@ -73,9 +84,10 @@ def match(
             rules=rules,
             limits=limits,
             seed=seed,
-            sandbox=sandbox and sandbox.value,
+            sandbox="process" if debug else sandbox and sandbox.value,
             notify=notice,
         )
+        table = replace(table, template=replace(table.template, debug=debug))
         inputs = [Path(part) for bot in bots for part in (bot, bot.partition("=")[2]) if part]
         stream = files.enter_context(whole_file(replays, keep=inputs)) if replays else None
         notice(describe_table(table))
@@ -88,11 +100,19 @@ def match(
             show_standings(standings)
 
 
+def _open_pool(workers: int | None, debug: bool) -> "AbstractContextManager[Pool]":
+    if debug:
+        from arena.ladder.pool.debugging import debugging_pool
+
+        return debugging_pool()
+    from arena.ladder.pool import open_pool
+
+    return open_pool(workers, None, notice)
+
+
 def _play(
     table: "Exhibition", games: int, pool: "Pool", replays: TextIO | None, private: bool
 ) -> "Standings":
-    from dataclasses import replace
-
     from arena.cli.progress import ProgressLine, summary
     from arena.ladder.dispatch import Dispatcher
     from arena.ladder.match import SingleMatch
@@ -104,7 +124,8 @@ def _play(
         for records in match.play():
             if replays:
                 replays.writelines(json.dumps(match.replay(record, private)) + "\n" for record in records)
-            progress.show_status(dispatcher.status())
+            if not table.template.debug:  # It would draw over the debugger's prompt.
+                progress.show_status(dispatcher.status())
     notice(summary(games, time.monotonic() - began))
 
     from arena.report.ranking import match_standings

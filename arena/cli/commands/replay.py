@@ -10,7 +10,8 @@ from arena.cli.options import DEFAULT_LADDER, JsonOption, LadderOption, PrivateO
 from arena.errors import InputError
 
 if TYPE_CHECKING:
-    from arena.record.replay import Replay
+    from arena.record.game import Record
+    from arena.record.replay import Origin, Replay
 
 app = typer.Typer()
 
@@ -28,6 +29,13 @@ def replay(
         Path | None,
         typer.Option("--html", metavar="FILE", help="Write it as one page that any browser can play."),
     ] = None,
+    bot: Annotated[
+        str | None, typer.Option("--as", metavar="BOT", help="List that bot's turns, as it saw them.")
+    ] = None,
+    turn: Annotated[
+        int | None,
+        typer.Option("--turn", metavar="N", help="With --as: show that turn, and a test that rebuilds it."),
+    ] = None,
     private: PrivateOption = False,
     ladder: LadderOption = DEFAULT_LADDER,
     as_json: JsonOption = False,
@@ -35,15 +43,46 @@ def replay(
     """Show a game move by move, with its faults and what the bots noted."""
     from arena.cli.show.replay import show_replay
 
-    if html and as_json:
-        raise InputError("--html does not go with --json. Leave one of them out.")
-    game = _find(game_id, file, ladder, private=private or not (as_json or html))
-    if html:
+    if turn is not None and bot is None:
+        raise InputError("--turn counts one bot's turns. Name that bot with --as.")
+    given = [flag for flag, on in (("--as", bot is not None), ("--html", html), ("--json", as_json)) if on]
+    if len(given) > 1:
+        raise InputError(f"{given[0]} does not go with {given[1]}. Leave one of them out.")
+    record, origin, game = _find(game_id, file, ladder, private=private or not (as_json or html))
+    if bot is not None:
+        _show_as(bot, turn, record, origin, game, ladder)
+    elif html:
         _write_page(game, html, keep=[ladder, file or Path(game_id or "")])
     elif as_json:
         print_json(game)
     else:
         show_replay(game)
+
+
+def _show_as(
+    bot: str, number: int | None, record: "Record", origin: "Origin", game: "Replay", ladder: Path
+) -> None:
+    from arena.cli.show.replay import seat_names
+    from arena.cli.show.turn import show_test, show_turn, show_turns
+    from arena.record.turns import turns_of
+    from arena.report.seats import likely_source, seat_of
+
+    names = seat_names(game)
+    seat = seat_of(bot, game, names)
+    try:
+        turns = turns_of(record, seat, origin.rules, origin.penalties)
+    except ValueError as error:
+        raise InputError(f"game {game['id']} is damaged: {error}.") from None
+    if not turns:
+        raise InputError(f"{names[seat]} was never asked for a move in this game.")
+    if number is None:
+        show_turns(turns, record, seat)
+        notice("Add --turn N for one of them in full, with a test that rebuilds it.")
+    elif 1 <= number <= len(turns):
+        show_turn(turns[number - 1], number, record, game["id"], names)
+        show_test(turns[number - 1].turn, number, game["id"], likely_source(game["seats"][seat], ladder))
+    else:
+        raise InputError(f"there is no turn {number}: those of {names[seat]} run from 1 to {len(turns)}.")
 
 
 def _write_page(game: "Replay", path: Path, keep: list[Path]) -> None:
@@ -56,7 +95,9 @@ def _write_page(game: "Replay", path: Path, keep: list[Path]) -> None:
         notice(f"Wrote {path}. Open it in a browser.")
 
 
-def _find(game_id: str | None, file: Path | None, ladder: Path, *, private: bool) -> "Replay":
+def _find(
+    game_id: str | None, file: Path | None, ladder: Path, *, private: bool
+) -> "tuple[Record, Origin, Replay]":
     import os.path
 
     if game_id and not file and os.path.isfile(game_id):  # noqa: PTH113 (Path raises for a long name)
@@ -65,12 +106,14 @@ def _find(game_id: str | None, file: Path | None, ladder: Path, *, private: bool
         from arena.record.replay import replay_json
         from arena.report.replay_files import saved_game
 
-        return replay_json(*saved_game(file, game_id), private=private)
+        record, origin = saved_game(file, game_id)
+        return record, origin, replay_json(record, origin, private=private)
     if game_id is None:
         raise InputError("name a game: `arena games` lists their ids. Or read a file of replays with --from.")
 
     from arena.cli.looking import look_at
-    from arena.report.replays import stored_replay
+    from arena.report.replays import origin_of, stored_replay
 
     with look_at(ladder) as store:
-        return stored_replay(store, store.games.find(game_id), private=private)
+        game = store.games.find(game_id)
+        return game.record, origin_of(store, game.match), stored_replay(store, game, private=private)

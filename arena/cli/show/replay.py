@@ -20,7 +20,7 @@ _MOVE_WIDTH, _LAST_HAND_COLUMN = 26, 46
 
 def show_replay(replay: Replay) -> None:
     rules = Rules.from_dict(replay["rules"])
-    names = _names(replay)
+    names = seat_names(replay)
     show_line(Text.assemble(text(f"Game {replay['id']}", "bold"), ": ", text(" v ".join(names))))
     show_line(rules_in_brief(rules), "dim")
     if replay.get("voided") is not None:
@@ -32,7 +32,7 @@ def show_replay(replay: Replay) -> None:
     _show_result(replay, names)
 
 
-def _names(replay: Replay) -> list[str]:
+def seat_names(replay: Replay) -> list[str]:
     """A bot that has several seats is told apart by the seat."""
     seats = [Version(*bot).brief for bot in zip(replay["seats"], replay["versions"], strict=True)]
     return [name if seats.count(name) == 1 else f"{name}#{seat}" for seat, name in enumerate(seats)]

@@ -7,20 +7,26 @@ from dataclasses import asdict
 
 from arena.config.terms import show_limits
 from arena.ladder.exhibition import Exhibition
+from arena.worker.block import Block
 from arena_sdk.engine.rules import PRESETS, Rules
 
 
 def describe_table(table: Exhibition) -> str:
     block = table.template
-    settings = block.settings
     return "\n".join(
         [
-            f"rules: {_rules(settings.rules)}; seats: {settings.seats}; sandbox: {block.sandbox}",
-            f"limits: {_mapping(show_limits(settings.limits))}",
-            f"penalties: {_mapping(asdict(settings.penalties))}",
+            describe_terms(block),
+            f"penalties: {_mapping(asdict(block.settings.penalties))}",
             f"To play the same deals again: --seed {shlex.quote(block.seed)}",
         ]
     )
+
+
+def describe_terms(block: Block) -> str:
+    settings = block.settings
+    limits = "none, for debugging" if block.debug else _mapping(show_limits(settings.limits))
+    table = f"rules: {_rules(settings.rules)}; seats: {settings.seats}; sandbox: {block.sandbox}"
+    return f"{table}\nlimits: {limits}"
 
 
 def _rules(rules: Rules) -> str:

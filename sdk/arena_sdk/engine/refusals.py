@@ -25,10 +25,10 @@ def why_illegal(s: State, code: int) -> str:
     move = MOVES.get(code & ~CALL)
     if move is None:
         return "the answer is no move"
-    return f"{move} is not legal: {_broken_rule(s, move)}. Legal: {' '.join(map(str, s.legal.moves))}"
+    return f"{move} is not legal: {broken_rule(s, move)}. Legal: {' '.join(map(str, s.legal.moves))}"
 
 
-def _broken_rule(s: State, move: Move) -> str:
+def broken_rule(s: State, move: Move) -> str:
     hand = s.hands[s.seat]
     if move.card and move.card.code not in hand:
         return f"seat {s.seat} holds no {move.card}"

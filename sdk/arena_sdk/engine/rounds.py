@@ -11,8 +11,11 @@ from arena_sdk.engine.state import COLOR, State
 
 def new_game(rules: Rules, seats: int, key: bytes) -> State:
     rules.check_seats(seats)
-    s = State(rules, key, [b""] * seats, (0,) * seats)
-    _deal(s, _cut(s) if rules.dealer == "cut" else seats - 1)
+    return begin_game(State(rules, key, [b""] * seats, (0,) * seats))
+
+
+def begin_game(s: State) -> State:
+    _deal(s, _cut(s) if s.rules.dealer == "cut" else len(s.hands) - 1)
     return s
 
 

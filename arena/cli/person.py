@@ -1,0 +1,120 @@
+"""A person at the terminal, as one more of the referee's participants."""
+
+import sys
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from arena.cli.console import console
+from arena.cli.show.tables import show_line, text, width_of
+from arena.cli.show.turn import event_lines, position_lines, with_cards
+from arena.cli.typed_moves import moves_meant
+from arena.record.turns import describe_position
+from arena.referee.game import RefereedGame
+from arena_sdk.bot import Bot
+from arena_sdk.engine import log
+from arena_sdk.engine.events import read_events
+from arena_sdk.engine.moves import CALL, Move
+from arena_sdk.engine.refusals import broken_rule
+from arena_sdk.engine.rules import Rules
+from arena_sdk.player import Player
+from arena_sdk.turn import Turn
+from arena_sdk.wire import arena_pb2 as pb
+
+HELP = (
+    "Type a move's number, or the move: R7, red 7, wild green, draw. UNO is called for you. q quits.\n"
+    "Cards: R Y G B are the colours, S is Skip, R Reverse, D Draw Two, W Wild and W4 Wild Draw Four."
+)
+
+
+class Left(Exception):
+    """The person quit, or their input ended."""
+
+
+class Person:
+    """They have seat 0 and no clock. The referee waits for them, and so no bot's clock runs meanwhile."""
+
+    session = None
+    given_up = None
+    tables = 1
+
+    def __init__(self, names: Sequence[str], rules: Rules) -> None:
+        self.waiting: list[RefereedGame] = []
+        self._decided: list[RefereedGame] = []
+        self._names = names
+        self._player = Player(Bot, 0, len(names), rules, 0)
+
+    def ask(self, oldest: RefereedGame) -> None:
+        while self.waiting:
+            game = self.waiting.pop()
+            turn = Turn(self._player, game.view, 0.0, 0.0)
+            self._show_news(game.view.events)
+            self._show_position(turn)
+            game.settle(pb.Answer(move=self._choose(turn, game).code | CALL), 0)
+            self._decided.append(game)
+            show_line()
+
+    def collect(self) -> list[RefereedGame]:
+        decided, self._decided = self._decided, []
+        return decided
+
+    def tell(self, game: RefereedGame, seat: int, last: bool) -> None:
+        self._show_news(game.table.news(seat))
+
+    def _show_news(self, events: bytes) -> None:
+        for line in event_lines(read_events(log.unpack(events)), self._names, self._player.rules):
+            show_line(line)
+
+    def _show_position(self, turn: Turn) -> None:
+        position = describe_position(turn, self._names)
+        del position["legal"]
+        show_line()
+        for line in position_lines(position):
+            show_line(Text.assemble("  ", line))
+        self._show_menu(turn.legal)
+
+    def _show_menu(self, moves: Sequence[Move]) -> None:
+        """No line ends between a number and its move."""
+        lines = [Text()]
+        for number, move in enumerate(moves, 1):
+            label = with_cards(str(move)) if move.target is None else text(self._names[move.target])
+            item = Text.assemble("  ", (f"[{number}] ", "dim"), label)
+            if width_of(lines[-1]) + width_of(item) >= console().width:
+                lines.append(Text())
+            lines[-1] += item
+        for line in lines:
+            show_line(line)
+
+    def _choose(self, turn: Turn, game: RefereedGame) -> Move:
+        while True:
+            typed = _read("Your move: ")
+            moves = moves_meant(typed, turn, self._names)
+            if len(moves) > 1 and moves[0] in turn.legal:
+                moves = moves_meant(f"{moves[0].card} {_read('Which colour? ')}", turn, self._names)
+                if len(moves) != 1:
+                    show_line("The colours are red, yellow, green and blue.", "yellow")
+                    continue
+            if moves and moves[0] in turn.legal:
+                return moves[0]
+            if moves:
+                rule = broken_rule(game.table.state, moves[0]).replace("seat 0 holds", "you hold")
+                show_line(f"Not {moves[0].card or moves[0]}: {rule}.", "yellow")
+            else:
+                for line in HELP.splitlines():
+                    show_line(line, "yellow")
+                self._show_menu(turn.legal)
+
+
+def _read(prompt: str) -> str:
+    try:
+        typed = input(prompt)
+    except EOFError:
+        print()
+        raise Left from None
+    except UnicodeDecodeError:
+        return ""
+    if not sys.stdin.isatty():
+        print()
+    if typed.strip().casefold() in ("q", "quit", "exit"):
+        raise Left
+    return typed

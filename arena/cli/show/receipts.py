@@ -1,0 +1,36 @@
+"""What became of the bots that were submitted."""
+
+from collections.abc import Sequence
+
+from arena.cli.console import say
+from arena.ladder.admission import Receipt
+from arena.store.entries import headline
+from arena.text import plural
+
+
+def show_receipt(receipt: Receipt, *, in_full: bool) -> None:
+    name, version = receipt.name, receipt.version
+    if receipt.refusal:
+        kept = f" (its version {version} plays on)" * bool(version)
+        say(f"Refused {name}{kept}: {receipt.refusal if in_full else headline(receipt.refusal)}")
+        return
+    news = f"Submitted {name} as" if receipt.new else f"{name} is unchanged: still"
+    say(f"{news} version {version}." + " It is back in play." * receipt.returned)
+
+
+def show_summary(receipts: Sequence[Receipt], *, running: bool) -> None:
+    refused = [receipt for receipt in receipts if receipt.refusal]
+    changed = sum(receipt.new or receipt.returned for receipt in receipts)
+    if len(receipts) > 1:
+        counts = {"submitted": changed, "unchanged": len(receipts) - changed - len(refused)}
+        counts["refused"] = len(refused)
+        parts = [f"{count:,} {what}" for what, count in counts.items() if count]
+        say(f"\n{plural(len(receipts), 'entry', 'entries')}: {', '.join(parts)}{':' if refused else '.'}")
+        for receipt in refused:
+            say(f"  {receipt.name}: {headline(receipt.refusal)}")
+        if refused:
+            say("`arena report NAME DIR` writes an entrant's reason in full.")
+    if any(receipt.readable for receipt in refused):
+        say("With --force, a bot that fails the check plays all the same, and pays for its faults.")
+    if changed:
+        say("The run that is under way will see it." if running else "Next: arena run")

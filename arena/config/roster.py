@@ -1,0 +1,121 @@
+"""A roster: a table of entrants, however a spreadsheet saved it. docs/classroom.md describes it."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.config.encoding import read_text
+from arena.config.entries import MAX_BOTS, check_name
+from arena.config.node import quoted
+from arena.errors import InputError
+
+MAX_BYTES = 2**20
+MAX_COLUMNS = 100
+MAX_CELL = 1000
+
+_OURS = ("path", "name", "team")
+_SEPARATORS = ",;\t|"
+_WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
+# The two ways in which people make a spreadsheet keep leading zeros.
+_GUARDED_NUMBER = re.compile(r"""^(?:="(\d+)"|'(\d+))$""")
+
+
+class RosterRow(NamedTuple):
+    place: str
+    """Its file and line, for messages."""
+    path: str
+    """Empty if nothing was handed in."""
+    name: str | None
+    team: str | None
+    """Empty for no team, and None if the roster has no such column."""
+    columns: tuple[tuple[str, str], ...]
+    """The further columns."""
+
+
+def read_roster(path: Path) -> list[RosterRow]:
+    if path.suffix.lower() in _WORKBOOKS:
+        raise InputError(f'{path}: a roster is a CSV file. In the spreadsheet, save it as "CSV UTF-8".')
+    lines = read_text(path, MAX_BYTES).split("\n")
+    start, separator = _find_header(lines, path)
+    (place, headings), *body = _rows(lines, start, separator, path)
+    _check_headings(headings, place)
+    # Lists that were pasted together repeat their header.
+    rows = [_read_row(place, headings, cells) for place, cells in body if cells != headings]
+    if not rows:
+        raise InputError(f"{path}: there is no entrant under the header.")
+    if len(rows) > MAX_BOTS:
+        raise InputError(f"{path}: there are {len(rows):,} entrants, and the limit is {MAX_BOTS:,}.")
+    return rows
+
+
+def _find_header(lines: list[str], path: Path) -> tuple[int, str]:
+    """The first line with a column `path`, and what parts its columns. Those above it are titles."""
+    for number, line in enumerate(lines):
+        if "path" in line.casefold():
+            splits = {
+                mark: [_tidy(cell.replace('"', "")).casefold() for cell in line.split(mark)]
+                for mark in _SEPARATORS
+            }
+            if fitting := [mark for mark, cells in splits.items() if "path" in cells]:
+                return number, max(fitting, key=lambda mark: len(splits[mark]))
+    raise InputError(f'{path}: no row has a column "path". Begin the roster with the row: path,name,team')
+
+
+def _rows(lines: list[str], start: int, separator: str, path: Path) -> Iterator[tuple[str, list[str]]]:
+    """Those that hold anything, each with its place, and with no empty cells at its end."""
+    # Strict reading finds a quote that is never closed, but would also refuse a space after one.
+    text = re.sub(f'(?<=") +(?=[{separator}\n]|$)', "", "\n".join(lines[start:]))
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    place = f"{path}:{start + 1}"
+    try:
+        for row in reader:
+            cells = list(map(_tidy, row))
+            while cells and not cells[-1]:
+                cells.pop()
+            if len(cells) > MAX_COLUMNS or any(len(cell) > MAX_CELL for cell in cells):
+                raise csv.Error
+            if cells:
+                yield place, cells
+            place = f"{path}:{start + reader.line_num + 1}"
+    except csv.Error:
+        raise InputError(
+            f"{place}: this row has a quotation mark out of place, or is past the limits of "
+            f"{MAX_COLUMNS} columns and {MAX_CELL:,} characters a cell."
+        ) from None
+
+
+def _tidy(cell: str) -> str:
+    return _GUARDED_NUMBER.sub(r"\1\2", re.sub("[\ufeff\u200b]", "", cell).strip())
+
+
+def _check_headings(headings: list[str], place: str) -> None:
+    folded = [heading.casefold() for heading in headings]
+    if "path" not in folded:
+        raise InputError(f'{place}: the header has no column "path". Write it as: path,name,team')
+    for heading in filter(None, headings):
+        if folded.count(heading.casefold()) > 1:
+            raise InputError(f"{place}: two columns are headed {quoted(heading)}. Rename one of them.")
+
+
+def _read_row(place: str, headings: list[str], cells: list[str]) -> RosterRow:
+    for at, cell in enumerate(cells):
+        if cell and not "".join(headings[at : at + 1]):
+            raise InputError(
+                f"{place}: {quoted(cell)} is in column {at + 1}, which has no heading. Give it one, "
+                "or put quotation marks around a value that holds the separator."
+            )
+    values = list(zip(headings, cells + [""] * len(headings), strict=False))
+    ours = {heading.casefold(): value for heading, value in values if heading.casefold() in _OURS}
+    further = tuple(pair for pair in values if pair[0].casefold() not in ("", *_OURS))
+    name, team = ours.get("name"), ours.get("team")
+    if not (ours["path"] or name):
+        raise InputError(f"{place}: this row has neither a path nor a name. Give it one, or delete it.")
+    try:
+        return RosterRow(
+            place, ours["path"], check_name(name) if name else None, team and check_name(team), further
+        )
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
