@@ -1,0 +1,12 @@
+"""Sends one message a byte at a time, so that it is never quite silent."""
+
+import time
+
+import raw
+
+VERDICT = {"fault": "timeout", "cause": "hung"}
+
+line = raw.asked()
+for byte in raw.message(bytes(2**16)):
+    line.sendall(raw.frame(raw.DATA, bytes([byte])))
+    time.sleep(0.005)
