@@ -4,10 +4,11 @@ from pathlib import Path
 
 import pytest
 
-SDK = Path(__file__).parents[2] / "sdk"
+ROOT = Path(__file__).parents[1]
 WITH_EXAMPLES = [
-    ".".join(file.relative_to(SDK).with_suffix("").parts).removesuffix(".__init__")
-    for file in sorted(SDK.rglob("*.py"))
+    ".".join(file.relative_to(package.parent).with_suffix("").parts).removesuffix(".__init__")
+    for package in (ROOT / "arena", ROOT / "sdk" / "arena_sdk")
+    for file in sorted(package.rglob("*.py"))
     if ">>> " in file.read_text(encoding="utf-8")
 ]
 
