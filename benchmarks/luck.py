@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from arena.record.game import LUCK_SCALE
 from arena.record.keys import seating
@@ -24,31 +25,28 @@ CASES = [
     ((T, T), "armenian", 1000),
 ]
 PARTS = 10
-"""The spread among these gives the standard errors."""
+"""The spread among these gives the gain's standard error."""
 
 
 class Measured(NamedTuple):
     gain: float
     gain_error: float
     mean_luck: float
-    """That of the first bot, in wins a game. Its true value is zero."""
+    """In wins a game, of the first bot in the first seat. Over all seats, equal bots would hide any bias."""
     luck_error: float
 
 
 def measure(lineup: Sequence[str], rules: Rules, games: int) -> Measured:
-    size = games // PARTS
-    parts = [_tally(lineup, rules, range(first, first + size)) for first in range(0, size * PARTS, size)]
-    whole = sum(parts, Tally.empty(len(lineup)))
-    lucks = [part.luck[0] / LUCK_SCALE / size for part in parts]
-    return Measured(_gain(whole), _error(list(map(_gain, parts))), float(np.mean(lucks)), _error(lucks))
-
-
-def _tally(lineup: Sequence[str], rules: Rules, numbers: range) -> Tally:
     seats = len(lineup)
-    games = [play(lineup, rules, "measure", number) for number in numbers]
-    seat_of = np.argsort([seating(number, seats) for number in numbers], axis=1)
-    by_seat = ([game.places for game in games], measure_luck([game.log for game in games], rules, seats))
-    return Tally.of_places(*(np.take_along_axis(np.array(rows), seat_of, axis=1) for rows in by_seat))
+    played = [play(lineup, rules, "measure", number) for number in range(games)]
+    seat_of = np.argsort([seating(number, seats) for number in range(games)], axis=1)
+    by_seat = ([game.places for game in played], measure_luck([game.log for game in played], rules, seats))
+    places, luck = (np.take_along_axis(np.array(rows), seat_of, axis=1) for rows in by_seat)
+    gains = [
+        _gain(Tally.of_places(places[part], luck[part])) for part in np.array_split(np.arange(games), PARTS)
+    ]
+    first = luck[seat_of[:, 0] == 0, 0] / LUCK_SCALE
+    return Measured(_gain(Tally.of_places(places, luck)), _error(gains), float(first.mean()), _error(first))
 
 
 def _gain(tally: Tally) -> float:
@@ -57,8 +55,8 @@ def _gain(tally: Tally) -> float:
     return Evidence.of(tally, others, luck=False).variance / Evidence.of(tally, others).variance
 
 
-def _error(values: Sequence[float]) -> float:
-    return float(np.std(values, ddof=1) / np.sqrt(len(values)))
+def _error(values: ArrayLike) -> float:
+    return float(np.std(values, ddof=1) / np.sqrt(np.size(values)))
 
 
 def main() -> None:
