@@ -56,7 +56,7 @@ def _gain(tally: Tally) -> float:
 
 
 def _error(values: ArrayLike) -> float:
-    return float(np.std(values, ddof=1) / np.sqrt(np.size(values)))
+    return float(np.asarray(values).std(ddof=1) / np.sqrt(np.size(values)))
 
 
 def main() -> None:

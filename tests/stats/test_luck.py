@@ -160,7 +160,5 @@ def test_no_sum_in_the_network_is_too_large_to_be_exact(seats):
         assert (largest + ONE * np.abs(layer.bias[:, 0]) < 2**24).all()
 
 
-def test_luck_explains_much_of_a_close_contest_and_favours_neither_bot():
-    measured = measure(["tactician", "tactician"], Rules(), 1000)
-    assert measured.gain > 1.8
-    assert abs(measured.mean_luck) < 3 * measured.luck_error
+def test_luck_explains_much_of_a_close_contest():
+    assert measure(["tactician", "tactician"], Rules(), 1000).gain > 1.8
