@@ -3,8 +3,6 @@
 import pickle
 import time
 from dataclasses import replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from arena.config.ladder import load_ladder
 from arena.ladder.dispatch import Dispatcher
@@ -15,11 +13,10 @@ from arena.ladder.venue import Venue
 from arena.store.store import Store
 from arena.worker.block import Block, BlockResult
 from arena.worker.worker import Worker
+from benchmarks import _command
 from benchmarks._figures import REPEATS, spread
-from benchmarks._runs import run_ladder, write_ladder
 
 GAMES = 100_000
-_BOTS = ["a=random", "b=random"]
 
 
 class _Echo:
@@ -46,15 +43,15 @@ class _Echo:
 def main() -> None:
     rates = [results_a_second() for _ in range(REPEATS)]
     print(f"  the writer takes {spread(rates, ',.0f')} games/s", flush=True)
-    core = run_ladder(_BOTS, GAMES // 2).rate.games / usable_cores()
+    core = _command.two_randoms(GAMES // 2).rate.games / usable_cores()
     print(f"  a core plays {core:,.0f} games/s of random against random in Docker")
     print(f"  => it feeds {spread([rate / core for rate in rates], '.0f')} cores with such bots")
 
 
 def results_a_second(games: int = GAMES) -> float:
     echo = _Echo()
-    with TemporaryDirectory() as folder:
-        ladder = load_ladder(write_ladder(Path(folder), _BOTS, games))
+    with _command.ladder(bots=["a=random", "b=random"], games=games) as path:
+        ladder = load_ladder(path)
         venue = Venue(ladder, "process", remote=False, notify=lambda _: None)
         with Store.for_writing(ladder.path) as store:
             run = LadderRun(ladder, store, Dispatcher(InlinePool(echo.play), print), venue, print)

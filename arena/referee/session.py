@@ -17,9 +17,11 @@ from arena.referee.clock import Meter, tick_for, time_to_count
 from arena.referee.link import Breach, Closed, Link
 from arena.referee.pace import Pace
 from arena.sandbox.interface import Launcher
+from arena_sdk.bot import MAX_NOTE_LENGTH, MAX_NOTES
 from arena_sdk.wire import arena_pb2 as pb
-from arena_sdk.wire.codec import MAX_MESSAGE, PROTOCOL_VERSION
+from arena_sdk.wire.codec import MAX_MESSAGE, MAX_PROBLEM, PROTOCOL_VERSION
 
+_PLAIN_ANSWER_BYTES = 64
 _BYTES_A_TURN = 2**16
 _MAX_ALLOWANCE = 2**25
 _EXIT_SECONDS = 2.0
@@ -100,7 +102,7 @@ class Session:
                 self.meter.add(seconds)
                 self._silence.add(seconds)
             for message in messages or ():
-                self._take(pb.BotMessage.FromString(message))
+                self._take(pb.BotMessage.FromString(message), len(message))
         except (Breach, Closed) as error:
             self._break(error)
         except DecodeError:
@@ -118,11 +120,11 @@ class Session:
         finally:
             self._close()
 
-    def _take(self, message: pb.BotMessage) -> None:
+    def _take(self, message: pb.BotMessage, size: int) -> None:
         if not self.greeted:
             self._greet(message)
         elif message.answers:
-            self._take_answers(message.answers)
+            self._take_answers(message.answers, bulky=size > _PLAIN_ANSWER_BYTES * len(message.answers))
         if message.synced and self.awaited is Awaited.SYNC:
             self.awaited = None
 
@@ -135,7 +137,7 @@ class Session:
         self.in_batches = message.hello.answers_in_batches
         self.awaited = None
 
-    def _take_answers(self, answers: Sequence[pb.Answer]) -> None:
+    def _take_answers(self, answers: Sequence[pb.Answer], bulky: bool) -> None:
         taken = self.answers
         due, end = self._first_turn + len(taken), self.next_turn
         for answer in answers:
@@ -144,7 +146,7 @@ class Session:
                 raise Breach(f"answered turn {turn}, which was not open")
             if turn > due:
                 taken += [None] * (turn - due)
-            taken.append(answer)
+            taken.append(_trimmed(answer) if bulky else answer)
             due = turn + 1
         self._silence.restart()
         if due == end:
@@ -176,6 +178,17 @@ class Session:
     def _close(self) -> None:
         self.link.close()
         shutil.rmtree(self._folder, ignore_errors=True)
+
+
+def _trimmed(answer: pb.Answer) -> pb.Answer:
+    """A copy with only what can be kept. The original holds its whole message, many times enlarged."""
+    return pb.Answer(
+        move=answer.move,
+        thinking_us=answer.thinking_us,
+        crashed=answer.crashed,
+        problem=answer.problem[-MAX_PROBLEM:],
+        notes=[note[:MAX_NOTE_LENGTH] for note in answer.notes[:MAX_NOTES]],
+    )
 
 
 def watch(sessions: Sequence[Session]) -> None:

@@ -96,6 +96,13 @@ def test_answers_may_come_in_any_pieces():
         assert session.loss is None
 
 
+def test_only_what_can_be_kept_of_an_answer_is_held():
+    with asked(turns=1) as (session, client):
+        client.say(pb.BotMessage(answers=[pb.Answer(turn=1, move=7, notes=["n" * 600, *[""] * 5000])]))
+        await_all([session])
+        assert (session.answers[0].move, session.answers[0].notes) == (7, ["n" * 500, *[""] * 19])
+
+
 def test_a_message_larger_than_the_window_arrives_whole():
     with asked(turns=1, events=b"e" * 300_000) as (session, client):
         received = b""
