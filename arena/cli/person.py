@@ -34,29 +34,22 @@ class Left(Exception):
 class Person:
     """They have seat 0 and no clock. The referee waits for them, and so no bot's clock runs meanwhile."""
 
-    session = None
     given_up = None
     tables = 1
 
     def __init__(self, names: Sequence[str], rules: Rules) -> None:
         self.waiting: list[RefereedGame] = []
-        self._decided: list[RefereedGame] = []
         self._names = names
         self._player = Player(Bot, 0, len(names), rules, 0)
 
-    def ask(self, oldest: RefereedGame) -> None:
-        while self.waiting:
-            game = self.waiting.pop()
-            turn = Turn(self._player, game.view, 0.0, 0.0)
-            self._show_news(game.view.events)
-            self._show_position(turn)
-            game.settle(pb.Answer(move=self._choose(turn, game).code | CALL), 0)
-            self._decided.append(game)
-            show_line()
-
-    def collect(self) -> list[RefereedGame]:
-        decided, self._decided = self._decided, []
-        return decided
+    def decide(self, oldest: RefereedGame) -> list[RefereedGame]:
+        game = self.waiting.pop()
+        turn = Turn(self._player, game.view, 0.0, 0.0)
+        self._show_news(game.view.events)
+        self._show_position(turn)
+        game.settle(pb.Answer(move=self._choose(turn, game).code | CALL), 0)
+        show_line()
+        return [game]
 
     def tell(self, game: RefereedGame, seat: int, last: bool) -> None:
         self._show_news(game.table.news(seat))

@@ -6,7 +6,7 @@ from arena.config.settings import Settings
 from arena.record.game import Fault
 from arena.referee.clock import share
 from arena.referee.game import RefereedGame
-from arena.referee.journal import Journal
+from arena.referee.journal import Journal, describe
 from arena.referee.outbox import Outbox
 from arena.referee.session import Loss, Session, await_all
 from arena_sdk.wire.codec import MAX_PROBLEM, MICROSECONDS, Terms, write_terms
@@ -39,7 +39,6 @@ class Contestant:
         self._limits = limits = settings.limits
         self._terms = write_terms(Terms(settings.seats, settings.rules, limits.move_time, limits.time_bank))
         self._outbox: Outbox | None = None
-        self._asked: list[RefereedGame] = []
         self._failed_starts = 0
         self._retry = retry
         self._last_loss = "crash"
@@ -78,36 +77,31 @@ class Contestant:
         self._last_loss = "crash"
         self._give_up(cause)
 
-    def ask(self, oldest: RefereedGame) -> None:
-        """Send the waiting turns, unless earlier ones are still open."""
-        if self._asked or not self.waiting or self.given_up:
-            return
-        if not self._singly:
-            if outbox := self._connect():
-                self._asked, self.waiting = self.waiting, []
-                outbox.send_turns(self._asked, self._patience(outbox.session))
-        elif oldest in self.waiting and (outbox := self._connect()) and self._catch_up(outbox, oldest):
-            self.waiting.remove(oldest)
-            self._asked = [oldest]
-            outbox.send_turns(self._asked, self._patience(outbox.session))
-
-    def collect(self) -> list[RefereedGame]:
-        """The games in which its decision has now been made."""
-        session = self.session
+    def decide(self, oldest: RefereedGame) -> list[RefereedGame]:
         if self.given_up:
             games, self.waiting = self.waiting, []
             for game in games:
                 game.punish(self._last_loss, f"The bot had forfeited the match. {self.given_up}")
             return games
-        if session is None or session.awaited or not (self._asked or session.loss):
+        if (self._singly and oldest not in self.waiting) or not (outbox := self._connect()):
             return []
-        asked, self._asked = self._asked, []
+        session = outbox.session
+        if not self._singly:
+            games, self.waiting = self.waiting, []
+        elif loss := self._catch_up(outbox, oldest):
+            self._count_failure(loss, f"While a game was replayed to it, the bot {loss.cause}.")
+            return []
+        else:
+            games = [oldest]
+            self.waiting.remove(oldest)
+        outbox.send_turns(games, self._patience(session, games))
+        await_all([session])
+        seconds = session.meter.charge() if session.clocked else 0.0
         if session.loss:
-            return self._recover(session, session.loss, asked)
-        seconds = session.meter.charge()
-        session.pace.answered(len(asked), seconds)
-        self._settle(session, asked, int(seconds * MICROSECONDS))
-        return asked
+            return self._recover(session, session.loss, games, int(seconds * MICROSECONDS))
+        session.pace.answered(len(games), seconds)
+        self._settle(session, games, int(seconds * MICROSECONDS))
+        return games
 
     def tell(self, game: RefereedGame, seat: int, last: bool) -> None:
         """`game` is over. It was the `last` one open, or not."""
@@ -122,7 +116,7 @@ class Contestant:
 
     def take_leave(self) -> Session | None:
         """Send the last results. Returns the session if it must be awaited."""
-        if self._outbox is None or self._outbox.session.awaited or not self._outbox.results:
+        if self._outbox is None or not self._outbox.results:
             return None
         clocks = min(self._outbox.results * self._limits.move_time, self._limits.start_time)
         self._outbox.send_sync(clocks + self._limits.time_bank + HANG_SECONDS)
@@ -133,7 +127,7 @@ class Contestant:
         session = self.session
         if session and session.loss:
             self.journal.remark(f"After its last turn, the bot {session.loss.cause}.")
-        if session and self._outbox and self._outbox.is_tidy and not (session.loss or session.awaited):
+        if session and self._outbox and self._outbox.is_tidy and not session.loss:
             self._take_stock(session)
             self.session = self._outbox = None
             return session
@@ -155,56 +149,59 @@ class Contestant:
             self.admit(session)
         return self._outbox
 
-    def _catch_up(self, outbox: Outbox, game: RefereedGame) -> bool:
+    def _catch_up(self, outbox: Outbox, game: RefereedGame) -> Loss | None:
         """Replay the game to a restarted bot, off the clock. If it fails, it next gets only events."""
-        if not outbox.has_missed(game):
-            return True
-        turns = outbox.add_replays(game, with_moves=game not in self._unreplayable)
-        outbox.send_sync(turns * self._limits.move_time + self._limits.time_bank + HANG_SECONDS)
-        await_all([outbox.session])
-        if outbox.session.loss:
-            self._unreplayable.add(game)
-        return outbox.session.loss is None
+        if outbox.has_missed(game):
+            turns = outbox.add_replays(game, with_moves=game not in self._unreplayable)
+            outbox.send_sync(turns * self._limits.move_time + self._limits.time_bank + HANG_SECONDS)
+            await_all([outbox.session])
+            if outbox.session.loss:
+                self._unreplayable.add(game)
+        return outbox.session.loss
 
-    def _patience(self, session: Session) -> float:
-        clocks = len(self._asked) if session.in_batches else 1
-        bank = self._limits.time_bank if len(self._asked) > 1 else self._asked[0].bank_left / MICROSECONDS
+    def _patience(self, session: Session, games: list[RefereedGame]) -> float:
+        clocks = len(games) if session.in_batches else 1
+        bank = self._limits.time_bank if len(games) > 1 else games[0].bank_left / MICROSECONDS
         return clocks * self._limits.move_time + bank + HANG_SECONDS
 
     def _settle(self, session: Session, games: list[RefereedGame], microseconds: int) -> None:
         answers = session.answers
-        claims = [answer.thinking_us if answer else 0 for answer in answers]
-        shares = share(microseconds if session.clocked else 0, claims)
+        shares = share(microseconds, [answer.thinking_us if answer else 0 for answer in answers])
         for game, answer, spent in zip(games, answers, shares, strict=True):
             if fault := game.settle(answer, spent):
-                self.journal.fault(game.deal.number, fault)
+                self.journal.remark(describe(game.deal.number, fault), fault.detail)
 
-    def _recover(self, session: Session, loss: Loss, asked: list[RefereedGame]) -> list[RefereedGame]:
-        spent = int(session.meter.charge() * MICROSECONDS)
+    def _recover(
+        self, session: Session, loss: Loss, asked: list[RefereedGame], spent: int
+    ) -> list[RefereedGame]:
         answered, unanswered = asked[: len(session.answers)], asked[len(session.answers) :]
         if answered:
             claimed = sum(answer.thinking_us for answer in session.answers if answer)
             self._settle(session, answered, min(spent, claimed) if unanswered else spent)
-        detail = self.dismiss()
+        self._singly = True
         cause = f"The bot {loss.cause}."
-        self._singly, self._last_loss = True, loss.kind
-        if len(asked) > 1 and unanswered:
+        if not unanswered:
+            self._count_failure(loss, f"After its answers, the bot {loss.cause}.")
+        elif len(asked) == 1:
+            fault = asked[0].punish_silence(loss.kind, spent, cause, self.dismiss())
+            self._count_failure(loss, describe(asked[0].deal.number, fault))
+        else:
+            self.dismiss()
             self.journal.remark(f"{cause} Its {len(unanswered):,} open turns are asked again, one by one.")
             self._most_tables = len(asked) // 2  # They may have been more than its memory holds.
             self.waiting += unanswered
             return answered
-        if unanswered:
-            fault = asked[0].punish_silence(loss.kind, spent if session.clocked else 0, cause, detail)
-            self.journal.fault(asked[0].deal.number, fault, with_detail=False)
-        else:
-            self.journal.remark(f"Between its turns, the bot {loss.cause}.")
+        return asked
+
+    def _count_failure(self, loss: Loss, remark: str) -> None:
+        self.dismiss()
+        self.journal.remark(remark)
         self.failures += 1
-        self._lost_lately = True
+        self._last_loss, self._lost_lately = loss.kind, True
         if self.failures >= MAX_FAILURES:
             self._give_up(
                 f"It hung or died {MAX_FAILURES} times with no clean game. At last it {loss.cause}."
             )
-        return asked
 
     def _give_up(self, reason: str) -> None:
         self.given_up = reason

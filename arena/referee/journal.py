@@ -25,10 +25,10 @@ class Journal:
                 self._details.add(detail)
                 self.printed(detail)
 
-    def fault(self, number: int, fault: Fault, with_detail: bool = True) -> None:
-        where = f"Game {number}, turn {fault.turn}"
-        self.remark(f"{where}: {fault.kind}. {fault.cause}", fault.detail if with_detail else "")
-
     def text(self) -> str:
         more = self._remarks - _MAX_REMARKS
         return "".join(self._parts) + (f"[referee] ... and {more:,} more.\n" if more > 0 else "")
+
+
+def describe(number: int, fault: Fault) -> str:
+    return f"Game {number}, turn {fault.turn}: {fault.kind}. {fault.cause}"

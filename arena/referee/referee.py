@@ -5,7 +5,6 @@ from typing import Protocol
 
 from arena.config.settings import Settings
 from arena.referee.game import Deal, RefereedGame
-from arena.referee.session import Session, watch
 
 _MAX_WORDS = 2**22
 """No game is begun once the finished ones hold this much of the bots' text, so that memory stays bounded."""
@@ -18,17 +17,13 @@ class Participant(Protocol):
     """The referee adds each game in which it must decide."""
 
     @property
-    def session(self) -> Session | None: ...
-
-    @property
     def given_up(self) -> str | None: ...
 
     @property
     def tables(self) -> int: ...
 
-    def ask(self, oldest: RefereedGame) -> None: ...
-
-    def collect(self) -> list[RefereedGame]: ...
+    def decide(self, oldest: RefereedGame) -> list[RefereedGame]:
+        """Settle some of the waiting decisions, and return their games. `oldest` is the first still open."""
 
     def tell(self, game: RefereedGame, seat: int, last: bool) -> None: ...
 
@@ -51,7 +46,7 @@ class Referee:
                 self._open_games(deals)
             if not self._open:
                 return self._finished
-            self._exchange()
+            self._ask_one()
 
     def _open_games(self, deals: Iterator[Deal]) -> None:
         tables = min(each.tables for each in self._lineup)
@@ -60,17 +55,16 @@ class Referee:
             self._open[game] = None
             self._pass_on([game])
 
-    def _exchange(self) -> None:
+    def _ask_one(self) -> None:
+        """The one with the most turns waiting goes first.
+
+        Asking one at a time doubles the size of the batches, and keeps a worker and its bots to one core.
+        """
         oldest = next(iter(self._open))
-        sessions = []
-        for each in self._lineup:
-            each.ask(oldest)
-            if each.session and not each.session.loss:
-                sessions.append(each.session)
-        if any(session.awaited for session in sessions):
-            watch(sessions)
-        for each in self._lineup:
-            self._pass_on(each.collect())
+        for each in sorted(self._lineup, key=lambda each: -len(each.waiting)):
+            if each.waiting and (games := each.decide(oldest)):
+                self._pass_on(games)
+                return
 
     def _pass_on(self, games: list[RefereedGame]) -> None:
         lineup = self._lineup
@@ -86,7 +80,6 @@ class Referee:
                 lineup[position].tell(game, seat, last=not self._open)
 
     def _abandon_games(self) -> None:
-        """A game is dropped when it next waits for a seat, so that no answer can arrive for it afterwards."""
         for each in self._lineup:
             for game in [game for game in each.waiting if not self._shows_why(game)]:
                 each.waiting.remove(game)
