@@ -31,8 +31,11 @@ def moves_meant(typed: str, turn: Turn, names: Sequence[str]) -> list[Move]:
     for pattern, replacement in _PHRASES.items():
         typed = re.sub(pattern, replacement, typed)
     words = typed.split()
-    color = next((_COLORS[word] for word in words if word in _COLORS), "")
-    face = "".join(word for word in words if word not in _COLORS)
+    color = ""
+    if spelt := max((word for word in words if word in _COLORS), key=len, default=None):
+        color = _COLORS[spelt]
+        words.remove(spelt)
+    face = "".join(words)
     if not color and re.fullmatch("w[4a-z]?[rygb]", face) and not _is_held(face, turn):
         face, color = face[:-1], face[-1]
     return _spelt(face, color, turn)

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from arena.bots.package import Package
 from arena.bots.sources import NotABot, load_package
@@ -61,6 +61,8 @@ class Admission:
         for application in applications:
             cases.append(self._read(application))
             yield None
+        if len(cases) == 1 and cases[0].package is None and applications[0].columns is None:
+            self._reject_lone(cases[0])
         for check in self._checks(list(cases)):
             if check:
                 refusal = "\n".join(problem.headline + problem.explanation for problem in check.problems())
@@ -84,6 +86,12 @@ class Admission:
         entry = self._store.entries.find(application.name)
         playing = entry and entry.status is Status.ACTIVE and entry.versions[-1].digest == package.digest
         return _Case(application, package, to_check=self._venue is not None and not playing)
+
+    def _reject_lone(self, case: _Case) -> NoReturn:
+        """A single path that is no bot is likely a slip, and must not make an entrant."""
+        if self._store.entries.find(case.application.name):
+            self._record(case)
+        raise InputError(f"{case.application.given}: {case.refusal}")
 
     def _checks(self, cases: Sequence[_Case]) -> Iterator[Check | None]:
         """Equal files are checked once. With nothing to check, no sandbox is needed."""

@@ -86,7 +86,7 @@ class Check:
 
     def _problem(self, record: Record, fault: Fault, times: int) -> Problem:
         if not record.played:
-            return Problem(fault.cause, excerpt(fault.detail))
+            return Problem(fault.cause, excerpt(fault.detail or self.result.output[0]))
         position = describe_position(self.turn(record.number, fault.turn), [OPPONENT] * len(record.seating))
         lines = [
             f"That was in {times:,} of {plural(len(self.games), 'game')}, "

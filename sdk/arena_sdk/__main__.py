@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 # Before the bot's folder is on the path, where a file such as `queue.py` could hide a module that we need.
@@ -21,7 +22,8 @@ def main() -> None:
         sys.exit(str(error))
     except Exception as error:
         sys.exit(own_traceback(error))
-    serve(bot_class, address)
+    with suppress(KeyboardInterrupt):  # Under --debug, Ctrl-C reaches the bots too.
+        serve(bot_class, address)
 
 
 if __name__ == "__main__":

@@ -40,7 +40,7 @@ def replay(
     ladder: LadderOption = DEFAULT_LADDER,
     as_json: JsonOption = False,
 ) -> None:
-    """Show a game move by move, with its faults and what the bots noted."""
+    """Show a game move by move, with its faults and notes."""
     from arena.cli.show.replay import show_replay
 
     if turn is not None and bot is None:

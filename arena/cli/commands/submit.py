@@ -58,7 +58,6 @@ def submit(
 
     ladder = load_ladder(ladder_path)
     applications = _applications(ladder, bots or [], roster, name, team)
-    alone = len(applications) == 1 and not roster
     venue = None if force else Venue(ladder, sandbox and sandbox.value, False, notice)
     receipts = []
     with Store.for_writing(ladder.path) as store, ProgressLine() as progress:
@@ -71,10 +70,8 @@ def submit(
         for receipt in admission.admit(applications):
             if receipt:
                 receipts.append(receipt)
-                if alone and not receipt.readable:
-                    raise InputError(f"{applications[0].given}: {receipt.refusal}")
                 with progress.aside():
-                    show_receipt(receipt, in_full=alone)
+                    show_receipt(receipt, in_full=len(applications) == 1)
             else:
                 done, total = admission.decided, len(applications)
                 progress.show(f"Checked {done:,} of {total:,}", done / total or None)

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from arena.cli.console import console, say
 from arena.cli.show.events import card_text, describe
-from arena.cli.show.tables import show_table, text
+from arena.cli.show.tables import Cell, show_table, text
 from arena.record.game import Record
 from arena.record.replay import event_json
 from arena.record.turns import Asked, describe_position
@@ -50,7 +50,7 @@ def event_lines(events: Sequence[Event], names: Sequence[str], rules: Rules) -> 
 
 def show_turns(turns: Sequence[Asked], record: Record, seat: int) -> None:
     faults = {fault.turn: fault.kind for fault in record.faults if fault.seat == seat}
-    rows = []
+    rows: list[list[Cell]] = []
     for number, (turn, move) in enumerate(turns, 1):
         top = f"{turn.top}:{turn.color}" if turn.top.is_wild and turn.color else str(turn.top)
         others = " ".join(str(count) for other, count in enumerate(turn.counts) if other != seat)

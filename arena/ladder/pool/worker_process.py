@@ -34,8 +34,8 @@ def serve(connection: Connection, share: int) -> None:
 
     packages: list[Package] = []
     with Worker(share=share) as worker:
-        while True:
-            new, lineup, block = pickle.loads(inbox.get())
+        for message in iter(inbox.get, b""):
+            new, lineup, block = pickle.loads(message)
             packages += new
             block = replace(block, lineup=tuple(packages[place] for place in lineup))
             outbox.put(pickle.dumps(_outcome(worker.play, block), pickle.HIGHEST_PROTOCOL))
@@ -59,6 +59,7 @@ def _read(connection: Connection, inbox: SimpleQueue[bytes]) -> None:
         while True:
             inbox.put(connection.recv_bytes())
     signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
+    inbox.put(b"")  # A signal that comes just before the main thread begins to wait does not wake it.
 
 
 def _write(connection: Connection, outbox: SimpleQueue[bytes]) -> None:
