@@ -4,15 +4,18 @@ import gc
 import importlib
 import io
 import os
-import pkgutil
 import sys
 from typing import Annotated
 
 import typer
 
-from arena.cli import commands
 from arena.cli.console import notice
 from arena.errors import ArenaError
+
+_IN_ORDER_OF_USE = """
+    init new check submit run standings match compare play rules
+    games replay logs export serve site close report verify void doctor clean
+"""
 
 app = typer.Typer(
     name="arena",
@@ -22,9 +25,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for _module in pkgutil.iter_modules(commands.__path__):
+for _module in _IN_ORDER_OF_USE.split():
     app.registered_commands += importlib.import_module(
-        f"{commands.__name__}.{_module.name}"
+        f"arena.cli.commands.{_module}"
     ).app.registered_commands
 
 

@@ -30,7 +30,7 @@ def serve(
     ] = True,
     ladder: LadderOption = DEFAULT_LADDER,
 ) -> None:
-    """Show the ladder in a browser: live standings, the bots, and replays of their games."""
+    """Show live standings and replays in a browser."""
     from arena.config.ladder import load_ladder
     from arena.store.store import Store
     from arena.web.server import Server

@@ -18,7 +18,7 @@ def site(
     ],
     ladder: LadderOption = DEFAULT_LADDER,
 ) -> None:
-    """Write the ladder's pages as static files, which work from disk or on any web host."""
+    """Write the web pages as static files, for disk or any host."""
     from arena.config.ladder import load_ladder
     from arena.store.store import Store
     from arena.web.folder import write_folder
