@@ -13,13 +13,16 @@ from benchmarks._rlcard_bot import rule_v1
 TABLES = [("random", 2), ("tactician", 2), ("random", 4), ("tactician", 4)]
 """The opponent in every other seat, and the number of seats."""
 GAMES = {2: 20_000, 4: 8_000}
-SEARCHER_GAMES = {2: 1_000, 4: 500}
+FEWER_GAMES = {
+    **{name: {2: 6_000, 4: 2_000} for name in ("learner", "rusty", "uno-rule-v1")},
+    "searcher": {2: 600, 4: 300},
+}
 SEED = "examples"
 
 
 def score(name: str, bot: Path, opponent: str, seats: int) -> Score:
     """Python bots play in this process with no clock, so that the load of the machine changes nothing."""
-    games = (SEARCHER_GAMES if name == "searcher" else GAMES)[seats]
+    games = FEWER_GAMES.get(name, GAMES)[seats]
     opponents = [opponent] * (seats - 1)
     if (bot / "bot.py").exists():
         return play_games([bot, *opponents], games, seed=SEED, move_time=inf)[0]

@@ -15,6 +15,7 @@ class Position:
         self.turn = turn
         self.hand = turn.hand
         self.colors = Counter(card.color for card in self.hand if card.color)
+        self.longest = max(self.colors.values(), default=0)
         self.wilds = len(self.hand) - self.colors.total()
         self.threat = turn.counts[turn.next_seat]
         self.duel = turn.next_seat == turn.previous_seat
@@ -25,22 +26,22 @@ class Position:
 
 
 Tip = Callable[[Position, Card, Color], float]
-"""How much it likes playing this card, which puts this colour in force. Drawing instead is worth 0."""
+"""How much it likes playing this card, which puts this colour in force. A plain play is worth about 10."""
 
 
 def attack_a_player_on_uno(at: Position, card: Card, color: Color) -> float:
     if at.threat == 1:
-        return {"W4": 18, "D": 11, "S": 6, "R": 6}.get(card.symbol, 9 * card.is_wild)
-    return 5 if at.threat == 2 and card.symbol in ("W4", "D") else 0
+        return {"W4": 40, "D": 23, "S": 12, "R": 12}.get(card.symbol, 21 * card.is_wild)
+    return 10 if at.threat == 2 and card.symbol in ("W4", "D") else 0
 
 
 def save_special_cards(at: Position, card: Card, color: Color) -> float:
     """Above all a pair of them, which can later be played one after the other."""
-    return -1 - 9 * (at.duel and at.bridges(card) > 0) if card.color and card.number is None else 0
+    return -2 - 15 * (at.duel and at.bridges(card) > 0) if card.color and card.number is None else 0
 
 
 def do_not_hoard_a_color(at: Position, card: Card, color: Color) -> float:
-    return 1.2 * (at.colors[color] - 1) if card.color else 0
+    return 0.5 * (at.colors[color] - 1) if card.color else 0
 
 
 def do_not_hoard_a_number(at: Position, card: Card, color: Color) -> float:
@@ -49,21 +50,24 @@ def do_not_hoard_a_number(at: Position, card: Card, color: Color) -> float:
 
 def remember_the_discards(at: Position, card: Card, color: Color) -> float:
     """Leave a card that few of the unseen cards can follow, in a colour that the next seat has lacked."""
-    if card.number is None:
-        return 0
     turn = at.turn
+    lacked = color in turn.lacks[turn.next_seat]
+    if card.number is None:
+        return 2 * (card.is_wild and lacked)
     possible = turn.unseen + turn.known[turn.next_seat]
     followers = len([other for other in possible if other.color is color or other.symbol == card.symbol])
-    return 18 - 60 * followers / len(possible) + 5 * (color in turn.lacks[turn.next_seat])
+    urgency = 2 if at.threat <= 2 else 1
+    return urgency * (21 - 70 * followers / len(possible) + 6 * lacked)
 
 
 def keep_a_wild_card_for_last(at: Position, card: Card, color: Color) -> float:
     """One is enough, and is worth a draw to keep while the end is far off."""
     if not card.is_wild:
         return 0
-    readiness = 3 * max(at.colors.values(), default=0) - 4 * len(at.colors)
-    near_end = {0: 2, 1: 8, 2: 4}.get(at.colors.total(), 0)
-    return readiness + near_end + 6 * (at.wilds > 1) - 4 * (at.threat >= 6) - 2 * (card.symbol == "W4") - 7.5
+    tidy_hand = 4 * at.longest - 5.5 * len(at.colors)
+    near_end = {0: 8, 1: 12, 2: 7, 3: 4, 4: 2}.get(at.colors.total(), 0)
+    no_need = 6 * (at.threat >= 6) + 6 * any(move.color is None for move in at.turn.plays)
+    return tidy_hand + near_end + 9 * (at.wilds > 1) - no_need - 3 * (card.symbol == "W4") - 10
 
 
 class Strategist(Bot):
@@ -90,21 +94,20 @@ class Strategist(Bot):
             return side_choice(at, move)
         color = move.color or card.color
         assert color
-        liking = groundwork(at, card, color) + sum(tip(at, card, color) for tip in self.tips)
-        # A tip may put a coloured card last, but that is no reason to draw.
-        return (max(liking, 1 + liking / 100) if card.color else liking) + trade(at, card)
+        return groundwork(at, card, color) + trade(at, card) + sum(tip(at, card, color) for tip in self.tips)
 
 
 def groundwork(at: Position, card: Card, color: Color) -> float:
     """Go out if we can. Else keep the hand easy to play: few colours, with bridges between them."""
     if wins_at_once(card, color, list(at.hand), at.duel):
-        return 100
+        return 1000
     if card.is_wild:
-        return 7 + 3 * (at.colors[color] - max(at.colors.values(), default=0))
-    value = 7 + 5 * (at.colors[color] == 1)
+        return 10 + 4 * (at.colors[color] - at.longest) - 4 * (color == at.turn.color)
+    value = 10 + 5 * (at.colors[color] == 1)
     if card.number is not None:
-        return value - 3 * at.bridges(card)
-    return value + (card.symbol == "D") + 5 * (at.duel and (at.colors[color] > 1 or at.bridges(card) > 0))
+        return value - 4 * at.bridges(card)
+    follow_up = at.duel and (at.colors[color] > 1 or at.bridges(card) > 0)
+    return value + 2 * (card.symbol == "D") + 10 * follow_up
 
 
 def wins_at_once(card: Card, color: Color, hand: list[Card], duel: bool) -> bool:
@@ -130,20 +133,22 @@ def trade(at: Position, card: Card) -> float:
     if not turn.rules.seven_zero or card.number not in (0, 7) or len(at.hand) == 1:
         return 0
     others = [count for seat, count in enumerate(turn.counts) if count and seat != turn.seat]
-    return 4 * (len(at.hand) - 1 - (min(others) if card.number else turn.counts[turn.previous_seat]))
+    return 5 * (len(at.hand) - 1 - (min(others) if card.number else turn.counts[turn.previous_seat]))
 
 
 def side_choice(at: Position, move: Move) -> float:
     """Name our longest colour, give away a lone number card, and pick on the smallest hand."""
+    turn = at.turn
     if move.color:
         return at.colors[move.color]
-    if move.card:
-        return (
-            -100 if move.card.color is None else -10 * (move.card.number is None) - at.colors[move.card.color]
-        )
+    if gift := move.card:
+        return -10 * (gift.number is None) - at.colors[gift.color] if gift.color else -100
     if move.target is not None:
-        size = at.turn.counts[move.target]
-        return len(at.hand) - size - 0.5 if at.turn.decision is Decision.SWAP else 1 / size
+        size = turn.counts[move.target]
+        return len(at.hand) - size - 0.5 if turn.decision is Decision.SWAP else 1 / size
+    if at.duel and turn.decision in (Decision.TURN, Decision.DRAWN):
+        # Waiting costs little while the opponent is stuck on this colour.
+        return 7 * (turn.color in turn.lacks[turn.next_seat]) + 5 * (turn.decision is Decision.DRAWN)
     return 0
 
 
