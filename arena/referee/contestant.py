@@ -99,7 +99,7 @@ class Contestant:
         seconds = session.meter.charge() if session.clocked else 0.0
         if session.loss:
             return self._recover(session, session.loss, games, int(seconds * MICROSECONDS))
-        session.pace.answered(len(games), seconds)
+        session.pace.answered(len(games), seconds, sum(session.claims) / MICROSECONDS)
         self._settle(session, games, int(seconds * MICROSECONDS))
         return games
 
@@ -165,9 +165,8 @@ class Contestant:
         return clocks * self._limits.move_time + bank + HANG_SECONDS
 
     def _settle(self, session: Session, games: list[RefereedGame], microseconds: int) -> None:
-        answers = session.answers
-        shares = share(microseconds, [answer.thinking_us if answer else 0 for answer in answers])
-        for game, answer, spent in zip(games, answers, shares, strict=True):
+        shares = share(microseconds, session.claims)
+        for game, answer, spent in zip(games, session.answers, shares, strict=True):
             if fault := game.settle(answer, spent):
                 self.journal.remark(describe(game.deal.number, fault), fault.detail)
 
@@ -176,8 +175,7 @@ class Contestant:
     ) -> list[RefereedGame]:
         answered, unanswered = asked[: len(session.answers)], asked[len(session.answers) :]
         if answered:
-            claimed = sum(answer.thinking_us for answer in session.answers if answer)
-            self._settle(session, answered, min(spent, claimed) if unanswered else spent)
+            self._settle(session, answered, min(spent, sum(session.claims)) if unanswered else spent)
         self._singly = True
         cause = f"The bot {loss.cause}."
         if not unanswered:

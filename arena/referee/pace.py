@@ -2,6 +2,8 @@
 
 _BATCH_SECONDS = 0.05
 """Enough to make the cost of a message small, and little enough that a block still ends soon."""
+_TRANSIT_SECONDS = 0.02
+_LEAST_SECONDS = 1e-6
 _TABLES_A_GAME = 4
 _OPEN_DECISIONS = 50_000
 """Keeps the memory and the messages small where games are very long."""
@@ -17,7 +19,9 @@ class Pace:
         self._games = 0
         self._decisions = 0
 
-    def answered(self, turns: int, seconds: float) -> None:
+    def answered(self, turns: int, charged: float, claimed: float) -> None:
+        """The way there and back costs the same for any batch, so that much of a claim is believed."""
+        seconds = min(charged, max(claimed, charged - _TRANSIT_SECONDS, _LEAST_SECONDS))
         self._turns = _MEMORY * self._turns + turns
         self._seconds = _MEMORY * self._seconds + seconds
 

@@ -60,6 +60,8 @@ class Session:
         self.next_turn = 1
         self.answers: list[pb.Answer | None] = []
         """To the latest turns, in their order. None for one that was passed over."""
+        self.claims: list[int] = []
+        """The microseconds of thinking that each of those answers claims."""
         self.pace = Pace()
         self._first_turn = 1
         self._folder = Path(tempfile.mkdtemp(prefix="", dir=folder))
@@ -79,7 +81,7 @@ class Session:
         """Its turns are numbered from `next_turn`. The bot is hung once silent for `patience` seconds."""
         turns = len(message.turns)
         self.awaited = Awaited.ANSWERS if turns else Awaited.SYNC
-        self.answers = []
+        self.answers, self.claims = [], []
         self._first_turn = self.next_turn
         self.next_turn += turns
         self._patience = patience
@@ -138,7 +140,7 @@ class Session:
         self.awaited = None
 
     def _take_answers(self, answers: Sequence[pb.Answer], bulky: bool) -> None:
-        taken = self.answers
+        taken, claims = self.answers, self.claims
         due, end = self._first_turn + len(taken), self.next_turn
         for answer in answers:
             turn = answer.turn
@@ -146,7 +148,9 @@ class Session:
                 raise Breach(f"answered turn {turn}, which was not open")
             if turn > due:
                 taken += [None] * (turn - due)
+                claims += [0] * (turn - due)
             taken.append(_trimmed(answer) if bulky else answer)
+            claims.append(answer.thinking_us)
             due = turn + 1
         self._silence.restart()
         if due == end:

@@ -82,7 +82,18 @@ def test_no_claim_gains_or_costs_time(measured, claims):
 )
 def test_tables_open_as_a_bot_proves_quick(games, seconds_a_turn, decisions, tables):
     pace = Pace()
-    pace.answered(10, 10 * seconds_a_turn)
+    pace.answered(10, 10 * seconds_a_turn, 10 * seconds_a_turn)
     for _ in range(games):
         pace.finished(decisions)
+    assert pace.tables == tables
+
+
+@pytest.mark.parametrize(
+    ("charged", "tables"), [(0.015, 401), (0.09, 1)], ids=["busy machine", "false claim"]
+)
+def test_a_slow_round_trip_does_not_keep_tables_shut_but_a_slow_bot_does(charged, tables):
+    pace = Pace()
+    pace.answered(1, charged, claimed=0.00001)
+    for _ in range(100):
+        pace.finished(20)
     assert pace.tables == tables
