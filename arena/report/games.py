@@ -1,7 +1,7 @@
 """Lists of stored games: filtered and paged, and the highlights."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from arena.errors import InputError
 from arena.record.feats import Feat
@@ -65,7 +65,7 @@ class GameLine:
         return [self.seats[seat] for seat in sorted(range(len(self.seats)), key=self.places.__getitem__)]
 
     def to_json(self) -> Json:
-        return asdict(self) | {
+        return vars(self) | {
             "seats": [bot.name for bot in self.seats],
             "versions": [bot.number for bot in self.seats],
             "faults": [fault.to_json() for fault in self.faults],

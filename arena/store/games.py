@@ -16,6 +16,8 @@ from arena.store.spans import Spans
 
 _BATCH = 2000
 _RECORDS = "SELECT number, figures, events, remarks FROM games JOIN records ON records.id = record"
+_FAULTED = "AND faulted > 0 AND faulted &"
+"""The first term is what lets SQLite use the index of the games with a fault."""
 
 
 class StoredGame(NamedTuple):
@@ -83,7 +85,7 @@ class Games:
 
         With `faults_of`, only those in which a bot at one of these positions had a fault.
         """
-        only = "" if faults_of is None else f"AND faulted & {_mask(faults_of)}"
+        only = "" if faults_of is None else f"{_FAULTED} {_mask(faults_of)}"
         query = f"{_RECORDS} WHERE match = ? AND number > ? {only} ORDER BY number LIMIT {_BATCH}"
         last = -1
         while rows := self._database.rows(query, match.id, last):
@@ -113,24 +115,22 @@ class Games:
 
         Each match comes with the positions of the bots of which one must have lost, or had a fault.
         """
-        fitting = (
-            "FROM games WHERE match = ?1 AND ?2" + " AND lost & ?2" * lost + " AND faulted & ?2" * faulted
-        )
+        fitting = "WHERE match = ?1 AND ?2" + " AND lost & ?2" * lost + f" {_FAULTED} ?2" * faulted
         total = 0
         found: list[StoredGame] = []
         for match, positions in among:
             which = (match.id, _mask(positions))
             count = (
-                self._database.value(f"SELECT count(*) {fitting}", *which)
+                self._database.value(f"SELECT count(*) FROM games {fitting}", *which)
                 if lost or faulted
                 else len(match.stored)
             )
             if skip < total + count and len(found) < limit:
-                query = f"SELECT number {fitting} ORDER BY number LIMIT ?3 OFFSET ?4"
+                query = f"{_RECORDS} {fitting} ORDER BY number LIMIT ?3 OFFSET ?4"
                 rows = self._database.rows(
                     query, *which, min(count, limit - len(found)), max(0, skip - total)
                 )
-                found += [self.get(match, number) for (number,) in rows]
+                found += [StoredGame(match, record) for record in self._decoded(match, rows)]
             total += count
         return total, found
 

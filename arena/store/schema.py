@@ -79,6 +79,7 @@ CREATE TABLE games (
     record INTEGER NOT NULL,
     PRIMARY KEY (match, number)
 ) WITHOUT ROWID;
+CREATE INDEX faulted_games ON games (match, number, lost, faulted, record) WHERE faulted > 0;
 CREATE TABLE bests (
     match INTEGER NOT NULL,
     feat TEXT NOT NULL,

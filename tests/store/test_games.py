@@ -74,6 +74,21 @@ def test_games_and_totals_are_stored_together_or_not_at_all(store, monkeypatch):
     assert len(stored(store, match)) == store.matches.refreshed(match).tally.games == 3
 
 
+@pytest.mark.parametrize("lost", [False, True])
+def test_a_search_for_faults_does_not_read_the_clean_games(store, lost):
+    def steps_of_sqlite(match):
+        steps = []
+        store._database._connection.set_progress_handler(lambda: steps.append(None), 1)
+        total, found = store.games.search([(match, [0, 1])], lost=lost, faulted=True, skip=0, limit=5)
+        assert (total, [game.record for game in found]) == (1, [GAMES[0]])
+        return len(steps)
+
+    match, clean = store.games.add(fill(store, "ab", 0), GAMES[:1]), play(1)
+    alone = steps_of_sqlite(match)
+    match = store.games.add(match, [clean._replace(number=number) for number in range(1, 500)])
+    assert steps_of_sqlite(match) < 2 * alone
+
+
 def test_a_snapshot_does_not_see_what_a_run_adds_meanwhile(ladder, store):
     match = fill(store, "ab", 3)
     with Store.for_reading(ladder) as reader:
