@@ -9,9 +9,10 @@ from typing import Annotated
 
 import typer
 
+from arena.config.location import LADDER_FILE
 from arena.errors import InputError
 
-DEFAULT_LADDER = Path("ladder.yaml")
+DEFAULT_LADDER = Path(LADDER_FILE)
 MOST_WORKERS = 1024
 
 

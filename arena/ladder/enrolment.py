@@ -7,6 +7,7 @@ from dataclasses import fields
 from arena.bots.package import Package
 from arena.config.entries import Entry, Qualifiers
 from arena.config.ladder import Ladder
+from arena.config.location import for_ladder
 from arena.config.settings import Settings
 from arena.errors import ArenaError, InputError
 from arena.ladder.entrants import stays_benched
@@ -95,7 +96,7 @@ def open_season(ladder: Ladder, store: Store, notify: Notify) -> Season:
     effect = f"season {season.number} " + ("goes on" if known else "starts, with fresh standings")
     notify(
         f"The settings have changed ({', '.join(_changes(last, season))}), so {effect}. "
-        f"The old games are kept: arena standings --season {last.number}"
+        f"The old games are kept: {for_ladder('arena standings', ladder.path)} --season {last.number}"
     )
     return season
 

@@ -7,6 +7,7 @@ from arena.bots.package import Package
 from arena.bots.sources import find_bot
 from arena.config.entries import Entry, check_name
 from arena.config.ladder import Ladder
+from arena.config.location import for_ladder
 from arena.errors import InputError
 from arena.sandbox.launchers import Launchers
 from arena.store.entries import Entry as StoredEntry
@@ -27,7 +28,12 @@ class Candidate:
 
 def check_open(ladder: Ladder, store: Store) -> None:
     if store.entries.closed:
-        raise InputError(f"{ladder.path} is closed to submissions. `arena close --undo` opens it again.")
+        raise InputError(closed_notice(ladder))
+
+
+def closed_notice(ladder: Ladder) -> str:
+    undo = for_ladder("arena close --undo", ladder.path)
+    return f"{ladder.path} is closed to submissions. `{undo}` opens it again."
 
 
 def frozen(name: str, package: Package, ladder: Ladder, store: Store) -> Package:

@@ -29,6 +29,8 @@ def ladder_standings(ladder: Ladder, store: Store, season: int | None = None) ->
         standings = _of_season(ladder, store, shown, entries)
         past = shown != store.seasons.current()
         remarks = tuple(_remarks(ladder, store, shown, standings, past)) if shown else ()
+        awaited = [] if shown else [bot for bot in ladder.bots if isinstance(bot, Qualifiers)]
+        remarks += tuple(f"The first run takes the top {each.top} of {each.source}." for each in awaited)
         seed_hash = shown.seed_hash if shown else store.seasons.coming_seed_hash(ladder.seed)
     return replace(
         standings,
@@ -44,6 +46,7 @@ def ladder_standings(ladder: Ladder, store: Store, season: int | None = None) ->
             if entry.status not in _PLAYING
         ),
         remarks=(*standings.remarks, *remarks),
+        awaits_qualifiers=bool(awaited),
         season=shown.number if shown else None,
         seed_hash=seed_hash,
     )

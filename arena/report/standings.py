@@ -79,6 +79,8 @@ class Standings:
     """Rated in the same fit, but not ranked."""
     absent: tuple[Row, ...] = ()
     """Withdrawn and refused entries. The latter have version 0."""
+    awaits_qualifiers: bool = False
+    """Whether a first run has yet to take bots from another ladder. A remark then says which."""
     stages: tuple[StageTable, ...] = ()
     name: str | None = None
     anchor: str | None = None

@@ -34,6 +34,10 @@ def test_init_never_overwrites(arena, tmp_path):
     assert (tmp_path / "ladder.yaml").read_text() == "name: Mine"
 
 
+def test_the_steps_for_a_class_do_not_stop_at_a_refused_entry(arena):
+    assert arena("init", "--template", "classroom").stdout.endswith("arena submit BOT...\n    arena run\n")
+
+
 def test_a_file_is_no_folder(tmp_path):
     (tmp_path / "notes").touch()
     with pytest.raises(InputError, match="not a folder"):

@@ -92,6 +92,15 @@ def test_a_failure_of_the_machine_refuses_nobody(organiser, monkeypatch):
     assert failures == []
 
 
+def test_refusals_do_not_hide_the_next_step(organiser):
+    paths = [*hand_in(organiser, "z/bot.zip", habit="never starts"), *hand_in(organiser, "x/bot.zip")]
+    for _ in ("new", "unchanged"):
+        said = organiser("submit", *paths, code=3).stdout
+        assert "The other entries are on the ladder" in said
+        assert said.endswith("Next: arena run\n")
+    assert "arena run" not in organiser("submit", paths[0], code=3).stdout
+
+
 def test_it_goes_on_past_refusals_and_keeps_the_order_given(organiser):
     paths = [
         *hand_in(organiser, "z/bot.zip", habit="never starts"),

@@ -24,6 +24,32 @@ def names(result):
     return sorted(row["bot"] for row in result["standings"])
 
 
+def test_a_final_that_has_not_run_says_where_its_bots_will_come_from(organiser, league):
+    shown = organiser("standings", "--ladder", "final.yaml").stdout
+    assert "The first run takes the top 4 of ladder.yaml." in shown
+    assert "arena submit" not in shown
+    assert organiser.run("final.yaml")["remarks"] == organiser.run()["remarks"]
+
+
+def test_a_suggested_command_names_the_ladder_unless_it_is_the_default(organiser):
+    def said(*arguments, code=0):
+        done = organiser(*arguments, "--ladder", "my cup.yaml", code=code)
+        return done.stdout + done.stderr
+
+    write_bots(organiser.folder, "a", "b")
+    cup, option = organiser.folder / "my cup.yaml", "--ladder 'my cup.yaml'"
+    cup.write_text("games: 4\nsandbox: process\n")
+    assert f"Next: arena run {option}" in said("submit", "a.py", "b.py")
+    said("run")
+    assert f"Next: arena run {option}" in said("void", "a", "--reason", "a power cut")
+    assert f"`arena close --undo {option}`" in said("close")
+    assert f"`arena close --undo {option}`" in said("submit", "a.py", code=2)
+    cup.write_text("games: 4\nsandbox: process\nseed: 1\n")
+    assert f"arena standings {option} --season 1" in said("run")
+    organiser.ladder("")
+    assert organiser("submit", "a.py").stdout.endswith("Next: arena run\n")
+
+
 def test_close_refuses_submissions_until_it_is_undone(organiser):
     organiser.ladder("ab")
     write_bots(organiser.folder, "c")

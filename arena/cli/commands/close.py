@@ -21,6 +21,7 @@ def close(
     """
     from arena.config.ladder import load_ladder
     from arena.ladder.enrolment import close_ladder
+    from arena.ladder.submission import closed_notice
     from arena.store.store import Store
 
     ladder = load_ladder(ladder_path)
@@ -32,4 +33,4 @@ def close(
             say(f"{ladder.path} takes submissions again.")
         else:
             close_ladder(ladder, store, notice)
-            say(f"{ladder.path} is closed to submissions. `arena close --undo` opens it again.")
+            say(closed_notice(ladder))

@@ -5,6 +5,7 @@ import typer
 
 from arena.cli.console import say
 from arena.cli.options import DEFAULT_LADDER, LadderOption
+from arena.config.location import for_ladder
 
 app = typer.Typer()
 
@@ -29,13 +30,12 @@ def init(
     ladder: LadderOption = DEFAULT_LADDER,
 ) -> None:
     """Write a ladder file, with notes on what to change."""
-    import shlex
-
     from arena.config.templates import write_template
 
     write_template(template, ladder)
-    option = "" if ladder == DEFAULT_LADDER else f" --ladder {shlex.quote(str(ladder))}"
-    first = (
-        "arena new my_bot && arena submit my_bot" if template is Template.starter else "arena submit BOT..."
-    )
-    say(f"Wrote {ladder}. Next:\n\n    {first}{option} && arena run{option}")
+    run = for_ladder("arena run", ladder)
+    if template is Template.starter:
+        steps = f"arena new my_bot && {for_ladder('arena submit my_bot', ladder)} && {run}"
+    else:  # with `&&`, one refused entry would hold up all the others
+        steps = f"{for_ladder('arena submit BOT...', ladder)}\n    {run}"
+    say(f"Wrote {ladder}. Next:\n\n    {steps}")

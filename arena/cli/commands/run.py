@@ -16,6 +16,7 @@ from arena.cli.options import (
     WorkersOption,
     seconds_of,
 )
+from arena.config.location import for_ladder
 
 if TYPE_CHECKING:
     from arena.config.ladder import Ladder
@@ -92,7 +93,7 @@ def _run(ladder: "Ladder", pool: "Pool", venue: "Venue", seconds: float | None, 
         under_way = LadderRun(ladder, store, dispatcher, venue, notice)
         if under_way.plan.matches:
             notice(f"Season {under_way.season.number}, seed hash {under_way.season.seed_hash}")
-        played = _follow(under_way, store)
+        played = _follow(under_way, store, for_ladder("arena run", ladder.path))
 
         from arena.report.ladder import ladder_standings
 
@@ -107,7 +108,7 @@ def _run(ladder: "Ladder", pool: "Pool", venue: "Venue", seconds: float | None, 
         show_standings(standings)
 
 
-def _follow(under_way: "LadderRun", store: "Store") -> int:
+def _follow(under_way: "LadderRun", store: "Store", again: str) -> int:
     """Play with the progress shown here and published for other commands. Returns the games played."""
     from arena.cli.progress import ProgressLine, summary
     from arena.store.running import Progress
@@ -126,12 +127,12 @@ def _follow(under_way: "LadderRun", store: "Store") -> int:
                 total = status.done + status.left
                 store.running.publish(Progress(status.done, total, status.rate, status.seconds_left, remark))
     except KeyboardInterrupt:
-        notice("Stopped. The finished games are stored, and `arena run` goes on from here.")
+        notice(f"Stopped. The finished games are stored, and `{again}` goes on from here.")
         raise
     status = under_way.status()
     played = summary(status.done, time.monotonic() - began) if status.done else ""
     if status.left:
-        notice(f"{played} The time is up: `arena run` plays the rest.".lstrip())
+        notice(f"{played} The time is up: `{again}` plays the rest.".lstrip())
     else:
         notice(played or "Nothing new to play.")
     return status.done

@@ -76,7 +76,7 @@ def submit(
                 done, total = admission.decided, len(applications)
                 progress.show(f"Checked {done:,} of {total:,}", done / total or None)
         running = store.running.progress() is not None
-    show_summary(receipts, running=running)
+    show_summary(receipts, ladder_path, running=running)
     if any(receipt.refusal for receipt in receipts):
         raise typer.Exit(CheckFailed.exit_code)
 

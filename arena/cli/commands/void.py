@@ -6,6 +6,7 @@ import typer
 
 from arena.cli.console import print_json, say
 from arena.cli.options import DEFAULT_LADDER, JsonOption, LadderOption
+from arena.config.location import for_ladder
 
 app = typer.Typer()
 
@@ -40,4 +41,5 @@ def void(
     say(f"Voided {plural(len(matches), 'match', 'matches')} of {name}, with {plural(games, 'game')}.")
     if unbenched:
         say(f"{name} is no longer benched.")
-    say("`arena games --voided` lists the old games. Next: arena run")
+    say(f"`{for_ladder('arena games --voided', ladder_path)}` lists the old games.")
+    say(f"Next: {for_ladder('arena run', ladder_path)}")

@@ -1,8 +1,10 @@
 """What became of the bots that were submitted."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from arena.cli.console import say
+from arena.config.location import for_ladder
 from arena.ladder.admission import Receipt
 from arena.store.entries import headline
 from arena.text import plural
@@ -18,7 +20,7 @@ def show_receipt(receipt: Receipt, *, in_full: bool) -> None:
     say(f"{news} version {version}." + " It is back in play." * receipt.returned)
 
 
-def show_summary(receipts: Sequence[Receipt], *, running: bool) -> None:
+def show_summary(receipts: Sequence[Receipt], ladder: Path, *, running: bool) -> None:
     refused = [receipt for receipt in receipts if receipt.refusal]
     changed = sum(receipt.new or receipt.returned for receipt in receipts)
     if len(receipts) > 1:
@@ -29,8 +31,13 @@ def show_summary(receipts: Sequence[Receipt], *, running: bool) -> None:
         for receipt in refused:
             say(f"  {receipt.name}: {headline(receipt.refusal)}")
         if refused:
-            say("`arena report NAME DIR` writes an entrant's reason in full.")
+            say(f"`{for_ladder('arena report NAME DIR', ladder)}` writes an entrant's reason in full.")
     if any(receipt.readable for receipt in refused):
         say("With --force, a bot that fails the check plays all the same, and pays for its faults.")
-    if changed:
-        say("The run that is under way will see it." if running else "Next: arena run")
+    others_stand = 0 < len(refused) < len(receipts)
+    if others_stand:
+        say("The other entries are on the ladder. The exit code is 3 for the refusals, which stops an `&&`.")
+    if running and changed:
+        say("The run that is under way will see it.")
+    elif not running and (changed or others_stand):
+        say(f"Next: {for_ladder('arena run', ladder)}")

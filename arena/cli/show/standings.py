@@ -85,7 +85,7 @@ def _figures(row: Row, digits: int) -> list[Cell]:
 
 
 def _key(standings: Standings) -> Iterator[str]:
-    if all(row.opponent for row in standings.rows):
+    if all(row.opponent for row in standings.rows) and not standings.awaits_qualifiers:
         yield "No bot has entered yet. `arena submit BOT` enters one."
     elif not standings.played:
         yield "No game is rated yet." + " `arena run` plays them." * (not standings.unplayed)
