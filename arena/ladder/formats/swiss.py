@@ -68,7 +68,7 @@ class Swiss(Format):
     def _play_round(self) -> None:
         tables, byes = self._pair()
         verdicts = [Verdict(self.group, table, len(self.rounds) + 1) for table in tables]
-        pairings = tuple(verdict.pairing(through=1) for verdict in verdicts)
+        pairings = tuple(verdict.pairing_without_tie_breaks() for verdict in verdicts)
         self.rounds.append(Round(f"Round {len(self.rounds) + 1}", pairings, tuple(byes)))
         self.matches = [verdict.match for verdict in verdicts if not verdict.decided]
         if self.matches:

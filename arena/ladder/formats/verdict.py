@@ -1,6 +1,7 @@
 """How one table of a Swiss or knockout round ends."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from arena.ladder.formats.group import Group
 from arena.ladder.formats.values import Pairing
@@ -53,6 +54,15 @@ class Verdict:
             within_noise=played and within_noise(wins[through - 1], wins[through]),
             remark=self._remark(bots[through - 1], bots[through]),
         )
+
+    def pairing_without_tie_breaks(self) -> Pairing:
+        """The table as shown where level wins share the points, so that nobody has won it."""
+        pairing = self.pairing(through=1)
+        first, second = (self._merits[bot][:2] for bot in self.order[:2])
+        if not self.decided or first != second:
+            return pairing
+        remark = "level, since team-mates may not meet" if self._barred else "level"
+        return replace(pairing, through=(), within_noise=False, remark="walkover" if self.missing else remark)
 
     def _remark(self, last_in: Version, first_out: Version) -> str:
         if self.missing:

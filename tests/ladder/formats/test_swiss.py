@@ -54,6 +54,22 @@ def test_a_bye_is_a_point_and_level_wins_are_half():
     assert [(place.bot.name, place.merit) for place in plan.ranking] == [("3", 1), ("1", 0.5), ("2", 0.5)]
 
 
+@pytest.mark.parametrize(
+    ("details", "remarks"),
+    [
+        ({}, {""}),
+        ({"winner": in_turn}, {"level"}),
+        ({"teams": dict.fromkeys([1, 2, 3], "red")}, {"", "level, since team-mates may not meet"}),
+    ],
+)
+def test_a_table_shows_a_winner_only_if_it_got_the_point(details, remarks):
+    plan = Event(4, replace(SWISS, rounds=1), **details).finish()
+    shown = rounds(plan)[0].pairings
+    winners = {bot for table in shown for bot in table.through}
+    assert winners == {place.bot for place in plan.ranking if place.merit == 1}
+    assert {table.remark for table in shown} == remarks
+
+
 def test_a_bot_scores_the_share_of_its_table_that_it_beat():
     plan = Event(4, replace(SWISS, rounds=1), seats=4).finish()
     assert [place.merit for place in plan.ranking] == pytest.approx([1, 2 / 3, 1 / 3, 0])
