@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator
 
+from arena.errors import InputError
 from arena.ladder.dispatch import Dispatcher
 from arena.ladder.exhibition import Exhibition
 from arena.ladder.job import InOrder, Job
 from arena.ladder.pool import Notify
-from arena.ladder.troubles import Troubles
+from arena.ladder.troubles import Troubles, excerpt, last_words
 from arena.record.game import Record
 from arena.record.identity import game_id, match_tag
 from arena.record.replay import Origin, Replay, replay_json
 from arena.stats.tally import Tally
+from arena.worker.block import BlockResult
+from arena_sdk.loading import says_no_bot
 
 
 class SingleMatch:
@@ -29,6 +32,7 @@ class SingleMatch:
         while self._dispatcher.busy:
             ready = []
             for _, result in self._dispatcher.step():
+                self._refuse_no_bot(result)
                 self.tally += Tally.of(result.records, len(self._table.lineup))
                 self.wall_clock |= result.wall_clock
                 ready += order.add(result.records)
@@ -42,6 +46,13 @@ class SingleMatch:
         settings = self._table.template.settings
         origin = Origin(self._tag, "", self._table.lineup, settings.rules, settings.penalties)
         return replay_json(record, origin, private=private)
+
+    def _refuse_no_bot(self, result: BlockResult) -> None:
+        """A file with no bot in it is bad input, also where parsing could not tell and importing did."""
+        for position in result.given_up:
+            words = last_words(result.output[position])
+            if says_no_bot(words):
+                raise InputError(f"{self._table.names[position]} cannot play:{excerpt(words)}")
 
     def _id(self, number: int) -> str:
         return game_id(self._tag, number)

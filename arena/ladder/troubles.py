@@ -1,5 +1,6 @@
 """Tells of each bot's first trouble of each kind, with enough of its traceback to start on."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from textwrap import indent
 
@@ -30,7 +31,7 @@ class Troubles:
             bot = lineup[position]
             if self._first(bot, "given up"):
                 headline = f"{bot.name} forfeits the rest of the match: {reason}"
-                yield bot, headline + excerpt(result.output[position])
+                yield bot, headline + excerpt(last_words(result.output[position]))
 
     def prints(self, lineup: Sequence[Version], result: BlockResult) -> Iterator[str]:
         """For a match that keeps no log: the first output of each bot that no trouble has shown."""
@@ -43,6 +44,12 @@ class Troubles:
         first = (bot, kind) not in self._told
         self._told.add((bot, kind))
         return first
+
+
+def last_words(output: str) -> str:
+    """What a bot printed in its last start, so that two starts that failed alike are not both shown."""
+    parts = re.split(r"^\[referee\] .*$", output, flags=re.MULTILINE)
+    return next((part for part in reversed(parts) if part.strip()), "")
 
 
 def excerpt(words: str) -> str:

@@ -2,7 +2,9 @@
 
 import importlib.util
 import inspect
+import re
 import sys
+import traceback
 from pathlib import Path
 
 from arena_sdk.bot import Bot
@@ -10,6 +12,11 @@ from arena_sdk.bot import Bot
 
 class NoBot(Exception):
     """The file does not hold exactly one bot."""
+
+
+def says_no_bot(output: str) -> bool:
+    """Whether a sandbox's output ends with the message of a `NoBot`."""
+    return re.match(r"bot\.py has (no|several) Bot class", output.strip().rpartition("\n")[2]) is not None
 
 
 def load_bot(path: Path, module_name: str = "bot") -> type[Bot]:
@@ -35,3 +42,16 @@ def load_bot(path: Path, module_name: str = "bot") -> type[Bot]:
             f"{file.name} has several Bot classes ({names}). Keep one, and move the rest to another file."
         )
     return bots[0]
+
+
+def hidden_file(error: BaseException) -> str | None:
+    """The bot's file, such as `queue.py`, that lost to a loaded module of its name and so caused `error`."""
+    if isinstance(error, ImportError):
+        module = sys.modules.get(error.name or "")
+    else:
+        module = error.obj if isinstance(error, AttributeError) else None
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    if not frames or not inspect.ismodule(module):
+        return None
+    file = Path(frames[-1].f_code.co_filename).parent / f"{module.__name__}.py"
+    return file.name if file.is_file() and str(file) != getattr(module, "__file__", None) else None

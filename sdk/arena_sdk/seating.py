@@ -6,6 +6,7 @@ from pathlib import Path
 from time import perf_counter
 
 from arena_sdk.bot import Bot
+from arena_sdk.loading import hidden_file
 from arena_sdk.player import NotAMove, Player, answers_in_batches, play_many
 from arena_sdk.stopwatch import Stopwatch
 from arena_sdk.turn import Turn
@@ -155,7 +156,10 @@ def own_traceback(error: BaseException) -> str:
     ours = (str(Path(__file__).parent), "<frozen")
     while frames and frames.tb_frame.f_code.co_filename.startswith(ours):
         frames = frames.tb_next
-    return "".join(traceback.format_exception(type(error), error, frames)).rstrip()
+    text = "".join(traceback.format_exception(type(error), error, frames))
+    if hidden := hidden_file(error):
+        text += f"Python has another module by the name of your {hidden}, and took that. Rename the file."
+    return text.rstrip()
 
 
 def _sendable(text: str) -> str:

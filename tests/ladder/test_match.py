@@ -77,3 +77,25 @@ def test_bad_input_is_refused_before_any_game(organiser, arguments, message):
     write_bots(organiser.folder, "a")
     assert message in match(organiser, *arguments, code=2).stderr
     assert not organiser.blocks
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("if False:\n    class A(Bot): ...", "has no Bot class"),
+        ("class A(Bot): ...\nclass B(Bot): ...", "has several Bot classes (A, B)"),
+    ],
+)
+def test_a_file_whose_import_gives_no_single_bot_is_bad_input(arena, tmp_path, source, message):
+    (tmp_path / "mine.py").write_text(f"from arena_sdk import Bot\n{source}\n")
+    done = arena("match", "mine.py", "random", "--sandbox", "process", "--workers", 1, "--json", code=2)
+    assert "error: mine cannot play" in done.stderr
+    assert done.stderr.count(message) == 1
+    assert not done.stdout
+
+
+def test_a_bot_that_fails_to_start_for_another_reason_is_a_result_and_is_quoted_once(arena, tmp_path):
+    source = "from arena_sdk import Bot\nclass A(Bot): ...\nraise SystemExit('no weights')\n"
+    (tmp_path / "mine.py").write_text(source)
+    done = arena("match", "mine.py", "random", "--sandbox", "process", "--workers", 1, "--games", 2)
+    assert done.stderr.count("no weights") == 1
