@@ -140,8 +140,9 @@ class Entries:
         entry = self.named(name)
         number = entry.latest if version is None else version
         if not 1 <= number <= entry.latest:
-            known = f"Its latest is {entry.latest}." if entry.latest else "No submission was accepted."
-            raise InputError(f'"{entry.name}" has no version {number or ""}'.rstrip() + f". {known}")
+            if not entry.latest:
+                raise InputError(f'"{entry.name}" has no version. No submission was accepted.')
+            raise InputError(f'"{entry.name}" has no version {number}. Its latest is {entry.latest}.')
         query = """SELECT digest, archive FROM versions JOIN packages ON packages.id = package
                    WHERE name = ? AND number = ?"""
         ((digest, archive),) = self._database.rows(query, entry.name, number)

@@ -67,3 +67,10 @@ def test_a_long_log_keeps_its_beginning_and_its_end(store):
     assert (log[:6], log[-13:]) == ("first\n", "\\x1b[31mlast\n")
     assert "the middle of this log was dropped" in log
     assert len(log) <= LOG_LIMIT
+
+
+@pytest.mark.parametrize("number", [0, 2])
+def test_a_version_that_does_not_exist_is_named(store, number):
+    enter(store, "ann")
+    with pytest.raises(InputError, match=f"has no version {number}. Its latest is 1"):
+        store.entries.package("ann", number)
