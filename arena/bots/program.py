@@ -103,7 +103,13 @@ def _no_bot(files: Files) -> str:
         return "it holds no files. A bot needs a bot.py."
     if nested := sorted(path for path in files if path.endswith("/bot.py")):
         return f"it has no bot.py at its top, but has {nested[0]}. Give only the folder that holds the bot."
-    if packed := sorted(path for path in files if path.lower().endswith(SUFFIXES)):
+    packed = sorted(path for path in files if path.lower().endswith(SUFFIXES))
+    if len(packed) > 1:
+        return (
+            f"it has no bot.py, but holds {len(packed):,} archives, such as {packed[0]}. If each is a bot, "
+            "name them all, as in `arena submit inbox/*.zip`. Unpack a course's export, and give its folder."
+        )
+    if packed:
         return f"it has no bot.py, but holds an archive, {packed[0]}. Submit that archive itself."
     if sources := sorted(path for path in files if path.endswith((".py", ".py.txt"))):
         return f"it has no bot.py. If {sources[0]} is the bot, rename it to bot.py."
