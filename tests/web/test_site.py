@@ -9,6 +9,7 @@ from arena.store.store import Store
 from arena.web.folder import MANIFEST, write_folder
 from arena.web.links import FileLinks
 from arena.web.site import site_files
+from tests.ladder.organiser import Organiser
 from tests.store.playing import SEED
 from tests.web.ladders import empty_ladder
 
@@ -43,6 +44,18 @@ def test_it_has_the_replays_worth_seeing_and_no_more(site):
 
 def test_a_ladder_that_has_not_run_has_a_site(tmp_path):
     assert "No games yet" in built(empty_ladder(tmp_path, "bots: [random]"))["index.html"]
+
+
+def test_a_final_that_has_not_run_asks_for_no_submission(tmp_path):
+    page = built(empty_ladder(tmp_path, "bots: [{from: league.yaml, top: 8}]"))["index.html"]
+    assert "takes the top 8 of league.yaml" in page
+    assert "arena submit" not in page
+
+
+@pytest.mark.parametrize(("folder", "warned"), [(".", True), ("site", False)])
+def test_a_site_around_the_store_comes_with_a_warning(tmp_path, monkeypatch, folder, warned):
+    empty_ladder(tmp_path, "bots: [random]")
+    assert ("Do not publish" in Organiser(tmp_path, monkeypatch)("site", folder).stderr) == warned
 
 
 def test_names_that_a_file_system_confuses_get_plain_files_of_their_own():

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.console import say
+from arena.cli.console import notice, say
 from arena.cli.options import DEFAULT_LADDER, LadderOption
 
 app = typer.Typer()
@@ -20,7 +20,7 @@ def site(
 ) -> None:
     """Write the web pages as static files, for disk or any host."""
     from arena.config.ladder import load_ladder
-    from arena.store.store import Store
+    from arena.store.store import Store, store_path
     from arena.web.folder import write_folder
     from arena.web.site import site_files
 
@@ -28,3 +28,8 @@ def site(
     with Store.for_reading(ladder) as store:
         count = write_folder(folder, site_files(written, store))
     say(f"Wrote {count:,} files. Open {folder / 'index.html'}")
+    if (stores := store_path(ladder).parent).resolve().is_relative_to(folder.resolve()):
+        notice(
+            f"Do not publish this folder: {stores} in it holds the secret seed and everyone's code. "
+            "Give the site a folder of its own."
+        )
