@@ -99,3 +99,5 @@ def test_a_bot_that_fails_to_start_for_another_reason_is_a_result_and_is_quoted_
     (tmp_path / "mine.py").write_text(source)
     done = arena("match", "mine.py", "random", "--sandbox", "process", "--workers", 1, "--games", 2)
     assert done.stderr.count("no weights") == 1
+    assert "2 forfeited unplayed" in done.stdout
+    assert "Played" not in done.stderr

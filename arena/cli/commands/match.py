@@ -126,7 +126,8 @@ def _play(
                 replays.writelines(json.dumps(match.replay(record, private)) + "\n" for record in records)
             if not table.template.debug:  # It would draw over the debugger's prompt.
                 progress.show_status(dispatcher.status())
-    notice(summary(games, time.monotonic() - began))
+    if match.tally.games:
+        notice(summary(match.tally.games, time.monotonic() - began))
 
     from arena.report.ranking import match_standings
 
