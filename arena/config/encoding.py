@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from arena.errors import InputError
@@ -15,8 +16,11 @@ _MARKS = (
 )
 
 
-def read_text(path: Path, limit: int, shown: str = "") -> str:
-    """The text of a file of at most `limit` bytes, which messages call `shown`."""
+def read_text(path: Path, limit: int, shown: str = "", on_guess: Callable[[str], None] | None = None) -> str:
+    """The text of a file of at most `limit` bytes, which messages call `shown`.
+
+    With `on_guess`, what looks like Western European text from Windows is read as that, with a warning.
+    """
     shown = shown or str(path)
     try:
         with path.open("rb") as file:
@@ -25,7 +29,24 @@ def read_text(path: Path, limit: int, shown: str = "") -> str:
         raise InputError(f"{shown}: cannot be read: {error.strerror}.") from None
     if len(data) > limit:
         raise InputError(f"{shown}: the file is larger than the limit of {limit // 1024:,} KiB.")
+    if on_guess and (western := _as_western(data)):
+        sample = re.findall(r"\w*[^\0-\x7f]\w*", western)[0]
+        on_guess(
+            f'{shown} is not Unicode, and is read as Windows-1252. If "{sample}" is wrong, save it as UTF-8.'
+        )
+        data = western.encode()
     return decode_text(data, shown)
+
+
+def _as_western(data: bytes) -> str | None:
+    """Other scripts' code pages show by whole words of high bytes."""
+    has_utf_8 = not data.decode(errors="ignore").isascii()
+    if data.isascii() or has_utf_8 or encoding_of(data) != "utf-8" or re.search(b"[\x80-\xff]{3}", data):
+        return None
+    try:
+        return data.decode("cp1252")
+    except UnicodeDecodeError:
+        return None
 
 
 def decode_text(data: bytes, source: str) -> str:

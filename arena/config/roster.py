@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,10 +35,10 @@ class RosterRow(NamedTuple):
     """The further columns."""
 
 
-def read_roster(path: Path) -> list[RosterRow]:
+def read_roster(path: Path, notify: Callable[[str], None] | None = None) -> list[RosterRow]:
     if path.suffix.lower() in _WORKBOOKS:
         raise InputError(f'{path}: a roster is a CSV file. In the spreadsheet, save it as "CSV UTF-8".')
-    lines = read_text(path, MAX_BYTES).split("\n")
+    lines = read_text(path, MAX_BYTES, on_guess=notify).split("\n")
     start, separator = _find_header(lines, path)
     (place, headings), *body = _rows(lines, start, separator, path)
     _check_headings(headings, place)

@@ -15,6 +15,7 @@ from arena.config.node import quoted
 from arena.config.roster import read_roster
 from arena.errors import InputError
 from arena.ladder.lookup import look_up
+from arena.ladder.pool import Notify
 
 
 @dataclass(frozen=True)
@@ -46,9 +47,9 @@ def from_arguments(ladder: Ladder, arguments: Sequence[str], name: str | None) -
     return _named(applications, "Write NAME=PATH, or use --roster.")
 
 
-def from_roster(path: Path) -> list[Application]:
+def from_roster(path: Path, notify: Notify) -> list[Application]:
     """Paths start at the roster's folder, or here if none of them is there."""
-    rows = read_roster(path)
+    rows = read_roster(path, notify)
     for base in (path.parent, Path()):
         sources = [_on_disk(row.path, base) for row in rows]
         if any(sources):

@@ -198,7 +198,7 @@ class Contestant:
         self._last_loss, self._lost_lately = loss.kind, True
         if self.failures >= MAX_FAILURES:
             self._give_up(
-                f"It hung or died {MAX_FAILURES} times with no clean game. At last it {loss.cause}."
+                f"It hung or died {MAX_FAILURES} times with no clean game; the last time, it {loss.cause}."
             )
 
     def _give_up(self, reason: str) -> None:

@@ -31,4 +31,4 @@ class Journal:
 
 
 def describe(number: int, fault: Fault) -> str:
-    return f"Game {number}, turn {fault.turn}: {fault.kind}. {fault.cause}"
+    return f"Game {number} of its match, turn {fault.turn}: {fault.kind}. {fault.cause}"

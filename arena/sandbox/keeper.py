@@ -2,7 +2,8 @@
 
 It enforces the limits, drains and caps the output, and ends the bot's whole family when the bot ends or
 when its line to the owner closes, as it does even if the owner is killed. On that line it writes the bot's
-process id, and later how the bot ended, each as one line of JSON.
+process id, and later how the bot ended, each as one line of JSON. To any byte from the owner it replies with
+an empty line, once it has passed on what the bot has printed so far.
 """
 
 import contextlib
@@ -101,12 +102,22 @@ class _Keeper:
                 self._output.give()
             if self._signals in ready and (code := self._reap()) is not None:
                 return {"code": code}
-            if self._line in ready:
+            if self._line in ready and not self._flush():
                 return {}
             if time.monotonic() >= next_poll:
                 next_poll = time.monotonic() + _POLL_SECONDS
                 if limit := self._limit_passed():
                     return {"passed": limit}
+
+    def _flush(self) -> bool:
+        """Answer a call on the line. False if it has closed instead."""
+        if not os.read(self._line, 64):
+            return False
+        self._output.take()
+        if self._output.pending:
+            self._output.give()
+        os.write(self._line, b"\n")
+        return True
 
     def _reap(self) -> int | None:
         """The bot's exit code, if it is among the children that ended."""

@@ -105,6 +105,7 @@ class ProcessSandbox:
     def output(self) -> str:
         printed, self._unread = self._unread, b""
         if self._keeper.stdout and not self._stopped:
+            self._await_output()
             with contextlib.suppress(BlockingIOError):
                 printed = os.read(self._keeper.stdout.fileno(), keeper.OUTPUT_BYTES)
         return printed.decode(errors="replace")
@@ -132,6 +133,14 @@ class ProcessSandbox:
         remove_tree(self._scratch)
         self._launcher.run.disown(self)
 
+    def _await_output(self) -> None:
+        """The bot's last words may still be on their way through the keeper."""
+        if self.exit_cause() is None:
+            with contextlib.suppress(OSError):
+                self._line.settimeout(_KEEPER_SECONDS)
+                self._line.sendall(b"?")
+                self._news += self._line.recv(4096)
+
     def _family(self) -> dict[int, list[int]]:
         return {} if self._stopped else procfs.descendants(self._keeper.pid)
 
@@ -145,7 +154,7 @@ class ProcessSandbox:
     def _hear(self, wait: float) -> dict[str, Any] | None:
         """The keeper's next report, or None if there is none within `wait` seconds."""
         self._line.settimeout(max(wait, 0))
-        while b"\n" not in self._news:
+        while b"\n" not in (news := self._news.lstrip()):
             try:
                 heard = self._line.recv(4096)
             except (BlockingIOError, TimeoutError):
@@ -154,8 +163,8 @@ class ProcessSandbox:
                 heard = b""
             if not heard:
                 raise MachineError("The process that keeps a bot was killed.")
-            self._news += heard
-        report, _, self._news = self._news.partition(b"\n")
+            self._news = news + heard
+        report, _, self._news = news.partition(b"\n")
         return dict(json.loads(report))
 
 

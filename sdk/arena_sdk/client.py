@@ -14,6 +14,11 @@ os.environ.setdefault("GRPC_VERBOSITY", "ERROR")
 
 import grpc
 
+# gRPC's event engine hands each message through two more threads, which costs a third of a round trip. A later
+# release may not know the switch, and would complain in the bot's log.
+if tuple(map(int, grpc.__version__.split(".")[:2])) <= (1, 86):
+    os.environ.setdefault("GRPC_EXPERIMENTS", "-event_engine_client")
+
 _CHANNEL_OPTIONS = [
     ("grpc.default_authority", "localhost"),
     ("grpc.enable_http_proxy", 0),
@@ -32,7 +37,7 @@ def serve(bot_class: type[Bot], address: str) -> None:
     gc.freeze()  # or a full collection would walk every module and model, on some turn's clock
     with grpc.insecure_channel(address, _CHANNEL_OPTIONS) as channel:
         try:
-            for message in channel.stream_stream(METHOD)(iter(outbox.get, None)):
+            for message in channel.stream_stream(METHOD, None, None)(iter(outbox.get, None)):
                 for reply in seating.handle(pb.RefereeMessage.FromString(message)):
                     outbox.put(reply.SerializeToString())
         except grpc.RpcError as error:

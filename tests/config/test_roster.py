@@ -67,3 +67,13 @@ def test_a_mistake_is_named_with_its_line(tmp_path, content, message):
 def test_a_workbook_is_told_from_a_roster(tmp_path):
     with pytest.raises(InputError, match="CSV UTF-8"):
         read(tmp_path, b"PK\x03\x04", "roster.xlsx")
+
+
+def test_a_western_code_page_is_read_with_a_warning_and_another_is_refused(tmp_path):
+    path, warnings = tmp_path / "roster.csv", []
+    path.write_bytes("path;name\na.zip;Zoë Müller".encode("cp1252"))
+    assert read_roster(path, warnings.append)[0].name == "Zoë Müller"
+    assert 'If "Zoë" is wrong' in warnings[0]
+    path.write_bytes("path;name\na.zip;Иван".encode("cp1251"))
+    with pytest.raises(InputError, match=":2: this is not Unicode text"):
+        read_roster(path, warnings.append)

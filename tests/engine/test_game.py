@@ -104,3 +104,10 @@ def test_eager_rounds_last_as_long_as_in_a_separate_model(seats, games, turns):
     assert mean(length(Game.new(Rules(), seats, seed)) for seed in range(games)) == pytest.approx(
         turns, rel=0.07
     )
+
+
+def test_a_name_in_place_of_a_value_is_told_what_to_write():
+    with pytest.raises(TypeError, match=r"Rules\.preset"):
+        Game.new("official")
+    with pytest.raises(TypeError, match=r"Move\.parse"):
+        Game.new(Rules()).play("draw")

@@ -171,9 +171,14 @@ def test_a_bot_that_fails_after_its_last_turn_loses_nothing(play, deed):
     assert "After its last turn" in result.output[0]
 
 
-def test_when_one_of_four_crashes_each_other_is_told_the_result_once(play):
-    teller = "class Teller(Eager):\n def on_end(self, result): print(result.places)"
+def test_when_one_of_four_crashes_each_other_is_told_the_result_once(play, tmp_path):
+    teller = f"""
+    class Teller(Eager):
+        def on_end(self, result):
+            with open(f"{tmp_path}/{{os.getpid()}}", "a") as told:
+                print(result.places, file=told)
+    """
     result = play("class Broken(Eager):\n def play(self, turn): 1 / 0", teller, teller, teller, games=12)
     assert all(record.places[record.seating.index(0)] == 4 for record in result.records)
-    for output in result.output[1:]:
-        assert sorted(output.splitlines()) == sorted(str(record.places) for record in result.records)
+    true = sorted(str(record.places) for record in result.records)
+    assert [sorted(told.read_text().splitlines()) for told in tmp_path.iterdir()] == [true] * 3

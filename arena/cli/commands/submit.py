@@ -93,7 +93,7 @@ def _applications(
         )
     if not (roster or bots):
         raise InputError("name a bot, as in `arena submit my_bot`, or a list of them with --roster FILE.")
-    applications = from_roster(roster) if roster else from_arguments(ladder, bots, name)
+    applications = from_roster(roster, notice) if roster else from_arguments(ladder, bots, name)
     if team is None:
         return applications
     return [replace(each, team=each.team or check_name(team)) for each in applications]

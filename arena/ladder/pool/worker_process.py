@@ -4,6 +4,7 @@ One thread reads and one writes, so that neither side ever waits for the other t
 closes the socket however the parent ends, so even after `kill -9` the worker stops and ends its sandboxes.
 """
 
+import gc
 import pickle
 import signal
 import sys
@@ -32,6 +33,8 @@ def serve(connection: Connection, share: int) -> None:
 
     from arena.worker.worker import Worker  # slow, and the parent may already be sending
 
+    gc.freeze()
+    gc.set_threshold(50_000)  # Games make many objects and no cycles.
     packages: list[Package] = []
     with Worker(share=share) as worker:
         for message in iter(inbox.get, b""):

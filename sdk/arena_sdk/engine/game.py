@@ -38,7 +38,7 @@ class Game:
     @classmethod
     def new(cls, rules: Rules, seats: int = 2, seed: int | str | None = None) -> "Game":
         """A fresh deal: the same for the same seed, and a random one with none."""
-        return cls(new_game(rules, seats, key_of(seed)))
+        return cls(new_game(_checked(rules), seats, key_of(seed)))
 
     @classmethod
     def at(
@@ -58,7 +58,7 @@ class Game:
         """
         if isinstance(hands, str) or not 2 <= len(hands) <= MAX_SEATS:
             raise ValueError(f'hands must be a list of 2 to {MAX_SEATS} hands, such as ["R5 W", "G1"]')
-        s = State(rules, key_of(seed), [_codes(hand) for hand in hands], (0,) * len(hands))
+        s = State(_checked(rules), key_of(seed), [_codes(hand) for hand in hands], (0,) * len(hands))
         s.pile, s.discards = _codes(draw_pile), _codes(discards)
         s.top, s.color = _top(str(top))
         _check_cards(s)
@@ -70,6 +70,8 @@ class Game:
     def play(self, move: Move) -> None:
         """Make a move for the seat to move. IllegalMove leaves the game as it was."""
         s = self._state
+        if not isinstance(move, Move):
+            raise TypeError(f'play takes a Move, such as Move.parse("R7"), not {move!r}')
         if move.code & ~CALL not in s.legal.codes or s.places is not None:
             raise IllegalMove(why_illegal(s, move.code))
         make_move(s, move.code)
@@ -164,6 +166,12 @@ class Game:
 
 def key_of(seed: int | str | None) -> bytes:
     return secrets.token_bytes() if seed is None else str(seed).encode()
+
+
+def _checked(rules: Rules) -> Rules:
+    if not isinstance(rules, Rules):
+        raise TypeError(f'a game takes Rules, such as Rules.preset("official"), not {rules!r}')
+    return rules
 
 
 def _codes(cards: Cards) -> bytes:

@@ -53,7 +53,7 @@ def write_turn(turn: pb.Turn, table: int, view: View) -> None:
     """Fill in an empty message. A bot reads it as it is: it has the fields of a `View`."""
     turn.table = table
     (
-        turn.decision,  # type: ignore[assignment]  # the enum is an int
+        turn.decision,
         turn.hand,
         turn.top,
         turn.color,
@@ -62,4 +62,4 @@ def write_turn(turn: pb.Turn, table: int, view: View) -> None:
         turn.events,
         turn.direction,
         turn.owed,
-    ) = view
+    ) = view  # type: ignore[assignment]  # the enum is an int
