@@ -14,8 +14,8 @@ os.environ.setdefault("GRPC_VERBOSITY", "ERROR")
 
 import grpc
 
-# gRPC's event engine hands each message through two more threads, which costs a third of a round trip. A later
-# release may not know the switch, and would complain in the bot's log.
+# gRPC's event engine hands each message through more threads, which costs a quarter of a round trip.
+# A later release may not know the switch, and would complain in the bot's log.
 if tuple(map(int, grpc.__version__.split(".")[:2])) <= (1, 86):
     os.environ.setdefault("GRPC_EXPERIMENTS", "-event_engine_client")
 
