@@ -47,7 +47,7 @@ def load_bot(path: Path, module_name: str = "bot") -> type[Bot]:
 def hidden_file(error: BaseException) -> str | None:
     """The bot's file, such as `queue.py`, that lost to a loaded module of its name and so caused `error`."""
     if isinstance(error, ImportError):
-        module = sys.modules.get(error.name or "")
+        module: object = sys.modules.get(error.name or "")
     else:
         module = error.obj if isinstance(error, AttributeError) else None
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
