@@ -5,7 +5,7 @@ name: Class assignment
 format:
   kind: gauntlet
   against: [random, tactician, strategist]    # example bots, or paths to bots of your own
-games: 1000             # against each opponent: a win rate to within about 3 points
+games: 600              # against each opponent: a win rate to within about 4 points
 anchor: random          # rated 0, so that a rating means the same from year to year
 
 rules: official         # `arena rules` lists the presets
