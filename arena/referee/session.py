@@ -13,8 +13,9 @@ from google.protobuf.message import DecodeError
 
 from arena.config.settings import Limits
 from arena.config.units import show_duration
+from arena.referee.call import Breach, Closed
 from arena.referee.clock import Meter, tick_for, time_to_count
-from arena.referee.link import Breach, Closed, Link
+from arena.referee.link import Link
 from arena.referee.pace import Pace
 from arena.sandbox.interface import Launcher
 from arena_sdk.bot import MAX_NOTE_LENGTH, MAX_NOTES
@@ -164,7 +165,7 @@ class Session:
             self._lose("crash", f"did not greet the referee within its start_time of {waited}")
         elif cause := self.sandbox.exit_cause():  # A process that it started may hold the stream open.
             self._lose("crash", cause)
-        elif self.link.backed_up:
+        elif self.link.unsent:
             self._lose("timeout", f"stopped reading its turns for {waited}")
         else:
             self._lose("timeout", f"hung: it was silent for {waited}")

@@ -16,6 +16,7 @@ from arena.config.settings import Limits
 from arena.referee.session import Session, await_all, watch
 from arena_sdk.wire import arena_pb2 as pb
 from arena_sdk.wire.codec import METHOD
+from tests.referee.frames import REQUEST, frame, framed
 
 HELLO = pb.BotMessage(hello=pb.Hello(protocol_version=1))
 
@@ -32,8 +33,7 @@ class Client:
         return self
 
     def call(self, stream=1, method=METHOD):
-        headers = {":method": "POST", ":scheme": "http", ":authority": "localhost", ":path": method}
-        self.http.send_headers(stream, list(headers.items()))
+        self.http.send_headers(stream, list((REQUEST | {":path": method}).items()))
         self.flush()
 
     def data(self, data):
@@ -57,10 +57,6 @@ class Client:
 
     def stop(self):
         self.socket.close()
-
-
-def framed(message, compressed=0):
-    return bytes([compressed]) + len(message).to_bytes(4) + message
 
 
 @contextmanager
@@ -189,10 +185,6 @@ def test_a_bad_greeting_is_named(method, first, cause):
             client.say(first)
         await_all([session])
         assert cause in session.loss.cause
-
-
-def frame(kind, flags, stream, body):
-    return len(body).to_bytes(3) + bytes([kind, flags]) + stream.to_bytes(4) + body
 
 
 BODIES = st.binary(max_size=24)
