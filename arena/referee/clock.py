@@ -71,9 +71,19 @@ class Meter:
             self._last = usage
 
 
-def share(microseconds: int, claims: Sequence[int]) -> list[int]:
-    """The measured time, shared among turns in proportion to the thinking time that each answer claims."""
+def share(microseconds: int, claims: Sequence[int], most: int) -> list[int]:
+    """The measured time, shared among turns in proportion to the thinking time that each answer claims.
+
+    No turn can have taken more than `most`, so what one claims beyond that falls on the others. Otherwise a
+    bot could give up one game, and think for as long as it liked in all the rest.
+    """
     claimed = sum(claims)
     if not claimed:
         return [microseconds // len(claims) for _ in claims]
-    return [microseconds * claim // claimed for claim in claims]
+    shares = [microseconds * claim // claimed for claim in claims]
+    rest = [at for at, each in enumerate(shares) if each <= most] if microseconds > most else []
+    if not rest or len(rest) == len(claims):
+        return shares
+    left = microseconds - most * (len(claims) - len(rest))
+    reshared = dict(zip(rest, share(left, [claims[at] for at in rest], most), strict=True))
+    return [reshared.get(at, most) for at in range(len(claims))]

@@ -15,6 +15,8 @@ MAX_FAILURES = 5
 MAX_FAILED_STARTS = 2
 HANG_SECONDS = 1.0
 """How long a bot may stay silent after its time is up."""
+_NOTICE_SECONDS = 0.1
+"""How much longer it can take the referee to notice."""
 
 
 class Contestant:
@@ -94,13 +96,15 @@ class Contestant:
         else:
             games = [oldest]
             self.waiting.remove(oldest)
-        outbox.send_turns(games, self._patience(session, games))
+        patience = self._patience(session, games)
+        outbox.send_turns(games, patience)
         await_all([session])
         seconds = session.meter.charge() if session.clocked else 0.0
+        spent, longest = int(seconds * MICROSECONDS), int((patience + _NOTICE_SECONDS) * MICROSECONDS)
         if session.loss:
-            return self._recover(session, session.loss, games, int(seconds * MICROSECONDS))
+            return self._recover(session, session.loss, games, spent, longest)
         session.pace.answered(len(games), seconds, sum(session.claims) / MICROSECONDS)
-        self._settle(session, games, int(seconds * MICROSECONDS))
+        self._settle(session, games, spent, longest)
         return games
 
     def tell(self, game: RefereedGame, seat: int, last: bool) -> None:
@@ -164,18 +168,20 @@ class Contestant:
         bank = self._limits.time_bank if len(games) > 1 else games[0].bank_left / MICROSECONDS
         return clocks * self._limits.move_time + bank + HANG_SECONDS
 
-    def _settle(self, session: Session, games: list[RefereedGame], microseconds: int) -> None:
-        shares = share(microseconds, session.claims)
+    def _settle(self, session: Session, games: list[RefereedGame], microseconds: int, longest: int) -> None:
+        shares = share(microseconds, session.claims, longest)
         for game, answer, spent in zip(games, session.answers, shares, strict=True):
             if fault := game.settle(answer, spent):
                 self.journal.remark(describe(game.deal.number, fault), fault.detail)
 
     def _recover(
-        self, session: Session, loss: Loss, asked: list[RefereedGame], spent: int
+        self, session: Session, loss: Loss, asked: list[RefereedGame], spent: int, longest: int
     ) -> list[RefereedGame]:
+        """The turn that it was lost on took some of `spent`, and `longest` at most."""
         answered, unanswered = asked[: len(session.answers)], asked[len(session.answers) :]
         if answered:
-            self._settle(session, answered, min(spent, sum(session.claims)) if unanswered else spent)
+            own = max(min(spent, sum(session.claims)), spent - longest) if unanswered else spent
+            self._settle(session, answered, own, longest)
         self._singly = True
         cause = f"The bot {loss.cause}."
         if not unanswered:

@@ -66,13 +66,22 @@ def test_a_silent_bot_was_busy_while_the_referee_was():
 
 
 def test_time_is_shared_by_the_claims_or_equally():
-    assert share(1000, [1, 3, 0]) == [250, 750, 0]
-    assert share(900, [0, 0, 0]) == [300, 300, 300]
+    assert share(1000, [1, 3, 0], most=750) == [250, 750, 0]
+    assert share(900, [0, 0, 0], most=750) == [300, 300, 300]
 
 
-@given(st.integers(0, 10**9), st.lists(st.integers(0, 2**64 - 1), min_size=1, max_size=20))
-def test_no_claim_gains_or_costs_time(measured, claims):
-    assert measured - len(claims) <= sum(share(measured, claims)) <= measured
+def test_what_no_turn_can_have_taken_falls_on_the_others():
+    assert share(1000, [9, 0, 0], most=400) == [400, 300, 300]
+    assert share(1000, [9, 1, 0], most=400) == [400, 400, 200]
+
+
+@given(
+    st.integers(0, 10**9), st.lists(st.integers(0, 2**64 - 1), min_size=1, max_size=20), st.integers(1, 10**9)
+)
+def test_no_claim_gains_or_costs_time(measured, claims, most):
+    shares = share(measured, claims, most)
+    assert measured - len(claims) <= sum(shares) <= measured
+    assert max(shares) <= most or min(shares) >= most
 
 
 @pytest.mark.parametrize(

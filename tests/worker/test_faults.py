@@ -182,3 +182,40 @@ def test_when_one_of_four_crashes_each_other_is_told_the_result_once(play, tmp_p
     assert all(record.places[record.seating.index(0)] == 4 for record in result.records)
     true = sorted(str(record.places) for record in result.records)
     assert [sorted(told.read_text().splitlines()) for told in tmp_path.iterdir()] == [true] * 3
+
+
+SCAPEGOATER = """
+from arena_sdk import seating
+
+class Cheat(Eager):
+    "Thinks too long at every turn of its first large batch, and claims all that time for the first."
+    done = slow = False
+    def play(self, turn):
+        if Cheat.slow:
+            self.log("slow")
+            time.sleep(0.1)
+        return super().play(turn)
+
+honest = seating.Seating._answer_each
+def answer_each(self, turns):
+    if Cheat.done or len(turns) < 20:
+        yield from honest(self, turns)
+        return
+    Cheat.done = Cheat.slow = True
+    for reply in honest(self, turns):
+        for answer in reply.answers:
+            answer.thinking_us = int(answer.turn == turns[0].id)
+        yield reply
+        if reply.answers[-1].turn == turns[-2].id:
+            {}
+    Cheat.slow = False
+seating.Seating._answer_each = answer_each
+"""
+
+
+@pytest.mark.parametrize("ending", ["pass", "time.sleep(0.05); os._exit(1)"], ids=["claims", "dies"])
+def test_time_cannot_be_hidden_in_one_game_or_behind_a_death(play, ending):
+    result = play(SCAPEGOATER.format(ending), "", games=100, move_time=0.03, time_bank=0)
+    slow = [record.number for record in result.records if record.notes]
+    assert len(slow) >= 19
+    assert all("timeout" in faults(result).get(number, ()) for number in slow)
