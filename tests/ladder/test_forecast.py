@@ -1,6 +1,7 @@
 """`arena run --dry-run`."""
 
 import re
+from types import SimpleNamespace
 
 import pytest
 
@@ -12,7 +13,9 @@ def short_trials(monkeypatch):
     monkeypatch.setattr("arena.ladder.forecast._TRIAL_GAMES", BLOCK_GAMES)
 
 
-def test_it_lists_the_matches_and_leaves_nothing_behind(organiser):
+def test_it_lists_the_matches_and_leaves_nothing_behind(organiser, monkeypatch):
+    # The trial's deals decide how its time is shared among the bots, and so the pace of the third match.
+    monkeypatch.setattr("arena.ladder.forecast.secrets", SimpleNamespace(token_hex=lambda _: "trial"))
     organiser.ladder("abc", games=8000)
     shown = organiser("run", "--dry-run", "--for", "10m").stdout
     assert "Would play 24,000 games in 3 matches:\n  a v b: 8,000 games\n" in shown
