@@ -73,7 +73,7 @@ def match(
         raise InputError(
             "--debug plays one game at a time, outside Docker. Leave out --sandbox and --workers."
         )
-    with _open_pool(workers, debug) as pool, ExitStack() as files:
+    with _open_pool(workers, games, debug) as pool, ExitStack() as files:
         from arena.cli.output import whole_file
         from arena.cli.show.settings import describe_table
         from arena.ladder.exhibition import prepare_table
@@ -100,14 +100,15 @@ def match(
             show_standings(standings)
 
 
-def _open_pool(workers: int | None, debug: bool) -> "AbstractContextManager[Pool]":
+def _open_pool(workers: int | None, games: int | None, debug: bool) -> "AbstractContextManager[Pool]":
     if debug:
         from arena.ladder.pool.debugging import debugging_pool
 
         return debugging_pool()
     from arena.ladder.pool import open_pool
+    from arena.ladder.pool.local import usable_cores
 
-    return open_pool(workers, None, notice)
+    return open_pool(min(workers or usable_cores(), games or _MOST_GAMES), None, notice)
 
 
 def _play(

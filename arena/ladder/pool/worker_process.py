@@ -5,6 +5,7 @@ closes the socket however the parent ends, so even after `kill -9` the worker st
 """
 
 import gc
+import importlib
 import pickle
 import signal
 import sys
@@ -33,6 +34,8 @@ def serve(connection: Connection, share: int) -> None:
 
     from arena.worker.worker import Worker  # slow, and the parent may already be sending
 
+    if inbox.empty():  # The first block will likely need it, and the wait is free.
+        importlib.import_module("arena.sandbox.dock")
     gc.freeze()
     gc.set_threshold(50_000)  # Games make many objects and no cycles.
     packages: list[Package] = []
