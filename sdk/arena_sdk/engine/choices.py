@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from arena_sdk.engine import moves
 from arena_sdk.engine.cards import (
     BYTE_OF,
+    CARDS,
     COLOR_OF,
     COLORS,
     DRAW_TWO,
@@ -19,17 +20,17 @@ from arena_sdk.engine.state import ANSWER, COLOR, DRAWN, GIFT, JUMP_IN, ORDER, P
 
 
 @cache
-def _misfits(color: int, rank: int) -> bytes:
-    return bytes(card for card in range(1, WILD) if COLOR_OF[card] != color and RANK_OF[card] != rank)
+def _fitting(color: int, rank: int) -> bytes:
+    return bytes(card for card in CARDS if card >= WILD or COLOR_OF[card] == color or RANK_OF[card] == rank)
 
 
-_MISFITS = [[_misfits(color, min(rank, WILD)) for rank in RANK_OF] for color in range(len(COLORS) + 1)]
-"""The cards that cannot be played, by the colour in force and the top card."""
+_FITTING = [[_fitting(color, min(rank, WILD)) for rank in RANK_OF] for color in range(len(COLORS) + 1)]
+"""The cards that can be played, by the colour in force and the top card."""
 
 
 def fits(s: State, card: int, hand: bytes) -> bool:
     """Whether `card` of `hand` may be played on a turn."""
-    return card not in _MISFITS[s.color][s.top] and not (card == WILD_FOUR and bluff_barred(s, hand))
+    return card in _FITTING[s.color][s.top] and not (card == WILD_FOUR and bluff_barred(s, hand))
 
 
 def bluff_barred(s: State, hand: bytes) -> bool:
@@ -37,9 +38,9 @@ def bluff_barred(s: State, hand: bytes) -> bool:
 
 
 def ask_turn(s: State, seat: int) -> None:
-    cards = s.hands[seat].translate(None, _MISFITS[s.color][s.top])
-    if len(cards) > 2:
-        cards = bytes(sorted(cards))  # or each order of them would be remembered
+    fitting = _FITTING[s.color][s.top]
+    # Without those that the seat lacks. So the cards come sorted and each once, and few sets are remembered.
+    cards = fitting.translate(None, fitting.translate(None, s.hands[seat]))
     s.seat = seat
     s.decision = TURN
     if s.rules.wild_four == "strict" or s.rules.draw_when == "no_match":
@@ -55,9 +56,19 @@ def _restricted(s: State, cards: bytes) -> Legal:
     return _PLAY[cards] if must_play else _PLAY_OR_DRAW[cards]
 
 
-_PLAY = Remembered(Legal.of)
-_PLAY_OR_PASS = Remembered(lambda cards: Legal.of(cards, moves.PASS))
-_PLAY_OR_DRAW = Remembered(lambda cards: Legal.of(cards, moves.DRAW))
+def _plays_and(*others: int) -> Remembered:
+    """`Legal.of(cards, *others)` by `cards`. A new set of cards is mostly a known one and one card more."""
+
+    def make(cards: bytes) -> Legal:
+        lowest = BYTE_OF[min(cards)] if cards else b""
+        rest = cards.replace(lowest, b"")
+        return _PLAY[lowest].then(known[rest]) if rest else Legal.of(cards, *others)
+
+    known = Remembered(make)
+    return known
+
+
+_PLAY, _PLAY_OR_PASS, _PLAY_OR_DRAW = _plays_and(), _plays_and(moves.PASS), _plays_and(moves.DRAW)
 
 
 def ask(s: State, seat: int, decision: int) -> None:

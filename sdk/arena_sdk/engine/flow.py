@@ -1,10 +1,10 @@
 """Makes a legal move, and carries the game on to its next decision."""
 
 from arena_sdk.engine import log, moves
-from arena_sdk.engine.cards import BYTE_OF, COLOR_OF, WILD, WILD_FOUR, holds_color
+from arena_sdk.engine.cards import BYTE_OF, CARDS, COLOR_OF, WILD, WILD_FOUR, holds_color
 from arena_sdk.engine.choices import ask, ask_turn, fits
 from arena_sdk.engine.effects import choose_target, take_effect, take_last_effect
-from arena_sdk.engine.moves import CALL, DRAW, VERB, color_named
+from arena_sdk.engine.moves import CALL, DRAW, MAX_SEATS, VERB, color_named, plays_of
 from arena_sdk.engine.options import amount
 from arena_sdk.engine.rounds import go_out, lose_turn, next_turn
 from arena_sdk.engine.state import ANSWER, COLOR, DRAWN, GIFT, JUMP_IN, State
@@ -57,26 +57,22 @@ def _draw(s: State) -> None:
 
 
 def _play(s: State, move: int) -> None:
-    seat, card = s.seat, move & 0xFF
+    seat = s.player = s.seat
+    card, color, event = _PLAYS[seat][move]
     hand = s.hands[seat] = s.hands[seat].replace(BYTE_OF[card], b"", 1)
+    if card == WILD_FOUR:
+        s.bluff = holds_color(hand, s.color)
+        s.shown = hand
     s.discards += BYTE_OF[s.top]
     s.top = card
-    s.player = seat
+    s.color = color
     s.idle = 0
     if s.decision != DRAWN:
         s.turns += 1
-    extra = log.JUMPED if s.decision == JUMP_IN else 0
-    if card < WILD:
-        s.color = COLOR_OF[card]
-    else:
-        if card == WILD_FOUR:
-            s.bluff = holds_color(hand, s.color)
-            s.shown = hand
-        s.color = extra = color_named(move)
+        if s.decision == JUMP_IN:
+            event |= log.JUMPED << 24
     left = len(hand)
-    if left == 1 and move & CALL:
-        extra |= log.CALLED
-    s.log.append(log.PLAY | seat << 8 | card << 16 | extra << 24)
+    s.log.append(event | log.CALLED << 24 if left == 1 and move & CALL else event)
     if not left:
         take_last_effect(s)
     elif left == 1 and not move & CALL:
@@ -85,6 +81,19 @@ def _play(s: State, move: int) -> None:
         _offer_jump_in(s)
     else:
         take_effect(s)
+
+
+def _plays_by(seat: int) -> dict[int, tuple[int, int, int]]:
+    """Each play's card, the colour that it leaves in force, and its event."""
+    plays = {}
+    for move in plays_of(CARDS):
+        card, named = move & 0xFF, color_named(move)
+        event = log.event(log.PLAY, seat, card, named)
+        plays[move] = plays[move | CALL] = (card, named or COLOR_OF[card], event)
+    return plays
+
+
+_PLAYS = [_plays_by(seat) for seat in range(MAX_SEATS)]
 
 
 def _miss_call(s: State) -> None:

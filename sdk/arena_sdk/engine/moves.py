@@ -127,6 +127,16 @@ class Legal:
         """The plays of these cards, each face once, and then the other moves."""
         return cls(b"".join(map(_packed_plays, sorted(set(cards)))) + _pack(others))
 
+    def then(self, rest: "Legal") -> "Legal":
+        """These moves, which must all be plays, and then those of `rest`."""
+        both = object.__new__(Legal)
+        both.packed = self.packed + rest.packed
+        both.codes = self.codes + rest.codes
+        both.moves = self.moves + rest.moves
+        both.plays = self.moves + rest.plays
+        both.default = rest.default if rest.codes[-1] in _PASSIVE else self.default
+        return both
+
 
 class Remembered(dict[bytes, Legal]):
     """Keeps the first results, which are mostly the common ones. Evicting would cost more than it saved."""
