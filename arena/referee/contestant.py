@@ -9,6 +9,7 @@ from arena.referee.game import RefereedGame
 from arena.referee.journal import Journal, describe
 from arena.referee.outbox import Outbox
 from arena.referee.session import Loss, Session, await_all
+from arena.sandbox.endings import out_of_memory
 from arena_sdk.wire.codec import MAX_PROBLEM, MICROSECONDS, Terms, write_terms
 
 MAX_FAILURES = 5
@@ -216,5 +217,7 @@ class Contestant:
         self.journal.printed(output)
         if memory := session.sandbox.memory():
             self.peak_memory = max(self.peak_memory or 0, memory[1])
+        if session.loss and out_of_memory(self._limits) in session.loss.cause:
+            self.peak_memory = self._limits.memory  # The kernel's own count went with the sandbox.
         self.wall_clock |= session.meter.blind
         return output

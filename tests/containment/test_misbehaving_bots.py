@@ -95,6 +95,7 @@ def test_the_bot_gets_its_verdict_and_harms_nobody(name, play, port, runs):
     assert [fault.kind for fault in faults] == ([verdict["fault"]] if verdict["fault"] else []), log
     assert all(verdict["cause"] in fault.cause for fault in faults), faults
     assert verdict.get("log", "") in log
+    assert result.peak_memory[0] == SETTINGS.limits.memory or "memory limit" not in str(faults)
     assert faults_of(1, result) == []
     assert len(log) < 2**17
     assert SECRET not in log

@@ -60,6 +60,6 @@ def _show_memory(check: Check) -> None:
         close = peak > _NEAR_THE_LIMIT * limit
         show_line(
             f"Memory: {peak / 2**20:,.0f} MiB at its peak, of {show_size(limit)}."
-            + " That leaves little room." * close,
+            + f" That leaves {'little' if peak < limit else 'no'} room." * close,
             "yellow" * close,
         )
