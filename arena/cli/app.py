@@ -2,14 +2,13 @@
 
 import gc
 import importlib
-import io
 import os
 import sys
 from typing import Annotated
 
 import typer
 
-from arena.cli.console import notice
+from arena.cli.console import notice, spell_out_what_cannot_be_encoded
 from arena.errors import ArenaError
 
 _IN_ORDER_OF_USE = """
@@ -58,8 +57,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's idle threads would spin on the bots' cores
     # Results are many small tuples, and looking for cycles in them took a fifth of the time.
     gc.set_threshold(20_000)
-    if isinstance(sys.stdout, io.TextIOWrapper):  # A name that the terminal cannot encode is no failure.
-        sys.stdout.reconfigure(errors="backslashreplace")
+    spell_out_what_cannot_be_encoded()
     try:
         app(prog_name="arena")
     except ArenaError as error:

@@ -1,5 +1,7 @@
 """The two streams: results on stdout, and progress and notices on stderr."""
 
+import codecs
+import io
 import json
 import sys
 from functools import cache
@@ -9,6 +11,21 @@ from arena.text import printable
 
 if TYPE_CHECKING:
     from rich.console import Console
+
+_IN_ASCII = str.maketrans("─≈±", "-~+")
+
+
+def spell_out_what_cannot_be_encoded() -> None:
+    """Outside UTF-8, our own signs become ASCII of the same width, and a name's letters become escapes."""
+    codecs.register_error("arena", _in_ascii)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="arena")
+
+
+def _in_ascii(error: UnicodeError) -> tuple[bytes, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    signs = error.object[error.start : error.end].translate(_IN_ASCII)
+    return signs.encode("ascii", "backslashreplace"), error.end
 
 
 @cache

@@ -21,3 +21,11 @@ def test_the_help_imports_nothing_heavy():
 
 def test_version(arena):
     assert arena("--version").stdout == f"arena {version('uno-arena')}\n"
+
+
+def test_a_table_keeps_its_shape_on_a_terminal_that_knows_only_ascii(arena):
+    bots = ("Zoë=random", "random", "--games", 2, "--sandbox", "process")
+    shown = arena("match", *bots, env={"PYTHONIOENCODING": "ascii"}).stdout
+    assert "\n" + "-" * 40 in shown
+    assert "\\" not in shown.replace("Zo\\xeb", "")
+    assert "Zo\\xeb" in shown
