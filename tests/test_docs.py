@@ -51,3 +51,9 @@ def test_the_links_lead_somewhere(page):
 
 def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in text_of(PAGES[0])] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_no_page_is_left_unwritten(page):
+    assert text_of(page).startswith("# ")
+    assert re.findall(r"^[A-Z]+$", text_of(page), re.MULTILINE) == []
