@@ -106,9 +106,8 @@ def _open_pool(workers: int | None, games: int | None, debug: bool) -> "Abstract
 
         return debugging_pool()
     from arena.ladder.pool import open_pool
-    from arena.ladder.pool.local import usable_cores
 
-    return open_pool(min(workers or usable_cores(), games or _MOST_GAMES), None, notice)
+    return open_pool(workers, None, notice, games)
 
 
 def _play(

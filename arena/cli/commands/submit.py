@@ -52,7 +52,6 @@ def submit(
     from arena.config.ladder import load_ladder
     from arena.ladder.admission import Admission
     from arena.ladder.pool import open_pool
-    from arena.ladder.pool.local import usable_cores
     from arena.ladder.venue import Venue
     from arena.store.store import Store
 
@@ -61,12 +60,7 @@ def submit(
     venue = None if force else Venue(ladder, sandbox and sandbox.value, False, notice)
     receipts = []
     with Store.for_writing(ladder.path) as store, ProgressLine() as progress:
-        admission = Admission(
-            ladder,
-            store,
-            venue,
-            lambda checks: open_pool(min(workers or usable_cores(), checks), None, notice),
-        )
+        admission = Admission(ladder, store, venue, lambda checks: open_pool(workers, None, notice, checks))
         for receipt in admission.admit(applications):
             if receipt:
                 receipts.append(receipt)

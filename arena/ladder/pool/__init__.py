@@ -39,12 +39,15 @@ class Pool(Protocol):
         """Drop the blocks in play, and end the workers' sandboxes."""
 
 
-def open_pool(workers: int | None, cluster: str | None, notify: Notify) -> AbstractContextManager[Pool]:
-    """The pool that `--workers` and `--cluster` ask for."""
+def open_pool(
+    workers: int | None, cluster: str | None, notify: Notify, most_blocks: int | None = None
+) -> AbstractContextManager[Pool]:
+    """The pool that `--workers` and `--cluster` ask for. A local one has no more workers than blocks."""
     if cluster is None:
         from arena.ladder.pool.local import LocalPool, usable_cores
 
-        return closing(LocalPool(workers or usable_cores()))
+        workers = workers or usable_cores()
+        return closing(LocalPool(min(workers, most_blocks or workers)))
     if workers is not None:
         raise InputError("--workers counts processes on this machine. Leave it out with --cluster.")
     try:
