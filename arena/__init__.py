@@ -1,1 +1,1 @@
-"""All that an organiser runs. Private: the public Python API is `arena_sdk`."""
+"""All that an organiser runs. `arena.api` is public, and every other package is private."""

@@ -1,7 +1,11 @@
-"""Keeps text from users and bots from acting on a terminal."""
+"""Text for people. What users and bots wrote never acts on a terminal."""
 
 import re
 import unicodedata
+from collections.abc import Callable
+
+Notify = Callable[[str], None]
+"""Tells the user something while the work goes on."""
 
 # Control characters but newline and tab, lone surrogates, and the marks that reorder a line.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]")

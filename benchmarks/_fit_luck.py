@@ -15,11 +15,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from arena.luck import described_draws
+from arena.luck.draws import Positions
+from arena.luck.traits import Described
+from arena.luck.values import FILE, HIDDEN_MOST, ONE, WORTH, DenseLayer, Weights, openness, table_kind
 from arena.stats.moments import Floats
-from arena.worker.luck import described_draws
-from arena.worker.luck.draws import Positions
-from arena.worker.luck.traits import Described
-from arena.worker.luck.values import FILE, HIDDEN_MOST, ONE, WORTH, Layer, Weights, openness, table_kind
 from arena_sdk import Rules
 from benchmarks._games import play
 
@@ -81,7 +81,7 @@ def errors(batch: Batch, chance: Weights, gain: Weights) -> tuple[Floats, float]
     return by_draw, float((final + luck[:, edges[:-1]]).var() / batch.won.var())
 
 
-def gradients(layers: Sequence[Layer], batch: Batch) -> tuple[list[Weights], float]:
+def gradients(layers: Sequence[DenseLayer], batch: Batch) -> tuple[list[Weights], float]:
     """Those of each layer's weights and bias, and the share of the results' variance that is left."""
     inputs = [batch.draws.situation.astype(np.float32)]
     for layer in layers[:-1]:
@@ -99,12 +99,14 @@ def gradients(layers: Sequence[Layer], batch: Batch) -> tuple[list[Weights], flo
     return slopes, left
 
 
-def train(batches: Sequence[Batch]) -> list[Layer]:
+def train(batches: Sequence[Batch]) -> list[DenseLayer]:
     """AdamW, with a rate that falls to zero."""
     rng = np.random.default_rng(0)
     widths = (len(batches[0].draws.situation), *HIDDEN_UNITS, 1 + len(batches[0].draws.surprise))
     layers = [
-        Layer(rng.normal(0, 0.7 / into**0.5, (out, into)).astype(np.float32), np.zeros((out, 1), np.float32))
+        DenseLayer(
+            rng.normal(0, 0.7 / into**0.5, (out, into)).astype(np.float32), np.zeros((out, 1), np.float32)
+        )
         for into, out in pairwise(widths)
     ]
     parts = [part for layer in layers for part in layer]
@@ -125,7 +127,7 @@ def train(batches: Sequence[Batch]) -> list[Layer]:
     return layers
 
 
-def whole_numbers(layers: Sequence[Layer]) -> list[list[object]]:
+def whole_numbers(layers: Sequence[DenseLayer]) -> list[list[object]]:
     return [[np.rint(part * ONE).astype(int).tolist() for part in layer] for layer in layers]
 
 

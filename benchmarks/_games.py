@@ -6,10 +6,7 @@ from math import inf
 
 from arena.record.keys import bot_seed, deck_key, seating
 from arena_sdk import Rules, Turn
-from arena_sdk.engine.penalties import Penalties
-from arena_sdk.engine.rounds import new_game
-from arena_sdk.engine.state import State
-from arena_sdk.engine.table import Table
+from arena_sdk.engine import Penalties, State, Table, new_game
 from arena_sdk.player import Player
 from arena_sdk.testing import load_bot
 

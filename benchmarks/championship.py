@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from arena.bots.sources import find_bot
-from arena.config.entries import Entry
+from arena.config.bots import ListedBot
 from arena.config.ladder import load_ladder
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "championship.yaml"
@@ -31,7 +31,7 @@ def _with_own_bots(example: Path, ladder: Path) -> None:
     """
     bots = []
     for entry in load_ladder(example).bots:
-        assert isinstance(entry, Entry)
+        assert isinstance(entry, ListedBot)
         folder = ladder.with_name(entry.name)
         shutil.copytree(find_bot(entry.bot).path, folder)
         (folder / "mark.txt").write_text(secrets.token_hex())

@@ -10,10 +10,11 @@ from pathlib import Path
 
 import numpy as np
 
-from arena.config.ladder import Ladder
+from arena.config.ladder import LadderConfig
 from arena.config.settings import Settings
 from arena.config.stages import Kind, Stage
-from arena.ladder.formats import Entrant, plan_ladder
+from arena.formats.plan import plan_ladder
+from arena.formats.types import Entrant
 from arena.record.identity import MatchKey, Version
 from arena.stats.moments import Floats
 from arena.stats.ratings import ELO, fit
@@ -61,7 +62,7 @@ def coverage(fields: int, seats: int, games: int, *, luck: bool) -> float:
 
 def _run(stage: Stage, seats: int, truth: Floats, play: Play, budgets: Sequence[int]) -> Iterator[Results]:
     """The results as each budget is spent. Its last matches share what is left of it, as under `--for`."""
-    ladder = Ladder(Path(), settings=Settings(seats=seats), stages=(stage,))
+    ladder = LadderConfig(Path(), settings=Settings(seats=seats), stages=(stage,))
     entrants = [Entrant(*bot) for bot in _FIELD]
     results: Results = {}
     memory, spent = "", 0

@@ -4,9 +4,7 @@ import random
 import time
 
 from arena_sdk import Game, Rules
-from arena_sdk.engine.flow import make_move
-from arena_sdk.engine.moves import CALL
-from arena_sdk.engine.rounds import new_game
+from arena_sdk.engine import CALL, make_move, new_game
 from benchmarks._figures import Rate, in_turn, show_ratio
 from benchmarks._peers import peer_rate
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from arena.luck import measure_luck
 from arena.record.game import LUCK_SCALE
 from arena.record.keys import seating
 from arena.stats.sequential import Evidence
 from arena.stats.tally import Tally
-from arena.worker.luck import measure_luck
 from arena_sdk import Rules
 from benchmarks._games import play
 

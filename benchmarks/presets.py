@@ -1,6 +1,6 @@
 """Every preset for 1,000 games in Docker at 2, 4 and 10 seats, counting faults."""
 
-from arena_sdk.engine.presets import PRESETS
+from arena_sdk.engine import PRESETS
 from benchmarks._command import arena
 
 

@@ -13,11 +13,11 @@ from arena.bots.examples import example_bots
 from arena.bots.package import Package
 from arena.bots.sources import load_package
 from arena.config.settings import Settings
+from arena.execution.block import Block
+from arena.execution.worker.worker import Worker
 from arena.record.game import Record
 from arena.record.identity import MatchKey, Version
 from arena.store.store import Store, store_path
-from arena.worker.block import Block
-from arena.worker.worker import Worker
 from benchmarks._figures import REPEATS, spread
 
 GAMES = int(os.environ.get("GAMES", "1000000"))

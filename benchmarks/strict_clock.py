@@ -13,8 +13,8 @@ import grpc
 from arena.bots.examples import example_bots
 from arena.bots.sources import load_package
 from arena.config.settings import Limits, Settings
-from arena.worker.block import Block
-from arena.worker.worker import Worker
+from arena.execution.block import Block
+from arena.execution.worker.worker import Worker
 from benchmarks._figures import Rate, in_turn, show_ratio
 
 _ECHOES = 20_000

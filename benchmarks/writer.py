@@ -5,14 +5,15 @@ import time
 from dataclasses import replace
 
 from arena.config.ladder import load_ladder
-from arena.ladder.dispatch import Dispatcher
-from arena.ladder.pool.inline import InlinePool
-from arena.ladder.pool.local import usable_cores
+from arena.entries.admission import Admission
+from arena.execution.block import Block, BlockResult
+from arena.execution.dispatcher import Dispatcher
+from arena.execution.pool.inline import InlinePool
+from arena.execution.pool.local import usable_cores
+from arena.execution.worker.worker import Worker
 from arena.ladder.run import LadderRun
-from arena.ladder.venue import Venue
+from arena.sandbox.choice import SandboxChoice
 from arena.store.store import Store
-from arena.worker.block import Block, BlockResult
-from arena.worker.worker import Worker
 from benchmarks import _command
 from benchmarks._figures import REPEATS, spread
 
@@ -52,9 +53,10 @@ def results_a_second(games: int = GAMES) -> float:
     echo = _Echo()
     with _command.ladder(bots=["a=random", "b=random"], games=games) as path:
         ladder = load_ladder(path)
-        venue = Venue(ladder, "process", remote=False, notify=lambda _: None)
+        choice = SandboxChoice("process", lambda _: None)
         with Store.for_writing(ladder.path) as store:
-            run = LadderRun(ladder, store, Dispatcher(InlinePool(echo.play), print), venue, print)
+            Admission(ladder, store).take_listed(print)
+            run = LadderRun(ladder, store, Dispatcher(InlinePool(echo.play), print), choice, print)
             began = time.perf_counter()
             for _ in run.play():
                 pass

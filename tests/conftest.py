@@ -7,6 +7,9 @@ from functools import cache
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.ladder.live import GAMES, LiveLadder
+from tests.organiser import Organiser
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
@@ -57,3 +60,17 @@ def arena(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture
+def organiser(tmp_path, monkeypatch):
+    return Organiser(tmp_path, monkeypatch)
+
+
+@pytest.fixture(scope="session")
+def unbroken(tmp_path_factory):
+    """The standings and the games of an undisturbed `LiveLadder`: processes, two workers, 256 tables."""
+    ladder = LiveLadder(tmp_path_factory.mktemp("unbroken"))
+    standings = ladder.finish("--workers", 2)
+    assert len(ladder.games()) == 3 * GAMES
+    return standings, ladder.games()

@@ -12,7 +12,7 @@ from arena.bots.intake import Intake
 from arena.bots.package import Package
 from arena.bots.program import read_program
 from arena.bots.python_source import check_python
-from arena.config.entries import default_name, split_bot
+from arena.config.bots import default_name, split_bot
 from arena.config.settings import ContainerOptions
 from arena.errors import InputError
 

@@ -3,13 +3,14 @@
 import gc
 import importlib
 import os
+import re
 import sys
 from typing import Annotated
 
 import typer
 
 from arena.cli.console import notice, spell_out_what_cannot_be_encoded
-from arena.errors import ArenaError
+from arena.errors import ArenaError, BadArgument
 
 _IN_ORDER_OF_USE = """
     init new check submit run standings match compare play rules
@@ -53,6 +54,13 @@ def _arena(
     """
 
 
+def _with_flags(error: ArenaError) -> str:
+    text = f"{error} {error.advice}" if error.advice else str(error)
+    if isinstance(error, BadArgument):
+        return re.sub(r"^\w+", lambda name: "--" + name[0].strip("_").replace("_", "-"), text)
+    return text
+
+
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's idle threads would spin on the bots' cores
     # Results are many small tuples, and looking for cycles in them took a fifth of the time.
@@ -61,7 +69,7 @@ def main() -> None:
     try:
         app(prog_name="arena")
     except ArenaError as error:
-        notice(f"error: {error}")
+        notice(f"error: {_with_flags(error)}")
         sys.exit(error.exit_code)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -9,14 +9,13 @@ from typing import Annotated
 
 import typer
 
+from arena.config.bounds import MAX_WORKERS
 from arena.config.location import LADDER_FILE
-from arena.errors import InputError
 
 DEFAULT_LADDER = Path(LADDER_FILE)
-MOST_WORKERS = 1024
 
 
-class SandboxChoice(StrEnum):
+class SandboxName(StrEnum):
     auto = "auto"
     docker = "docker"
     process = "process"
@@ -29,7 +28,7 @@ SettingsFromOption = Annotated[
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
 SandboxOption = Annotated[
-    SandboxChoice | None,
+    SandboxName | None,
     typer.Option(
         "--sandbox",
         case_sensitive=False,
@@ -56,7 +55,7 @@ WorkersOption = Annotated[
         "--workers",
         metavar="N",
         min=1,
-        max=MOST_WORKERS,
+        max=MAX_WORKERS,
         help="How many processes referee games. The default is one for each core.",
     ),
 ]
@@ -79,16 +78,3 @@ PrivateOption = Annotated[
     bool,
     typer.Option("--private", help="Write the bots' notes and tracebacks too, which rivals should not see."),
 ]
-
-
-def seconds_of(time_limit: str | None) -> float | None:
-    """The value of `--for`."""
-    from arena.config.units import parse_duration
-
-    try:
-        seconds = None if time_limit is None else parse_duration(time_limit)
-    except InputError as error:
-        raise InputError(f"--for: {error}") from None
-    if seconds == 0:
-        raise InputError("--for: give some time, such as 20m or 2h.")
-    return seconds

@@ -6,17 +6,13 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from arena.cli.console import console
-from arena.cli.show.tables import show_line, text, width_of
+from arena.cli.show.tables import show_line, show_table, text, width_of
 from arena.cli.show.turn import event_lines, position_lines, with_cards
 from arena.cli.typed_moves import moves_meant
 from arena.record.turns import describe_position
 from arena.referee.game import RefereedGame
 from arena_sdk.bot import Bot
-from arena_sdk.engine import log
-from arena_sdk.engine.events import read_events
-from arena_sdk.engine.moves import CALL, Move
-from arena_sdk.engine.refusals import broken_rule
-from arena_sdk.engine.rules import Rules
+from arena_sdk.engine import CALL, Move, Rules, broken_rule, log, read_events
 from arena_sdk.player import Player
 from arena_sdk.turn import Turn
 from arena_sdk.wire import arena_pb2 as pb
@@ -96,6 +92,20 @@ class Person:
                 for line in HELP.splitlines():
                     show_line(line, "yellow")
                 self._show_menu(turn.legal)
+
+
+def show_result(game: RefereedGame, names: Sequence[str]) -> None:
+    state = game.table.state
+    places = state.places or ()
+    show_line()
+    winner = "Nobody wins." if state.winner is None else f"{names[state.winner]} wins."
+    show_line("You win!" if state.winner == 0 else winner, "bold")
+    if len(names) > 2 or state.rules.target:
+        order = sorted(range(len(names)), key=places.__getitem__)
+        rows = [[str(places[seat]), names[seat], f"{state.scores[seat]:,}"] for seat in order]
+        show_table(["#", "Player", "Points"], rows, words=["Player"])
+    for fault in game.faults:
+        show_line(f"{names[fault.seat]} had a fault at its turn {fault.turn}: {fault.cause}", "yellow")
 
 
 def _read(prompt: str) -> str:

@@ -1,29 +1,34 @@
 """Progress on stderr: a live bar on a terminal, and a plain line now and then anywhere else."""
 
+import shlex
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Self
 
-from arena.cli.console import console, notice
-from arena.text import plural, printable
+from arena.cli.console import console, notice, say
+from arena.text import printable
 
 if TYPE_CHECKING:
-    from rich.progress import Progress
+    from rich.progress import Progress as Bar
 
-    from arena.ladder.dispatch import Status
+    from arena.api import Progress
 
 _FIRST_LINE_SECONDS = 5.0
 _LONGEST_SILENCE_SECONDS = 300.0
 
 
 class ProgressLine:
-    """A context manager. A `notice` that is given meanwhile appears above the bar."""
+    """A context manager. A `notice` that is given meanwhile appears above the bar.
 
-    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+    With `receipts`, those of a submission are part of the result, and go to stdout.
+    """
+
+    def __init__(self, clock: Callable[[], float] = time.monotonic, *, receipts: bool = False) -> None:
+        self._receipts = receipts
         self._clock = clock
-        self._bar: Progress | None = None
+        self._bar: Bar | None = None
         self._silence = _FIRST_LINE_SECONDS
         self._next_line = clock() + self._silence
         self._last_line = ""
@@ -37,11 +42,20 @@ class ProgressLine:
             self._silence = min(2 * self._silence, _LONGEST_SILENCE_SECONDS)
             self._next_line = self._clock() + self._silence
 
-    def show_status(self, status: "Status") -> None:
-        self.show(describe(status), status.done / (status.done + status.left) if status.done else None)
+    def __call__(self, event: "Progress") -> None:
+        """The `progress` callback of the API."""
+        if event._seed is not None:
+            notice(f"To play the same deals again: --seed {shlex.quote(event._seed)}")
+        elif event._receipt and self._receipts:
+            with self._aside():
+                say(event.message)
+        elif event.notice:
+            notice(event.message)
+        else:
+            self.show(event.message, event.done / event.total if event.done and event.total else None)
 
     @contextmanager
-    def aside(self) -> Iterator[None]:
+    def _aside(self) -> Iterator[None]:
         """Takes the bar away while something is printed on stdout."""
         if self._bar:
             self._bar.stop()
@@ -67,7 +81,7 @@ class ProgressLine:
             self._bar.stop()
 
 
-def _new_bar() -> "Progress":
+def _new_bar() -> "Bar":
     from rich.progress import BarColumn, Progress, TextColumn
     from rich.table import Column
 
@@ -81,35 +95,3 @@ def _new_bar() -> "Progress":
         redirect_stdout=False,
         refresh_per_second=4,
     )
-
-
-def describe(status: "Status") -> str:
-    if not status.done:
-        return f"Starting on {plural(status.left, 'game')}"
-    parts = [f"{status.done:,} of {plural(status.done + status.left, 'game')}"]
-    if status.seconds_left is None:
-        return parts[0]
-    parts.append(_rate(status.rate))
-    parts.append(f"{rough_time(status.seconds_left)} left")
-    if status.dominant:
-        parts.append(f"most of it for {status.dominant}")
-    return ", ".join(parts)
-
-
-def summary(games: int, seconds: float) -> str:
-    took = f"{seconds:.1f} s" if seconds < 10 else rough_time(seconds)
-    return f"Played {plural(games, 'game')} in {took} ({_rate(games / seconds)})."
-
-
-def _rate(rate: float) -> str:
-    return f"{rate:,.0f} games/s" if rate >= 9.95 else f"{rate:#.2g} games/s"
-
-
-def rough_time(seconds: float) -> str:
-    """`45 s`, `12 min`, `3 h 20 min` or `4 days`."""
-    if seconds < 99.5:
-        return f"{max(1, round(seconds))} s"
-    hours, minutes = divmod(round(seconds / 60), 60)
-    if hours >= 48:
-        return plural(round(hours / 24), "day")
-    return " ".join(f"{count} {unit}" for count, unit in ((hours, "h"), (minutes, "min")) if count)

@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
-from arena_sdk.engine.cards import Color, NotationError
-from arena_sdk.engine.moves import Move, MoveKind
+from arena_sdk.engine import Color, Move, MoveKind, NotationError
 from arena_sdk.turn import Turn
 
 _COLORS = {word: color for color in Color for word in (color.name.lower(), color.value.lower())}

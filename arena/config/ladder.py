@@ -3,17 +3,15 @@
 import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal
 
+from arena.config.bots import ListedBot, Qualifiers, check_name, read_bots
 from arena.config.document import load_yaml
-from arena.config.entries import Entry, Qualifiers, check_name, read_bots
 from arena.config.node import Node, quoted
-from arena.config.settings import ContainerOptions, Limits, SandboxKind, Settings
+from arena.config.settings import AskedSandbox, ContainerOptions, Limits, Settings
 from arena.config.stages import FORMAT_OPTIONS, MAX_GAMES, Stage, read_format, read_stages
 from arena.config.terms import LIMIT_KEYS, PENALTY_KEYS, RULE_KEYS, read_limits, read_penalties, read_rules
 from arena.errors import InputError
-from arena_sdk.engine.penalties import Penalties
-from arena_sdk.engine.rules import Rules, RulesError
+from arena_sdk.engine import Penalties, Rules, RulesError
 
 MAX_TEXT = 200
 
@@ -36,14 +34,14 @@ _HOMES = {
 
 
 @dataclass(frozen=True)
-class Ladder:
+class LadderConfig:
     path: Path
     name: str = "Ladder"
-    bots: tuple[Entry | Qualifiers, ...] = ()
+    bots: tuple[ListedBot | Qualifiers, ...] = ()
     """Those under `bots`, then any further opponents of a gauntlet."""
     settings: Settings = field(default_factory=Settings)
     stages: tuple[Stage, ...] = (Stage(),)
-    sandbox: SandboxKind | Literal["auto"] = "auto"
+    sandbox: AskedSandbox = "auto"
     seed: str | None = field(default=None, repr=False)
     anchor: str | None = None
     teammates_meet: bool = False
@@ -52,13 +50,16 @@ class Ladder:
     @property
     def opponents(self) -> set[str]:
         """The names, in lower case, of the bots that are there to be played against and do not compete."""
-        references = [bot for bot in self.bots if isinstance(bot, Entry) and bot.reference]
+        references = [bot for bot in self.bots if isinstance(bot, ListedBot) and bot.reference]
         return {bot.name.casefold() for bot in (*self.stages[0].against, *references)}
 
 
-def load_ladder(path: Path) -> Ladder:
+def load_ladder(path: Path) -> LadderConfig:
     if not path.exists():
-        raise InputError(f"{path}: there is no such file. {_advice_on_missing(path)}")
+        raise InputError(
+            f"{path}: there is no such file. {_advice_on_missing(path)}",
+            advice="To use another file, name it with --ladder.",
+        )
     if path.is_dir():
         raise InputError(
             f"{path}: this is a folder. Name the ladder file in it, such as {path / 'ladder.yaml'}."
@@ -67,7 +68,7 @@ def load_ladder(path: Path) -> Ladder:
     settings = _read_settings(keys)
     stages = _read_stages(keys, settings.seats, path.parent)
     bots = read_bots(keys["bots"], path.parent) if "bots" in keys else ()
-    return Ladder(
+    return LadderConfig(
         path,
         name=_line(keys["name"]) if "name" in keys else path.stem.capitalize(),
         bots=_with_opponents(bots, stages),
@@ -84,8 +85,8 @@ def load_ladder(path: Path) -> Ladder:
 def _advice_on_missing(path: Path) -> str:
     for other in (path.with_suffix(".yml"), path.with_name(f"{path.name}.txt"), path.with_suffix(".yaml")):
         if other.is_file():
-            return f"Did you mean {other}? Rename it, or name it with --ladder."
-    return "Write one with `arena init`, or name another with --ladder."
+            return f"Did you mean {other}?"
+    return "Write one with `arena init`."
 
 
 def _read_settings(keys: dict[str, Node]) -> Settings:
@@ -110,9 +111,9 @@ def _read_stages(keys: dict[str, Node], seats: int, folder: Path) -> tuple[Stage
 
 
 def _with_opponents(
-    bots: tuple[Entry | Qualifiers, ...], stages: tuple[Stage, ...]
-) -> tuple[Entry | Qualifiers, ...]:
-    named = {entry.name.casefold(): entry for entry in bots if isinstance(entry, Entry)}
+    bots: tuple[ListedBot | Qualifiers, ...], stages: tuple[Stage, ...]
+) -> tuple[ListedBot | Qualifiers, ...]:
+    named = {entry.name.casefold(): entry for entry in bots if isinstance(entry, ListedBot)}
     for opponent in (opponent for stage in stages for opponent in stage.against):
         listed = named.setdefault(opponent.name.casefold(), replace(opponent, reference=True))
         if opponent.bot != opponent.name and Path(opponent.bot) != Path(listed.bot):

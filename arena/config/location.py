@@ -4,6 +4,7 @@ import shlex
 from pathlib import Path
 
 LADDER_FILE = "ladder.yaml"
+STORE_FOLDER = ".arena"
 
 
 def for_ladder(command: str, ladder: Path) -> str:

@@ -24,7 +24,7 @@ _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "o
 class Node:
     value: "str | list[Node] | dict[str, Node] | None"
     place: str
-    """Such as `ladder.yaml:7`, or `--rules`."""
+    """Such as `ladder.yaml:7`, or `rules`."""
     key: str = ""
     """The key that it is the value of, or an item of."""
 

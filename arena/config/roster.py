@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.config.bots import MAX_BOTS, check_name
 from arena.config.encoding import read_text
-from arena.config.entries import MAX_BOTS, check_name
 from arena.config.node import quoted
 from arena.errors import InputError
 

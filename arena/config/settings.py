@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from arena_sdk.engine.penalties import Penalties
-from arena_sdk.engine.rules import Rules
+from arena_sdk.engine import Penalties, Rules
 
 SandboxKind = Literal["docker", "process"]
+AskedSandbox = SandboxKind | Literal["auto"]
 
 
 @dataclass(frozen=True)

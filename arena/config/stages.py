@@ -5,7 +5,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal, get_args
 
-from arena.config.entries import MAX_BOTS, Entry, read_entry
+from arena.config.bots import MAX_BOTS, ListedBot, read_entry
 from arena.config.node import Node
 from arena.config.units import parse_moment
 
@@ -34,7 +34,7 @@ class Stage:
     groups: int = 1
     advance: int | None = None
     """How many bots go on to the next stage, from all groups together. None means all of them."""
-    against: tuple[Entry, ...] = ()
+    against: tuple[ListedBot, ...] = ()
     rounds: int | None = None
     """None leaves it to the number of bots."""
     cap: int = 100_000

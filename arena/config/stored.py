@@ -9,8 +9,7 @@ from dataclasses import asdict
 from typing import Any
 
 from arena.config.settings import Limits, Settings
-from arena_sdk.engine.penalties import Penalties
-from arena_sdk.engine.rules import Rules
+from arena_sdk.engine import Penalties, Rules
 
 
 def settings_to_json(settings: Settings) -> str:

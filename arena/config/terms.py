@@ -1,4 +1,4 @@
-"""The terms of play as users write them, in a ladder or an option: rules, limits and penalties."""
+"""Rules, limits and penalties as users write them, in a ladder or an argument."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
@@ -9,8 +9,7 @@ from arena.config.node import Node, whole_number
 from arena.config.settings import Limits
 from arena.config.units import parse_duration, parse_number, parse_size, show_duration, show_size
 from arena.errors import InputError
-from arena_sdk.engine.penalties import Penalties
-from arena_sdk.engine.rules import PRESETS, Rules, RulesError
+from arena_sdk.engine import PRESETS, Penalties, Rules, RulesError
 
 
 @dataclass(frozen=True)
@@ -41,18 +40,18 @@ PENALTY_KEYS = tuple(field.name for field in fields(Penalties))
 RULE_KEYS = ("preset", *Rules().to_dict())
 
 
-def parse_rules(text: str, option: str = "--rules") -> Rules:
-    """The value of `--rules`: a preset, or the mapping of a ladder file."""
-    return read_rules(_option(text, option))
+def parse_rules(text: str) -> Rules:
+    """A preset, or the mapping of a ladder file."""
+    return read_rules(_option(text, "rules"))
 
 
 def parse_limits(text: str, base: Limits | None = None) -> Limits:
-    """The value of `--limits`, as changes to `base`."""
-    return read_limits(_option(text, "--limits"), base or Limits())
+    """A mapping of changes to `base`."""
+    return read_limits(_option(text, "limits"), base or Limits())
 
 
 def check_seats(rules: Rules, seats: int) -> None:
-    """Refuse a number of seats from the command line that these rules cannot deal to."""
+    """Refuse a number of seats that these rules cannot deal to."""
     try:
         rules.check_seats(seats)
     except RulesError as error:

@@ -1,1 +1,1 @@
-"""Chooses the next games, has them played, and stores the results."""
+"""A season of a ladder: what is to be played, the run that plays it, benching and voiding."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from arena.record.identity import Version
 from arena.stats.tally import FAULT_KINDS
-from arena.store.matches import Match
+from arena.store.matches import StoredMatch
 from arena.text import plural
 
 FAILED_MATCHES = 3
@@ -12,7 +12,7 @@ _FEWEST_GAMES = 20  # fewer lost games with a fault in each could be chance
 _TIMEOUT = FAULT_KINDS.index("timeout")
 
 
-def reason_to_bench(bot: Version, begun: Iterable[Match], *, has_more_to_play: bool) -> str | None:
+def reason_to_bench(bot: Version, begun: Iterable[StoredMatch], *, has_more_to_play: bool) -> str | None:
     """`begun` are the bot's stored matches, finished or not.
 
     A bot whose failures cost time is benched early. One that fails at once first plays all that is planned
@@ -33,7 +33,7 @@ def reason_to_bench(bot: Version, begun: Iterable[Match], *, has_more_to_play: b
     return f"it failed {which}: {causes[-1] if causes else 'its games ended in faults'}"
 
 
-def is_failing(match: Match, at: int) -> bool:
+def is_failing(match: StoredMatch, at: int) -> bool:
     """Whether the bot at this position has failed the match so far."""
     tally = match.tally
     faults = sum(tally.faults[at])

@@ -4,22 +4,23 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from arena.bots.package import Package
-from arena.config.ladder import Ladder
+from arena.config.ladder import LadderConfig
 from arena.config.settings import SandboxKind
 from arena.errors import InputError
-from arena.ladder.formats import Entrant, Plan, plan_ladder
-from arena.ladder.job import Job
+from arena.execution.block import Block
+from arena.execution.job import Job
+from arena.formats.plan import Plan, plan_ladder
+from arena.formats.types import Entrant
 from arena.record.identity import MatchKey, Version
 from arena.store.seasons import Season
 from arena.store.spans import Spans
 from arena.store.store import Store
-from arena.worker.block import Block
 
 
 class Fixtures:
     """It reads the store, and never writes it. `season` is None if it has not been started."""
 
-    def __init__(self, ladder: Ladder, store: Store, season: Season | None) -> None:
+    def __init__(self, ladder: LadderConfig, store: Store, season: Season | None) -> None:
         self._ladder = ladder
         self._store = store
         self.matches = {match.key: match for match in store.matches.of(season)} if season else {}

@@ -1,23 +1,25 @@
 """What `arena run` would play, and about how long that would take. Nothing is stored."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
-from arena.config.ladder import Ladder
+from arena.bots.package import Package
+from arena.config.ladder import LadderConfig
 from arena.errors import MachineError
-from arena.ladder.dispatch import Dispatcher
-from arena.ladder.enrolment import read_listed
+from arena.execution.dispatcher import Dispatcher
+from arena.execution.job import Job
+from arena.execution.pace import Pace
+from arena.execution.pool.interface import Pool
+from arena.formats.types import PlannedMatch
 from arena.ladder.entrants import entrants_of
 from arena.ladder.fixtures import Fixtures
-from arena.ladder.formats import Match
-from arena.ladder.job import Job
-from arena.ladder.pace import Pace
-from arena.ladder.pool import Notify, Pool
-from arena.ladder.venue import Venue
 from arena.record.identity import Version
+from arena.sandbox.choice import SandboxChoice
+from arena.store.entries import Entry
 from arena.store.store import Store
+from arena.text import Notify
 
 _TRIAL_SECONDS = 6.0
 _TRIAL_GAMES = 400
@@ -26,7 +28,7 @@ _START_SECONDS = 0.7  # for each bot, on each worker
 
 @dataclass(frozen=True)
 class Forecast:
-    matches: tuple[Match, ...]
+    matches: tuple[PlannedMatch, ...]
     """Those that would be played first, each with the number of games that it lacks."""
     later_games: int
     """About how many more the later rounds and stages would have."""
@@ -42,14 +44,22 @@ class Forecast:
         return sum(match.games for match in self.matches) + self.later_games
 
 
-def forecast(ladder: Ladder, store: Store, pool: Pool, venue: Venue, notify: Notify) -> Forecast:
-    """The pace comes from stored games. Bots that have none play a short trial, under a seed of its own."""
-    listed = read_listed(ladder, store, notify)
-    entries = store.entries.all()
-    entrants = entrants_of(ladder, entries, listed)
+def forecast(
+    ladder: LadderConfig,
+    store: Store,
+    entries: Sequence[Entry],
+    unstored: Mapping[str, Package],
+    pool: Pool,
+    choice: SandboxChoice,
+    notify: Notify,
+) -> Forecast:
+    """`entries` are as a run would find them, and `unstored` has the files that it would store first.
+
+    The pace comes from stored games. Bots that have none play a short trial, under a seed of its own.
+    """
+    entrants = entrants_of(ladder, entries)
     fixtures = Fixtures(ladder, store, store.seasons.find(ladder.settings, ladder.seed))
-    versions = {entrant.name: Version(entrant.name, entrant.version) for entrant in entrants}
-    fixtures.packages.update({versions[bot.name]: bot.package for bot in listed})
+    fixtures.packages |= {Version(e.name, e.latest): unstored[e.name] for e in entries if e.name in unstored}
     plan = fixtures.plan(entrants, datetime.now(UTC))
     packages = fixtures.packages_for(plan)
     jobs = [fixtures.job(key, games, "docker", secrets.token_hex(16)) for key, games in plan.matches]
@@ -58,7 +68,7 @@ def forecast(ladder: Ladder, store: Store, pool: Pool, venue: Venue, notify: Not
     _learn_from_store(dispatcher.pace, fixtures, store)
     try:
         for job in _trial(jobs, dispatcher.pace):
-            job.template = replace(job.template, sandbox=venue.admit(packages))
+            job.template = replace(job.template, sandbox=choice.kind_for(packages))
             dispatcher.add(job)
         failures = {
             job.names[position]: reason
@@ -66,7 +76,7 @@ def forecast(ladder: Ladder, store: Store, pool: Pool, venue: Venue, notify: Not
             for position, reason in result.given_up.items()
         }
         for name, reason in failures.items():
-            notify(f"{name} failed its trial. {reason}")
+            notify(f"{name} could not be timed. {reason}")
     except MachineError as error:
         notify(f"The bots could not be timed: {error}")
 
@@ -76,7 +86,7 @@ def forecast(ladder: Ladder, store: Store, pool: Pool, venue: Venue, notify: Not
     workload = dispatcher.pace.workload(jobs)
     starting = len(packages) * _START_SECONDS
     return Forecast(
-        matches=tuple(Match(key, job.left) for (key, _), job in zip(plan.matches, jobs, strict=True)),
+        matches=tuple(PlannedMatch(key, job.left) for (key, _), job in zip(plan.matches, jobs, strict=True)),
         later_games=later,
         seconds=workload.seconds * (1 + later / planned) / workers + starting if workload and jobs else None,
         workers=workers,

@@ -7,28 +7,31 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import NamedTuple
 
-from arena.config.ladder import Ladder
+from arena.config.ladder import LadderConfig
+from arena.execution.dispatcher import Dispatcher, Played, PlayStatus
+from arena.execution.fault_notices import FaultNotices
+from arena.execution.job import Job
+from arena.formats.plan import Plan
+from arena.formats.types import Entrant
 from arena.ladder.benching import is_failing, reason_to_bench
-from arena.ladder.dispatch import Dispatcher, Played, Status
-from arena.ladder.enrolment import enrol, open_season, read_listed
 from arena.ladder.entrants import entrants_of
 from arena.ladder.fixtures import Fixtures
-from arena.ladder.formats import Entrant, Plan
-from arena.ladder.job import Job
-from arena.ladder.pool import Notify
-from arena.ladder.troubles import Troubles
-from arena.ladder.venue import Venue
+from arena.ladder.season import open_season
 from arena.record.identity import MatchKey, Version, game_id
-from arena.store import entries
+from arena.sandbox.choice import SandboxChoice
+from arena.store.entries import EntryStatus
 from arena.store.store import Store
+from arena.text import Notify
 
-_LOOK_SECONDS = 1.0  # between looks at the store for submissions and withdrawals
+_POLL_SECONDS = 1.0  # between looks at the store for submissions and withdrawals
 _REPORT_SECONDS = 0.25
-_CHORE_SHARE = 0.05  # of the time, at most, for planning and again for reporting: both grow with the ladder
+_OVERHEAD_SHARE = (
+    0.05  # of the time, at most, for planning and again for reporting: both grow with the ladder
+)
 
 
-class Report(NamedTuple):
-    status: Status
+class RunUpdate(NamedTuple):
+    status: PlayStatus
     idle_until: datetime | None
     """Set while there is nothing to play, and the run waits for submissions."""
 
@@ -41,56 +44,60 @@ class _Fixture:
 
 
 class LadderRun:
-    """The caller holds the store's lock. Making one freezes the listed bots and opens the season."""
+    """The caller holds the store's lock. Making one opens the season."""
 
     def __init__(
-        self, ladder: Ladder, store: Store, dispatcher: Dispatcher, venue: Venue, notify: Notify
+        self,
+        ladder: LadderConfig,
+        store: Store,
+        dispatcher: Dispatcher,
+        choice: SandboxChoice,
+        notify: Notify,
     ) -> None:
         self._ladder = ladder
         self._store = store
         self._dispatcher = dispatcher
-        self._venue = venue
+        self._choice = choice
         self._notify = notify
-        enrol(ladder, store, read_listed(ladder, store, notify), notify)
         self.season = open_season(ladder, store, notify)
         self._fixtures = Fixtures(ladder, store, self.season)
         self._by_job: dict[Job, _Fixture] = {}
         self._by_key: dict[MatchKey, _Fixture] = {}
-        self._troubles = Troubles()
+        self._fault_notices = FaultNotices()
         self._said: set[str] = set()
         self._entrants = self._read_entrants()
-        self._next_look = self._next_plan = 0.0
+        self._next_poll = self._next_plan = 0.0
         self._outdated = False
         self._later_games = 0
         self.plan = self._replan()
 
-    def play(self) -> Iterator[Report]:
-        """Play to the end, and tell a few times a second how far it has come."""
+    def play(self) -> Iterator[RunUpdate]:
+        """Play to the end, and yield the progress a few times a second."""
         next_report = 0.0
         while True:
-            self._look_for_news()
+            self._poll_entries()
             if self._outdated and (time.monotonic() >= self._next_plan or not self._dispatcher.busy):
                 self.plan = self._replan()
             if not self._dispatcher.busy and (self._dispatcher.out_of_time or not self.plan.idle_until):
                 return
             if played := self._dispatcher.step():
-                self._keep(played)
+                self._store_blocks(played)
             if (began := time.monotonic()) >= next_report:
-                report = Report(self.status(), None if self._dispatcher.busy else self.plan.idle_until)
-                next_report = began + max(_REPORT_SECONDS, (time.monotonic() - began) / _CHORE_SHARE)
+                report = RunUpdate(self.status(), None if self._dispatcher.busy else self.plan.idle_until)
+                next_report = began + max(_REPORT_SECONDS, (time.monotonic() - began) / _OVERHEAD_SHARE)
                 yield report
 
-    def status(self) -> Status:
+    def status(self) -> PlayStatus:
         return self._dispatcher.status(self._later_games)
 
     def _read_entrants(self) -> list[Entrant]:
         return entrants_of(self._ladder, self._store.entries.all())
 
-    def _look_for_news(self) -> None:
+    def _poll_entries(self) -> None:
         """A run that is about to end looks once more, so that it misses no submission made before then."""
-        if time.monotonic() < self._next_look and (self._dispatcher.busy or self.plan.idle_until):
+        if time.monotonic() < self._next_poll and (self._dispatcher.busy or self.plan.idle_until):
             return
-        self._next_look = time.monotonic() + _LOOK_SECONDS
+        self._next_poll = time.monotonic() + _POLL_SECONDS
         before, self._entrants = self._entrants, self._read_entrants()
         for news in _changes(before, self._entrants):
             self._notify(news)
@@ -111,7 +118,7 @@ class LadderRun:
                 self._said.add(note)
                 self._notify(note)
         self._outdated = False
-        self._next_plan = began + (time.monotonic() - began) / _CHORE_SHARE
+        self._next_plan = began + (time.monotonic() - began) / _OVERHEAD_SHARE
         return plan
 
     def _schedule(self, plan: Plan) -> None:
@@ -123,7 +130,7 @@ class LadderRun:
                     del self._by_key[fixture.key], self._by_job[fixture.job]
         if not wanted:
             return
-        sandbox = self._venue.admit(self._fixtures.packages_for(plan))
+        sandbox = self._choice.kind_for(self._fixtures.packages_for(plan))
         for key, games in wanted.items():
             if key not in self._by_key:
                 job = self._fixtures.job(key, games, sandbox, self.season.seed)
@@ -134,8 +141,8 @@ class LadderRun:
             fixture.games = max(games, fixture.games)
             self._dispatcher.add(fixture.job)
 
-    def _keep(self, played: list[Played]) -> None:
-        """Store blocks with one write to the disk, and then tell what there is to tell."""
+    def _store_blocks(self, played: list[Played]) -> None:
+        """Store blocks with one write to the disk, and then report faults and benchings."""
         with self._store.transaction():
             for job, result in played:
                 key = self._by_job[job].key
@@ -156,20 +163,20 @@ class LadderRun:
             for bot, output in zip(key.lineup, result.output, strict=True):
                 self._store.logs.append(bot, output)
             name_game = partial(game_id, self._fixtures.matches[key].tag)
-            for bot, trouble in self._troubles.news(key.lineup, result, name_game):
-                self._notify(f"{trouble}\n  Its log: {self._store.logs.path(bot)} (`arena logs` shows it)")
+            for bot, notice in self._fault_notices.news(key.lineup, result, name_game):
+                self._notify(f"{notice}\n  Its log: {self._store.logs.path(bot)} (`arena logs` shows it)")
         for news in benched:
             self._notify(news)
-            self._next_look = 0.0
+            self._next_poll = 0.0
 
     def _bench_failures(self, key: MatchKey) -> Iterator[str]:
         match = self._fixtures.matches[key]
         for bot in (bot for at, bot in enumerate(key.lineup) if is_failing(match, at)):
             entry = self._store.entries.named(bot.name)
-            if entry.latest != bot.number or entry.status is not entries.Status.ACTIVE:
+            if entry.latest != bot.number or entry.status is not EntryStatus.ACTIVE:
                 continue
             if reason := self._reason_to_bench(bot):
-                self._store.entries.set_status(bot.name, entries.Status.BENCHED, reason)
+                self._store.entries.set_status(bot.name, EntryStatus.BENCHED, reason)
                 until = "its files change" if entry.listed else "it is submitted again"
                 yield f"{bot.name} is benched until {until}, because {reason}"
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from arena.config.ladder import Ladder
-from arena.errors import InputError
+from arena.config.ladder import LadderConfig
+from arena.errors import BadArgument, InputError
+from arena.formats.draw_state import readmitted
+from arena.formats.plan import plan_ladder
 from arena.ladder.entrants import entrants_of
-from arena.ladder.formats import plan_ladder
-from arena.ladder.formats.memory import readmitted
-from arena.store.entries import Entry, Status
-from arena.store.matches import Match
+from arena.store.entries import Entry, EntryStatus
+from arena.store.matches import StoredMatch
 from arena.store.seasons import Season
 from arena.store.store import Store
 
@@ -18,15 +18,15 @@ MAX_REASON = 500
 
 
 class Voided(NamedTuple):
-    matches: Sequence[Match]
+    matches: Sequence[StoredMatch]
     unbenched: bool
 
 
-def void(ladder: Ladder, store: Store, name: str, reason: str) -> Voided:
+def void(ladder: LadderConfig, store: Store, name: str, reason: str) -> Voided:
     """Those of this season, of all its versions. Nothing changes if the ladder would not play it again."""
     reason = " ".join(reason.split())
     if not 0 < len(reason) <= MAX_REASON:
-        raise InputError(f"--reason must be 1 to {MAX_REASON} characters. The standings show it.")
+        raise BadArgument(f"reason must be 1 to {MAX_REASON} characters. The standings show it.")
     # A run holds its matches in memory, and would go on adding to the voided ones.
     with store.running.lock(), store.transaction():
         entry, season = store.entries.named(name), store.seasons.current()
@@ -36,24 +36,26 @@ def void(ladder: Ladder, store: Store, name: str, reason: str) -> Voided:
             raise InputError(f"{entry.name} has no match to void.")
         matches = [match for match in matches if not _past_its_end(ladder, match)]
         if not matches:
-            raise InputError("nothing was voided, since play has ended. To play on, move `until` first.")
+            raise InputError(
+                "nothing was voided, since play has ended. To play more, set a later `until` first."
+            )
         for match in matches:
             store.matches.void(match, reason)
-        if entry.status is Status.BENCHED:
-            store.entries.set_status(entry.name, Status.ACTIVE)
+        if entry.status is EntryStatus.BENCHED:
+            store.entries.set_status(entry.name, EntryStatus.ACTIVE)
         store.seasons.remember(season, readmitted(store.seasons.memory(season), entry.name))
         if obstacle := _why_not_again(ladder, store, season, entry):
             raise InputError(f"nothing was voided, since the matches would not be played again. {obstacle}")
-    return Voided(matches, unbenched=entry.status is Status.BENCHED)
+    return Voided(matches, unbenched=entry.status is EntryStatus.BENCHED)
 
 
-def _past_its_end(ladder: Ladder, match: Match) -> bool:
+def _past_its_end(ladder: LadderConfig, match: StoredMatch) -> bool:
     until = ladder.stages[match.key.stage].until if match.key.stage < len(ladder.stages) else None
     return until is not None and until <= datetime.now(UTC)
 
 
-def _why_not_again(ladder: Ladder, store: Store, season: Season, entry: Entry) -> str | None:
-    if entry.status is Status.WITHDRAWN:
+def _why_not_again(ladder: LadderConfig, store: Store, season: Season, entry: Entry) -> str | None:
+    if entry.status is EntryStatus.WITHDRAWN:
         return f"{entry.name} is withdrawn, so its games are out of the standings already."
     if store.seasons.find(ladder.settings, ladder.seed) != season:
         return f"The settings or the seed in {ladder.path} have changed. Change them back first."

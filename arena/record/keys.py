@@ -6,7 +6,7 @@ Stored games are verified against these derivations, so they can never change.
 import hashlib
 from functools import lru_cache
 
-from arena_sdk.engine.shuffle import shuffled
+from arena_sdk.engine import shuffled
 
 
 def deck_key(seed: str, match_key: str, number: int) -> bytes:

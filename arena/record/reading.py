@@ -10,10 +10,7 @@ from arena.record.game import LUCK_SCALE, MICROSECONDS, Fault, Note, Record
 from arena.record.identity import Version, parse_game_id
 from arena.record.packing import pack_events
 from arena.record.replay import FORMAT_VERSION, Origin
-from arena_sdk.engine import log
-from arena_sdk.engine.cards import COLOR_CODES, Card, Color
-from arena_sdk.engine.penalties import Penalties
-from arena_sdk.engine.rules import Rules
+from arena_sdk.engine import COLOR_CODES, Card, Color, Penalties, Rules, log
 
 _Count = Annotated[int, Field(ge=0, lt=2**53)]
 _Figure = Annotated[float, Field(gt=-1e12, lt=1e12)]

@@ -6,9 +6,7 @@ from typing import Any
 from arena.record.game import LUCK_SCALE, MICROSECONDS, Fault, Note, Record
 from arena.record.identity import Version, game_id
 from arena.record.packing import unpack_events
-from arena_sdk.engine.events import Event, EventKind, placed_events
-from arena_sdk.engine.penalties import Penalties
-from arena_sdk.engine.rules import Rules
+from arena_sdk.engine import Event, EventKind, Penalties, Rules, placed_events
 
 FORMAT_VERSION = 1
 

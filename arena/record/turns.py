@@ -9,13 +9,7 @@ from arena.record.game import Record
 from arena.record.packing import unpack_events
 from arena.text import plural
 from arena_sdk.bot import Bot
-from arena_sdk.engine import log
-from arena_sdk.engine.moves import MOVES, Move
-from arena_sdk.engine.penalties import Penalties
-from arena_sdk.engine.rounds import begin_game
-from arena_sdk.engine.rules import Rules
-from arena_sdk.engine.state import Decision, State
-from arena_sdk.engine.table import Table
+from arena_sdk.engine import MOVES, Decision, Move, Penalties, Rules, State, Table, begin_game, log
 from arena_sdk.player import Player
 from arena_sdk.turn import Turn
 
@@ -86,13 +80,13 @@ class _Foretold(State):
 def _shown_from(events: Sequence[int]) -> Iterator[int]:
     """The order of the cards that were shuffled just before these events, as far as it came to light."""
     first = log.parts(events[0])[0] if events else None
-    hands = defaultdict(list)
+    dealt = defaultdict(list)
     if first in (log.CUT, log.DEAL, log.HAND):
         for _, seat, card, _ in takewhile(lambda parts: parts[0] == first, map(log.parts, events)):
-            hands[0 if first == log.CUT else seat].append(card)
-        yield from (card for one_each in zip_longest(*hands.values()) for card in one_each if card)
+            dealt[0 if first == log.CUT else seat].append(card)
+        yield from (card for one_each in zip_longest(*dealt.values()) for card in one_each if card)
     if first in (log.DEAL, log.FLIP, log.REFILL):
-        start = sum(map(len, hands.values()))
+        start = sum(map(len, dealt.values()))
         for at, (kind, _, card, _) in enumerate(map(log.parts, events[start:])):
             if at and kind in (log.FLIP, log.REFILL, log.ROUND):
                 return

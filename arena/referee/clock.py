@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from arena.sandbox.interface import Usage
+from arena.sandbox.interface import CpuUsage
 
 _LONGEST_LAP = 3
 """In ticks. A longer gap between two looks means that the referee was stopped, and perhaps the bot too."""
@@ -29,7 +29,7 @@ class Meter:
     seconds have been counted. The time before that is charged whole.
     """
 
-    def __init__(self, usage: Callable[[], Usage | None], cpus: float, every: float) -> None:
+    def __init__(self, usage: Callable[[], CpuUsage | None], cpus: float, every: float) -> None:
         self.counted = 0.0
         self.blind = False
         """Whether the accounts were ever needed and could not be read."""
@@ -38,8 +38,8 @@ class Meter:
         self._every = every
         self._next_reading = every
         self._head = 0.0
-        self._first: Usage | None = None
-        self._last: Usage | None = None
+        self._first: CpuUsage | None = None
+        self._last: CpuUsage | None = None
 
     def restart(self) -> None:
         self.counted = 0.0

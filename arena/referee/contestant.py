@@ -9,7 +9,7 @@ from arena.referee.game import RefereedGame
 from arena.referee.journal import Journal, describe
 from arena.referee.outbox import Outbox
 from arena.referee.session import Loss, Session, await_all
-from arena.sandbox.endings import out_of_memory
+from arena.sandbox.exit_reasons import out_of_memory
 from arena_sdk.wire.codec import MAX_PROBLEM, MICROSECONDS, Terms, write_terms
 
 MAX_FAILURES = 5
@@ -54,7 +54,7 @@ class Contestant:
     def tables(self) -> int:
         if self.session is None or self._singly:
             return 1
-        return min(self.session.pace.tables, self._most_tables)
+        return min(self.session.table_limit.tables, self._most_tables)
 
     def launch(self) -> Session:
         """Follow it with `await_all` and `admit`. Several contestants may launch at once."""
@@ -104,7 +104,7 @@ class Contestant:
         spent, longest = int(seconds * MICROSECONDS), int((patience + _NOTICE_SECONDS) * MICROSECONDS)
         if session.loss:
             return self._recover(session, session.loss, games, spent, longest)
-        session.pace.answered(len(games), seconds, sum(session.claims) / MICROSECONDS)
+        session.table_limit.answered(len(games), seconds, sum(session.claims) / MICROSECONDS)
         self._settle(session, games, spent, longest)
         return games
 
@@ -112,14 +112,14 @@ class Contestant:
         """`game` is over. It was the `last` one open, or not."""
         if self._outbox:
             self._outbox.add_result(game, seat)
-            self._outbox.session.pace.finished(game.table.asked[seat])
+            self._outbox.session.table_limit.finished(game.table.asked[seat])
         if game.table.asked[seat] and not self._lost_lately:
             self.failures = 0
         self._lost_lately = False
         if last:
             self._singly = False
 
-    def take_leave(self) -> Session | None:
+    def flush_results(self) -> Session | None:
         """Send the last results. Returns the session if it must be awaited."""
         if self._outbox is None or not self._outbox.results:
             return None
@@ -133,7 +133,7 @@ class Contestant:
         if session and session.loss:
             self.journal.remark(f"After its last turn, the bot {session.loss.cause}.")
         if session and self._outbox and self._outbox.is_tidy and not session.loss:
-            self._take_stock(session)
+            self._collect_output(session)
             self.session = self._outbox = None
             return session
         self.dismiss()
@@ -145,7 +145,7 @@ class Contestant:
         if session is None:
             return ""
         session.stop()
-        return self._take_stock(session)
+        return self._collect_output(session)
 
     def _connect(self) -> Outbox | None:
         while self._outbox is None and not self.given_up:
@@ -212,7 +212,7 @@ class Contestant:
         self.given_up = reason
         self.journal.remark("The bot forfeits the rest of this match.")
 
-    def _take_stock(self, session: Session) -> str:
+    def _collect_output(self, session: Session) -> str:
         output = session.sandbox.output()
         self.journal.printed(output)
         if memory := session.sandbox.memory():

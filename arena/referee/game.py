@@ -6,10 +6,9 @@ from typing import NamedTuple
 from arena.config.settings import Settings
 from arena.config.units import show_duration
 from arena.record.game import Fault, Note
-from arena.sandbox.endings import raised
+from arena.sandbox.exit_reasons import raised
 from arena_sdk.bot import MAX_NOTE_LENGTH
-from arena_sdk.engine.rounds import new_game
-from arena_sdk.engine.table import Table, View
+from arena_sdk.engine import Table, View, new_game
 from arena_sdk.wire import arena_pb2 as pb
 from arena_sdk.wire.codec import MAX_PROBLEM, MICROSECONDS
 

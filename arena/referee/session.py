@@ -13,10 +13,10 @@ from google.protobuf.message import DecodeError
 
 from arena.config.settings import Limits
 from arena.config.units import show_duration
-from arena.referee.call import Breach, Closed
 from arena.referee.clock import Meter, tick_for, time_to_count
-from arena.referee.link import Link
-from arena.referee.pace import Pace
+from arena.referee.table_limit import TableLimit
+from arena.referee.transport.connection import Connection
+from arena.referee.transport.grpc_stream import Breach, Closed
 from arena.sandbox.interface import Launcher
 from arena_sdk.bot import MAX_NOTE_LENGTH, MAX_NOTES
 from arena_sdk.wire import arena_pb2 as pb
@@ -63,11 +63,11 @@ class Session:
         """To the latest turns, in their order. None for one that was passed over."""
         self.claims: list[int] = []
         """The microseconds of thinking that each of those answers claims."""
-        self.pace = Pace()
+        self.table_limit = TableLimit()
         self._first_turn = 1
         self._folder = Path(tempfile.mkdtemp(prefix="", dir=folder))
         self._folder.chmod(0o755)
-        self.link = Link(self._folder / "referee.sock")
+        self.connection = Connection(self._folder / "referee.sock")
         try:
             self.sandbox = launcher.start(self._folder / "referee.sock")
         except BaseException:
@@ -88,9 +88,9 @@ class Session:
         self._patience = patience
         self.meter.restart()
         self._silence.restart()
-        self.link.allowance = min(2 * MAX_MESSAGE + turns * _BYTES_A_TURN, _MAX_ALLOWANCE)
+        self.connection.allowance = min(2 * MAX_MESSAGE + turns * _BYTES_A_TURN, _MAX_ALLOWANCE)
         try:
-            self.link.send(message.SerializeToString())
+            self.connection.send(message.SerializeToString())
         except (Breach, Closed) as error:
             self._break(error)
         self._last_look = perf_counter()
@@ -98,7 +98,7 @@ class Session:
     def look(self, ready: dict[int, int], began: float, ended: float) -> None:
         """Take in what a poll from `began` to `ended` found."""
         try:
-            messages = self.link.serve(ready)
+            messages = self.connection.serve(ready)
             if self.awaited:
                 seconds = time_to_count(self.tick, self._last_look, began, ended, messages is not None)
                 self._last_look = ended
@@ -112,7 +112,11 @@ class Session:
             self._break(Breach("sent a message that is no BotMessage"))
         if self.awaited and self._silence.counted > self._patience and self.clocked:
             self._check_for_hang()
-        if self.awaited and not self.link.connected and ended > self._last_exit_poll + _EXIT_POLL_SECONDS:
+        if (
+            self.awaited
+            and not self.connection.connected
+            and ended > self._last_exit_poll + _EXIT_POLL_SECONDS
+        ):
             self._last_exit_poll = ended
             if cause := self.sandbox.exit_cause():
                 self._lose("crash", cause)
@@ -165,7 +169,7 @@ class Session:
             self._lose("crash", f"did not greet the referee within its start_time of {waited}")
         elif cause := self.sandbox.exit_cause():  # A process that it started may hold the stream open.
             self._lose("crash", cause)
-        elif self.link.unsent:
+        elif self.connection.unsent:
             self._lose("timeout", f"stopped reading its turns for {waited}")
         else:
             self._lose("timeout", f"hung: it was silent for {waited}")
@@ -181,7 +185,7 @@ class Session:
         self.awaited = None
 
     def _close(self) -> None:
-        self.link.close()
+        self.connection.close()
         shutil.rmtree(self._folder, ignore_errors=True)
 
 
@@ -200,7 +204,7 @@ def watch(sessions: Sequence[Session]) -> None:
     """Wait until one of them is heard, or for one tick."""
     poll = select.poll()
     for session in sessions:
-        session.link.register(poll)
+        session.connection.register(poll)
     began = perf_counter()
     ready = dict(poll.poll(1000 * sessions[0].tick))
     ended = perf_counter()

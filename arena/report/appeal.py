@@ -34,10 +34,10 @@ class Appeal:
     voided: tuple[str, ...]
     """The reasons for which matches of its were voided."""
 
-    def to_json(self) -> Json:
-        whole = self.standings.to_json()
+    def to_dict(self) -> Json:
+        whole = self.standings.to_dict()
         terms = ("season", "seed_hash", "sandbox", "rules", "seats", "limits", "penalties")
-        return self.page.to_json() | {
+        return self.page.to_dict() | {
             "ladder": self.standings.name,
             "terms": {key: whole[key] for key in terms},
             "columns": dict(self.entry.columns),
@@ -45,7 +45,7 @@ class Appeal:
                 {"reason": each.reason, "digest": each.digest, "submitted": moment(each.submitted)}
                 for each in self.refusals
             ],
-            "fault_list": [fault.to_json() for fault in self.faults],
+            "fault_list": [fault.to_dict() for fault in self.faults],
             "losses": [game.id for game in self.losses],
             "voided": list(self.voided),
         }

@@ -7,7 +7,7 @@ from arena.config.terms import show_limits
 from arena.report.appeal import Appeal, moment
 from arena.report.sheets import markdown_table, markdown_text
 from arena.report.wording import milliseconds, percent, percent_range, rules_in_brief, signed
-from arena.store.entries import Status
+from arena.store.entries import EntryStatus
 from arena.text import plural
 
 FAULTS_SHOWN = 20
@@ -25,7 +25,9 @@ def _result(appeal: Appeal) -> Iterator[str]:
     row, entry = appeal.page.row, appeal.entry
     figures, rating = row.figures, row.rating
     facts = {"Team": entry.team or "", **dict(entry.columns)}
-    facts["Status"] = row.status.value + (f": {row.reason}" if row.status is not Status.ACTIVE else "")
+    facts["EntryStatus"] = row.status.value + (
+        f": {row.reason}" if row.status is not EntryStatus.ACTIVE else ""
+    )
     if row.rank:
         field = sum(other.rank is not None for other in appeal.standings.rows)
         facts["Rank"] = f"{row.rank} of {field}" + (f", {row.detail}" if row.detail else "")

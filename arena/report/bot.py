@@ -10,7 +10,7 @@ from arena.report.scope import chosen_bot, chosen_season, without_withdrawn
 from arena.report.standings import Row, Standings, head_to_head_json
 from arena.stats.estimate import Estimate
 from arena.stats.rates import HeadToHead, win_rate
-from arena.store.entries import Submission
+from arena.store.entries import StoredVersion
 from arena.store.store import Store
 
 FAULTS_SHOWN = 50
@@ -22,8 +22,8 @@ class VersionLine:
     digest: str
     submitted: datetime
 
-    def to_json(self) -> Json:
-        return self.row.to_json() | {
+    def to_dict(self) -> Json:
+        return self.row.to_dict() | {
             "digest": self.digest,
             "submitted": self.submitted.isoformat(timespec="seconds"),
         }
@@ -39,7 +39,7 @@ class SeatLine:
     def win_rate(self) -> Estimate | None:
         return win_rate(self.wins, self.games)
 
-    def to_json(self) -> Json:
+    def to_dict(self) -> Json:
         counts = {"seat": self.seat, "games": self.games, "wins": self.wins}
         return counts | estimate_json("win_rate", self.win_rate, 4)
 
@@ -57,15 +57,15 @@ class BotPage:
     faults: tuple[FaultLine, ...]
     """The first `FAULTS_SHOWN`. `row.figures.faults` counts them all."""
 
-    def to_json(self) -> Json:
-        return self.row.to_json() | {
-            "versions": [version.to_json() for version in self.versions],
+    def to_dict(self) -> Json:
+        return self.row.to_dict() | {
+            "versions": [version.to_dict() for version in self.versions],
             "opponents": [
                 {"opponent": other.name, "version": other.number, **head_to_head_json(results)}
                 for other, results in self.opponents
             ],
-            "seats": [seat.to_json() for seat in self.seats],
-            "fault_list": [fault.to_json() for fault in self.faults],
+            "seats": [seat.to_dict() for seat in self.seats],
+            "fault_list": [fault.to_dict() for fault in self.faults],
         }
 
 
@@ -92,7 +92,7 @@ def bot_page(store: Store, standings: Standings, name: str) -> BotPage:
     )
 
 
-def _version_line(row: Row, submission: Submission) -> VersionLine:
+def _version_line(row: Row, submission: StoredVersion) -> VersionLine:
     return VersionLine(row, submission.digest, datetime.fromtimestamp(submission.submitted, UTC))
 
 

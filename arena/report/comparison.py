@@ -1,10 +1,10 @@
 """The result of `arena compare`, as a plain value."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal, Self
 
-from arena.ladder.compare.question import NEW, Question
-from arena.ladder.compare.trial import Trial
+from arena.matches.compare.question import NEW, Question
+from arena.matches.compare.sequential_test import SequentialTest
 from arena.report.figures import Json, estimate_json
 from arena.report.ranking import match_standings
 from arena.report.standings import Standings
@@ -30,23 +30,27 @@ class Comparison:
     ending: Ending
     seed: str
     standings: Standings
+    breakdown: str
+    """Which bot could not play, and why. It is empty if all could."""
 
     @classmethod
-    def of(cls, trial: Trial) -> Self:
-        table, question, tally = trial.table, trial.question, trial.tally
-        evidence, ending = question.evidence(tally), _ending(trial)
-        old = table.names[question.old[0]]
-        standings = match_standings(table.lineup, tally, table.template.settings, wall_clock=trial.wall_clock)
+    def of(cls, test: SequentialTest) -> Self:
+        spec, question, tally = test.spec, test.question, test.tally
+        evidence, ending = question.evidence(tally), _ending(test)
+        old = spec.names[question.old[0]]
         return cls(
-            new=table.names[NEW],
+            new=spec.names[NEW],
             old=old if len(question.old) == 1 else old.rpartition("-")[0],  # without its seat's suffix
             question=question,
-            verdict="undecided" if trial.broken else evidence.verdict(question.margin),
+            verdict="undecided" if test.broken else evidence.verdict(question.margin),
             edge=in_points(evidence.edge),
             passed=ending == "answered" and question.passed(tally) if question.check else None,
             ending=ending,
-            seed=table.template.seed,
-            standings=replace(standings, sandbox=standings.sandbox or table.template.sandbox),
+            seed=spec.template.seed,
+            standings=match_standings(spec, tally, wall_clock=test.wall_clock),
+            breakdown=" ".join(
+                f"{spec.names[at]} cannot play. {why}" for at, why in sorted(test.broken.items())[:1]
+            ),
         )
 
     @property
@@ -54,7 +58,7 @@ class Comparison:
         """In points."""
         return round(self.question.margin * POINTS, 9)
 
-    def to_json(self) -> Json:
+    def to_dict(self) -> Json:
         return {
             "verdict": self.verdict,
             "new": self.new,
@@ -64,7 +68,7 @@ class Comparison:
             "passed": self.passed,
             "ending": self.ending,
             "seed": self.seed,
-            **self.standings.to_json(),
+            **self.standings.to_dict(),
         }
 
 
@@ -72,11 +76,11 @@ def in_points(share: Estimate | None) -> Estimate | None:
     return share and Estimate(share.value * POINTS, share.low * POINTS, share.high * POINTS)
 
 
-def _ending(trial: Trial) -> Ending:
-    if trial.broken:
+def _ending(test: SequentialTest) -> Ending:
+    if test.broken:
         return "broken_bot"
-    if trial.unsound:
+    if test.unsound:
         return "fault"
-    if trial.question.answered(trial.tally):
+    if test.question.answered(test.tally):
         return "answered"
-    return "max_games" if trial.tally.games >= trial.question.most_games else "time"
+    return "max_games" if test.tally.games >= test.question.most_games else "time"

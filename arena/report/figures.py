@@ -40,7 +40,7 @@ class Figures:
     def win_rate(self) -> Estimate | None:
         return win_rate(self.wins, self.games)
 
-    def to_json(self) -> Json:
+    def to_dict(self) -> Json:
         return asdict(self) | {"faults": self.faults._asdict(), **estimate_json("win_rate", self.win_rate, 4)}
 
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from arena.errors import InputError
-from arena.record.feats import Feat
 from arena.record.game import LUCK_SCALE
+from arena.record.highlights import HighlightKind
 from arena.record.identity import Version
 from arena.report.figures import Json
 from arena.report.scope import Among, chosen_season, in_order, matches_of
@@ -14,6 +14,8 @@ from arena.store.store import Store
 from arena.text import plural
 
 PAGE_SIZE = 20
+_VERY_LUCKY = 0.5
+"""The share of a win that came from the cards."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ class FaultLine:
     cause: str
     """The referee's words, which anyone may see."""
 
-    def to_json(self) -> Json:
+    def to_dict(self) -> Json:
         named = {"bot": self.bot.name, "version": self.bot.number}
         return {
             "game": self.game,
@@ -64,11 +66,11 @@ class GameLine:
     def by_place(self) -> list[Version]:
         return [self.seats[seat] for seat in sorted(range(len(self.seats)), key=self.places.__getitem__)]
 
-    def to_json(self) -> Json:
+    def to_dict(self) -> Json:
         return vars(self) | {
             "seats": [bot.name for bot in self.seats],
             "versions": [bot.number for bot in self.seats],
-            "faults": [fault.to_json() for fault in self.faults],
+            "faults": [fault.to_dict() for fault in self.faults],
         }
 
 
@@ -96,26 +98,34 @@ class GameList:
     pages: int
     games: tuple[GameLine, ...]
 
-    def to_json(self) -> Json:
-        games = [game.to_json() for game in self.games]
+    def to_dict(self) -> Json:
+        games = [game.to_dict() for game in self.games]
         return {"total": self.total, "page": self.page, "pages": self.pages, "games": games}
 
 
 @dataclass(frozen=True)
 class Highlight:
-    feat: Feat
+    kind: HighlightKind
     value: float
     """Turns for the longest, cards or points for a comeback, and a share of one win for the luckiest."""
     words: str
     game: GameLine
 
-    def to_json(self) -> Json:
+    def to_dict(self) -> Json:
         return {
-            "feat": self.feat.value,
+            "feat": self.kind.value,
             "value": self.value,
             "words": self.words,
-            "game": self.game.to_json(),
+            "game": self.game.to_dict(),
         }
+
+
+@dataclass(frozen=True)
+class HighlightList:
+    highlights: Sequence[Highlight]
+
+    def to_dict(self) -> Json:
+        return {"highlights": [each.to_dict() for each in self.highlights]}
 
 
 def list_games(store: Store, wanted: GameFilter, page: int = 1, size: int = PAGE_SIZE) -> GameList:
@@ -129,21 +139,23 @@ def list_games(store: Store, wanted: GameFilter, page: int = 1, size: int = PAGE
 
 
 def highlights(store: Store, wanted: GameFilter, each: int = 3) -> Sequence[Highlight]:
-    """The best few games for each feat, in the matches of the filter's bots and season."""
+    """The best few games of each kind, in the matches of the filter's bots and season."""
     with store.snapshot():
         matches = [match for match, _ in _among(store, wanted)]
         season = chosen_season(store, wanted.season)
         unit = "point" if season and season.settings.rules.target else "card"
         return [
-            _highlight(feat, value, unit, GameLine.of(store.games.get(match, number)))
-            for feat in Feat
-            for match, number, value in store.bests.top(feat, matches, each)
+            _highlight(kind, value, unit, GameLine.of(store.games.get(match, number)))
+            for kind in HighlightKind
+            for match, number, value in store.highlights.top(kind, matches, each)
         ]
 
 
 def _among(store: Store, wanted: GameFilter) -> Among:
     if wanted.lost and wanted.bot is None:
-        raise InputError("every game is lost by somebody: name the bot whose losses you want, with --bot.")
+        raise InputError(
+            "every game is lost by somebody: name the bot whose losses you want.", advice="Use --bot."
+        )
     season = chosen_season(store, wanted.season)
     matches = in_order(store.matches.of(season, voided=wanted.voided)) if season else []
     if wanted.against is not None:
@@ -153,13 +165,13 @@ def _among(store: Store, wanted: GameFilter) -> Among:
     return matches_of(store, wanted.bot, matches)
 
 
-def _highlight(feat: Feat, value: int, unit: str, game: GameLine) -> Highlight:
-    if feat is Feat.LUCKIEST:
+def _highlight(kind: HighlightKind, value: int, unit: str, game: GameLine) -> Highlight:
+    if kind is HighlightKind.LUCKIEST:
         share = value / LUCK_SCALE
-        return Highlight(feat, share, f"won with luck of {share:+.2f}", game)
+        return Highlight(kind, share, f"won with {'very ' * (share >= _VERY_LUCKY)}lucky cards", game)
     words = (
         f"lasted {plural(value, 'turn')}"
-        if feat is Feat.LONGEST
+        if kind is HighlightKind.LONGEST
         else f"won from {plural(value, unit)} behind"
     )
-    return Highlight(feat, value, words, game)
+    return Highlight(kind, value, words, game)

@@ -9,7 +9,7 @@ from arena.report.standings import Row, Standings
 from arena.report.wording import percent
 from arena.stats.estimate import Estimate
 from arena.stats.rates import win_rate
-from arena.store.entries import Entry, Status, headline
+from arena.store.entries import Entry, EntryStatus, headline
 from arena.store.store import Store
 
 _NOBODY = Row.idle(Version("", 0))
@@ -74,7 +74,7 @@ def _against(standings: Standings, row: Row) -> dict[str, Estimate | None]:
 def standings_markdown(standings: Standings) -> str:
     """It is for all to see, so it holds none of the roster's columns, and no reason for a refusal."""
     rows = [row for row in standings.rows if not row.opponent]
-    rows += [row for row in standings.absent if row.status is Status.REFUSED]
+    rows += [row for row in standings.absent if row.status is EntryStatus.REFUSED]
     lines = [_markdown_line(standings, row) for row in rows]
     headings = [
         heading
@@ -98,7 +98,7 @@ def _markdown_line(standings: Standings, row: Row) -> dict[str, str]:
         "Won": _percent(figures.win_rate),
         **{f"v {opponent}": _percent(rate) for opponent, rate in _against(standings, row).items()},
         "Faults": f"{sum(figures.faults):,}",
-        "Status": "" if row.status is Status.ACTIVE else row.status.value,
+        "Status": "" if row.status is EntryStatus.ACTIVE else row.status.value,
     }
 
 

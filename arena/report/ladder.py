@@ -4,24 +4,25 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from arena.config.entries import Qualifiers
-from arena.config.ladder import Ladder
+from arena.config.bots import Qualifiers
+from arena.config.ladder import LadderConfig
+from arena.formats.plan import plan_ladder
+from arena.formats.types import Entrant
 from arena.ladder.entrants import entrants_of
-from arena.ladder.formats import Entrant, plan_ladder
 from arena.record.identity import Version
 from arena.report.ranking import rank
 from arena.report.scope import chosen_season, without_withdrawn
 from arena.report.standings import Row, Standings
-from arena.store.entries import Entry, Status, headline
-from arena.store.matches import Match
+from arena.store.entries import Entry, EntryStatus, headline
+from arena.store.matches import StoredMatch
 from arena.store.seasons import Season
 from arena.store.store import Store
 from arena.text import plural
 
-_PLAYING = (Status.ACTIVE, Status.BENCHED)
+_PLAYING = (EntryStatus.ACTIVE, EntryStatus.BENCHED)
 
 
-def ladder_standings(ladder: Ladder, store: Store, season: int | None = None) -> Standings:
+def ladder_standings(ladder: LadderConfig, store: Store, season: int | None = None) -> Standings:
     """Those of the season that was run last, unless another is given. It reads totals, and no game."""
     with store.snapshot():
         shown = chosen_season(store, season)
@@ -52,7 +53,9 @@ def ladder_standings(ladder: Ladder, store: Store, season: int | None = None) ->
     )
 
 
-def _of_season(ladder: Ladder, store: Store, season: Season | None, entries: dict[str, Entry]) -> Standings:
+def _of_season(
+    ladder: LadderConfig, store: Store, season: Season | None, entries: dict[str, Entry]
+) -> Standings:
     ladder = replace(ladder, settings=season.settings) if season else ladder
     matches = store.matches.of(season) if season else []
     entrants = entrants_of(ladder, list(entries.values()))
@@ -76,13 +79,13 @@ def _of_season(ladder: Ladder, store: Store, season: Season | None, entries: dic
     return replace(standings, stages=plan.stages if plan else ())
 
 
-def _as_they_last_played(entrants: Sequence[Entrant], matches: Sequence[Match]) -> list[Entrant]:
+def _as_they_last_played(entrants: Sequence[Entrant], matches: Sequence[StoredMatch]) -> list[Entrant]:
     """A past season ranks the versions that it ended with."""
     last = dict(sorted({bot for match in matches for bot in match.key.lineup}))
     return [replace(entrant, version=last[entrant.name]) for entrant in entrants if entrant.name in last]
 
 
-def _not_yet_frozen(ladder: Ladder, entries: dict[str, Entry]) -> Iterator[Row]:
+def _not_yet_frozen(ladder: LadderConfig, entries: dict[str, Entry]) -> Iterator[Row]:
     known, opponents = {name.casefold() for name in entries}, ladder.opponents
     for bot in ladder.bots:
         if not isinstance(bot, Qualifiers) and bot.name.casefold() not in known:
@@ -95,7 +98,9 @@ def _of_entry(row: Row, entry: Entry) -> Row:
     return replace(row, team=entry.team, status=entry.status, reason=headline(entry.reason))
 
 
-def _remarks(ladder: Ladder, store: Store, season: Season, standings: Standings, past: bool) -> Iterator[str]:
+def _remarks(
+    ladder: LadderConfig, store: Store, season: Season, standings: Standings, past: bool
+) -> Iterator[str]:
     voided: dict[str | None, list[set[str]]] = {}
     for match in store.matches.of(season, voided=True):
         voided.setdefault(match.voided, []).append({bot.name for bot in match.key.lineup})

@@ -5,7 +5,8 @@ from dataclasses import replace
 from itertools import count
 
 from arena.config.settings import Settings
-from arena.ladder.formats.values import Place
+from arena.formats.types import Place
+from arena.matches.spec import MatchSpec
 from arena.record.identity import Version
 from arena.report.figures import Figures, Results, figures_by_version
 from arena.report.standings import Row, Standings
@@ -15,11 +16,10 @@ from arena.stats.tally import Tally
 from arena.text import plural
 
 
-def match_standings(
-    lineup: Sequence[Version], tally: Tally, settings: Settings, *, wall_clock: bool = False
-) -> Standings:
+def match_standings(spec: MatchSpec, tally: Tally, *, wall_clock: bool = False) -> Standings:
     """The standings of one match that belongs to no ladder."""
-    return rank([(lineup, tally)], settings, lineup, wall_clock=wall_clock)
+    standings = rank([(spec.lineup, tally)], spec.template.settings, spec.lineup, wall_clock=wall_clock)
+    return replace(standings, sandbox=spec.template.sandbox)
 
 
 def rank(

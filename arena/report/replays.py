@@ -7,11 +7,11 @@ from arena.record.identity import game_id
 from arena.record.replay import Origin, Replay, replay_json
 from arena.report.scope import in_order
 from arena.store.games import StoredGame
-from arena.store.matches import Match
+from arena.store.matches import StoredMatch
 from arena.store.store import Store
 
 
-def origin_of(store: Store, match: Match) -> Origin:
+def origin_of(store: Store, match: StoredMatch) -> Origin:
     settings = store.seasons.numbered(match.season).settings
     rules, penalties = settings.rules, settings.penalties
     return Origin(match.tag, match.key.text, match.key.lineup, rules, penalties, match.season, match.voided)

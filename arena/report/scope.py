@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Sequence
 
 from arena.errors import InputError
-from arena.store.entries import Entry, Status
-from arena.store.matches import Match
+from arena.store.entries import Entry, EntryStatus
+from arena.store.matches import StoredMatch
 from arena.store.seasons import Season
 from arena.store.store import Store
 from arena.text import plural
 
-Among = list[tuple[Match, Sequence[int]]]
+Among = list[tuple[StoredMatch, Sequence[int]]]
 """Matches, each with the positions in its line-up that are of interest."""
 
 
@@ -37,7 +37,7 @@ def chosen_bot(store: Store, text: str) -> tuple[Entry, int | None]:
     return entry, number
 
 
-def matches_of(store: Store, bot: str, matches: Sequence[Match]) -> Among:
+def matches_of(store: Store, bot: str, matches: Sequence[StoredMatch]) -> Among:
     """Those in which the bot plays, with its positions."""
     entry, number = chosen_bot(store, bot)
     among: Among = []
@@ -50,14 +50,14 @@ def matches_of(store: Store, bot: str, matches: Sequence[Match]) -> Among:
     return among
 
 
-def in_order(matches: Iterable[Match]) -> list[Match]:
+def in_order(matches: Iterable[StoredMatch]) -> list[StoredMatch]:
     """An order that does not depend on which worker was quicker."""
     return sorted(
         matches, key=lambda each: (each.season, each.key.stage, each.key.meeting, each.key, each.id)
     )
 
 
-def without_withdrawn(matches: Sequence[Match], entries: Iterable[Entry]) -> list[Match]:
+def without_withdrawn(matches: Sequence[StoredMatch], entries: Iterable[Entry]) -> list[StoredMatch]:
     """The matches that the standings rest on."""
-    withdrawn = {entry.name for entry in entries if entry.status is Status.WITHDRAWN}
+    withdrawn = {entry.name for entry in entries if entry.status is EntryStatus.WITHDRAWN}
     return [match for match in matches if withdrawn.isdisjoint(bot.name for bot in match.key.lineup)]

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from arena.bots.examples import example_bots
-from arena.config.entries import Entry
+from arena.config.bots import ListedBot
 from arena.config.ladder import load_ladder
 from arena.errors import InputError
 from arena.record.replay import Replay
@@ -28,7 +28,7 @@ def likely_source(name: str, ladder: Path) -> str:
     """Where its author is likely to be editing it. A game keeps only the name."""
     places = []
     with suppress(InputError):
-        listed = [bot for bot in load_ladder(ladder).bots if isinstance(bot, Entry) and bot.name == name]
+        listed = [bot for bot in load_ladder(ladder).bots if isinstance(bot, ListedBot) and bot.name == name]
         places += [os.path.normpath(ladder.parent / bot.bot) for bot in listed]
     # A match adds a number to equal names, and a version to a stored bot's.
     for stem in (name, re.sub(r"(@\d+)?(-\d+)?$", "", name)):

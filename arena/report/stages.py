@@ -1,15 +1,15 @@
 """The JSON form of the formats' groups and brackets."""
 
-from arena.ladder.formats.values import GroupTable, Pairing, Round, StageTable
+from arena.formats.types import GroupResults, Pairing, Round, StageResults
 from arena.report.figures import Json
 
 
-def stage_json(stage: StageTable) -> Json:
+def stage_json(stage: StageResults) -> Json:
     groups = [_group(group) for group in stage.groups]
     return {"name": stage.name, "format": stage.kind, "finished": stage.finished, "groups": groups}
 
 
-def _group(group: GroupTable) -> Json:
+def _group(group: GroupResults) -> Json:
     places = [
         {"bot": place.bot.name, "version": place.bot.number, "rank": place.rank}
         | {"detail": place.detail, "advanced": place.advanced}

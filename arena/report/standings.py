@@ -1,17 +1,17 @@
 """The standings as a plain value, for the terminal, the web pages and JSON."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from arena.config.settings import Settings
-from arena.config.terms import show_limits
-from arena.ladder.formats.values import StageTable
+from arena.formats.types import StageResults
 from arena.record.identity import Version
 from arena.report.figures import Figures, Json, estimate_json
+from arena.report.settings import settings_json
 from arena.report.stages import stage_json
 from arena.stats.estimate import Estimate
 from arena.stats.rates import HeadToHead
-from arena.store.entries import Status
+from arena.store.entries import EntryStatus
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Row:
     detail: str = ""
     """Why a format ranks it there, such as `out in the semi-finals`."""
     team: str | None = None
-    status: Status = Status.ACTIVE
+    status: EntryStatus = EntryStatus.ACTIVE
     reason: str = ""
     """Why it has that status, in one line that anyone may see."""
     opponent: bool = False
@@ -43,7 +43,7 @@ class Row:
         """That of a version with no games."""
         return cls(bot, Figures(), None, 0.0)
 
-    def to_json(self) -> Json:
+    def to_dict(self) -> Json:
         return {
             "bot": self.bot.name,
             "version": self.bot.number or None,
@@ -51,7 +51,7 @@ class Row:
             "tie_group": self.tie_group,
             "tied_with_above": self.tied,
             **estimate_json("rating", self.rating, 1),
-            **self.figures.to_json(),
+            **self.figures.to_dict(),
             "luck": round(self.luck, 1) + 0.0,
             "detail": self.detail,
             "team": self.team,
@@ -81,31 +81,42 @@ class Standings:
     """Withdrawn and refused entries. The latter have version 0."""
     awaits_qualifiers: bool = False
     """Whether a first run has yet to take bots from another ladder. A remark then says which."""
-    stages: tuple[StageTable, ...] = ()
+    stages: tuple[StageResults, ...] = ()
     name: str | None = None
     anchor: str | None = None
     season: int | None = None
     seed_hash: str | None = None
 
-    def to_json(self) -> Json:
+    @property
+    def games(self) -> int:
+        return self.played + self.unplayed
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """Which bots were benched or refused, and then the remarks."""
+        out = (
+            row
+            for row in (*self.rows, *self.absent)
+            if row.status in (EntryStatus.BENCHED, EntryStatus.REFUSED)
+        )
+        return (*(f"{row.bot.name} was {row.status}: {row.reason}" for row in out), *self.remarks)
+
+    def to_dict(self) -> Json:
         return {
             "name": self.name,
-            "games": self.played + self.unplayed,
+            "games": self.games,
             "unplayed": self.unplayed,
             "sandbox": self.sandbox,
-            "standings": [row.to_json() for row in self.rows],
-            "other_versions": [row.to_json() for row in self.other_versions],
-            "absent": [row.to_json() for row in self.absent],
+            "standings": [row.to_dict() for row in self.rows],
+            "other_versions": [row.to_dict() for row in self.other_versions],
+            "absent": [row.to_dict() for row in self.absent],
             "head_to_head": self._head_to_head_json(),
             "stages": [stage_json(stage) for stage in self.stages],
             "remarks": list(self.remarks),
             "anchor": self.anchor,
             "season": self.season,
             "seed_hash": self.seed_hash,
-            "rules": self.settings.rules.to_dict(),
-            "seats": self.settings.seats,
-            "limits": show_limits(self.settings.limits),
-            "penalties": asdict(self.settings.penalties),
+            **settings_json(self.settings),
         }
 
     def _head_to_head_json(self) -> list[Json]:

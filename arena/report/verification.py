@@ -7,15 +7,16 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from arena.bots.package import digest_of
-from arena.config.settings import Settings
+from arena.record.checking import differences
 from arena.record.game import Record
 from arena.record.identity import MatchKey, Version, game_id
-from arena.record.reading import SavedGame
 from arena.record.replay import Origin
+from arena.report.figures import Json
 from arena.report.replays import origin_of
-from arena.store.matches import Match
+from arena.store.matches import StoredMatch
+from arena.store.seasons import hash_of
 from arena.store.store import Store
-from arena.worker.replay import differences
+from arena.text import plural
 
 MOST_LISTED = 100
 
@@ -34,6 +35,24 @@ class Verification:
     differences: int = 0
     listed: list[Difference] = field(default_factory=list)
     """The first `MOST_LISTED`."""
+    seeds: list[Json] = field(default_factory=list)
+    """One for each season. The seed itself is there only if it is to be revealed."""
+
+    @property
+    def headline(self) -> str:
+        if self.differences:
+            return f"{plural(self.differences, 'difference')} in {plural(self.games, 'game')}."
+        agree = f"Checked {plural(self.games, 'game')}: all agree with the seed and the rules."
+        return agree if self.games else "No game is stored yet."
+
+    def seed_lines(self) -> Iterator[str]:
+        for each in self.seeds:
+            yield from [f"Season {each['season']}"] * (len(self.seeds) > 1)
+            yield f"Seed hash: {each['seed_hash']}"
+            yield from [f"Seed: {each['seed']}"] * (each["seed"] is not None)
+
+    def to_dict(self) -> Json:
+        return vars(self) | {"listed": [difference._asdict() for difference in self.listed]}
 
     def note(self, where: str, what: str | None) -> None:
         if what:
@@ -42,13 +61,12 @@ class Verification:
                 self.listed.append(Difference(where, what))
 
     def check(self, record: Record, origin: Origin, seed: str) -> None:
-        settings = Settings(origin.rules, len(origin.lineup), penalties=origin.penalties)
-        what = _other_bots(origin) or differences(record, settings, seed, origin.key)
+        what = _other_bots(origin) or differences(record, origin, seed)
         self.note(f"game {game_id(origin.tag, record.number)}", what)
         self.games += 1
 
 
-def verify_store(store: Store, tell: Tell) -> Verification:
+def verify_store(store: Store, tell: Tell, *, reveal: bool = False) -> Verification:
     """Every season's games, voided ones too, and every frozen bot."""
     found = Verification()
     for version in _changed_versions(store):
@@ -56,11 +74,15 @@ def verify_store(store: Store, tell: Tell) -> Verification:
     for match in store.matches.all():
         with store.snapshot():  # a run may be adding to it
             _verify_match(store, store.matches.refreshed(match), found, tell)
+    found.seeds = [
+        {"season": season.number, "seed_hash": season.seed_hash, "seed": season.seed if reveal else None}
+        for season in store.seasons.all()
+    ]
     return found
 
 
-def verify_saved(games: Iterable[SavedGame], seed: str, tell: Tell) -> Verification:
-    found = Verification()
+def verify_saved(games: Iterable[tuple[Record, Origin]], seed: str, tell: Tell) -> Verification:
+    found = Verification(seeds=[{"season": None, "seed_hash": hash_of(seed), "seed": None}])
     for record, origin in games:
         found.check(record, origin, seed)
         if found.games % 100 == 0:
@@ -68,7 +90,7 @@ def verify_saved(games: Iterable[SavedGame], seed: str, tell: Tell) -> Verificat
     return found
 
 
-def _verify_match(store: Store, match: Match, found: Verification, tell: Tell) -> None:
+def _verify_match(store: Store, match: StoredMatch, found: Verification, tell: Tell) -> None:
     origin, seed = origin_of(store, match), store.seasons.numbered(match.season).seed
     for batch in store.games.batches(match):
         for record in batch:

@@ -1,7 +1,7 @@
 """Figures and rules in the few characters that a table has room for, in a terminal or on a page."""
 
 from arena.stats.estimate import Estimate
-from arena_sdk.engine.rules import Rules
+from arena_sdk.engine import Rules
 
 UNKNOWN = "-"
 

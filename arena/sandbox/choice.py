@@ -1,26 +1,41 @@
 """Chooses the kind of sandbox."""
 
-from collections.abc import Callable, Mapping
-from typing import Literal
+from collections.abc import Mapping
 
 from arena.bots.examples import is_example
 from arena.bots.package import Package
-from arena.config.settings import SandboxKind
+from arena.config.settings import AskedSandbox, SandboxKind
 from arena.errors import MachineError
+from arena.text import Notify
 
 _ABILITIES = {"MemoryLimit": "memory", "CpuCfsQuota": "CPU time", "PidsLimit": "processes"}
 
 
-def choose_sandbox(
-    asked: SandboxKind | Literal["auto"], bots: Mapping[str, Package], notify: Callable[[str], None]
-) -> SandboxKind:
+class SandboxChoice:
+    """It is made only when there is something to play, so a finished ladder needs no Docker."""
+
+    def __init__(self, asked: AskedSandbox, notify: Notify, *, remote: bool = False) -> None:
+        self._asked = asked
+        self._notify = notify
+        # This machine's Docker says nothing of a cluster's, so there `auto` never falls back.
+        self.kind: SandboxKind | None = "docker" if remote and asked != "process" else None
+
+    def kind_for(self, bots: Mapping[str, Package]) -> SandboxKind:
+        """A fallback to processes holds only as long as all the bots are example bots."""
+        fell_back = self._asked == "auto" and self.kind == "process"
+        if self.kind is None or (fell_back and not all(map(is_example, bots.values()))):
+            self.kind = choose_sandbox(self._asked, bots, self._notify)
+        return self.kind
+
+
+def choose_sandbox(asked: AskedSandbox, bots: Mapping[str, Package], notify: Notify) -> SandboxKind:
     """The kind for these bots, by name. Only the user's own word puts a stranger's code on the host."""
     if asked == "process":
         notify(
             "The bots run as plain processes, which is no security boundary: run only bots that you trust."
         )
         return "process"
-    from arena.sandbox.daemon import connect, docker_failures
+    from arena.sandbox.docker.daemon import connect, docker_failures
 
     try:
         with connect() as api, docker_failures("describe itself"):
@@ -31,7 +46,8 @@ def choose_sandbox(
             needs = f'The bot "{strangers[0]}" needs a container. ' if asked == "auto" else ""
             raise MachineError(
                 f"{error} {needs}Start Docker, or, if you trust every bot with your files and network, "
-                "add --sandbox process."
+                "choose the process sandbox.",
+                advice="For that, add --sandbox process.",
             ) from error
         notify(f"{error} The example bots run as plain processes, outside containers.")
         return "process"

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from docker import APIClient
 from docker.errors import NotFound
 
-from arena.sandbox import run, stacking
-from arena.sandbox.daemon import describe_image, docker_failures
+from arena.sandbox import run
 from arena.sandbox.disk import cache_folder, remove_tree
-from arena.sandbox.sweep import already_going, remove_dead_runs
+from arena.sandbox.docker.daemon import describe_image, docker_failures
+from arena.sandbox.docker.sweep import already_going, remove_dead_runs
+from arena.sandbox.images import builder
 
 
 @dataclass(frozen=True)
@@ -44,10 +45,10 @@ def clean_disk() -> None:
 
 def _our_images(api: APIClient) -> dict[str, list[str]]:
     """Our names for each image, by its id. Removing only those spares one that the user has named too."""
-    prefix = f"{stacking.REPOSITORY}:"
+    prefix = f"{builder.REPOSITORY}:"
     named = {
         image["Id"]: [tag for tag in image["RepoTags"] if tag.startswith(prefix)]
-        for image in api.images(stacking.REPOSITORY)
+        for image in api.images(builder.REPOSITORY)
     }
     nameless = api.images(quiet=True, filters={"dangling": True, "label": run.LABEL})
     return {image: [image] for image in nameless} | named

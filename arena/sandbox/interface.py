@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 
-class Usage(NamedTuple):
+class CpuUsage(NamedTuple):
     """Running totals in seconds, over every thread and process of a sandbox. They never fall."""
 
     cpu: float
@@ -15,7 +15,7 @@ class Usage(NamedTuple):
 class Sandbox(Protocol):
     """One running bot. Any method raises MachineError if the failure is the machine's."""
 
-    def usage(self) -> Usage | None:
+    def usage(self) -> CpuUsage | None:
         """Cheap enough to call fifty times a second. None where it cannot be read."""
 
     def memory(self) -> tuple[int, int] | None:

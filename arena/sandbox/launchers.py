@@ -11,11 +11,11 @@ from arena.errors import InputError, MachineError
 from arena.sandbox import wheels
 from arena.sandbox.disk import write_files
 from arena.sandbox.interface import Launcher
-from arena.sandbox.process import ProcessLauncher
+from arena.sandbox.process.launcher import ProcessLauncher
 from arena.sandbox.run import Run, remove_dead_folders
 
 if TYPE_CHECKING:
-    from arena.sandbox.dock import Dock
+    from arena.sandbox.docker.backend import DockerBackend
 
 
 class Launchers:
@@ -23,7 +23,7 @@ class Launchers:
 
     def __init__(self) -> None:
         self._run: Run | None = None
-        self._dock: Dock | None = None
+        self._backend: DockerBackend | None = None
         self._ready: dict[object, Launcher] = {}
 
     def __enter__(self) -> Self:
@@ -54,7 +54,7 @@ class Launchers:
         if key not in self._ready:
             try:
                 if kind == "docker":
-                    self._ready[key] = self.dock().launcher(package, limits, containers)
+                    self._ready[key] = self.backend().launcher(package, limits, containers)
                 else:
                     self._ready[key] = self._as_process(package, limits, containers, debug)
             except OSError as error:
@@ -67,26 +67,28 @@ class Launchers:
         requirements = read_program(files, containers).requirements
         if not requirements or package.pins():
             return package
-        target = self.dock().target(containers) if containers.base_image else wheels.Target()
+        target = self.backend().target(containers) if containers.base_image else wheels.Target()
         return Package.of(files, "\n".join(wheels.resolve(requirements, target, containers.package_index)))
 
-    def dock(self) -> "Dock":
-        if self._dock is None:
-            from arena.sandbox.dock import Dock  # docker-py takes a tenth of a second to import
+    def backend(self) -> "DockerBackend":
+        if self._backend is None:
+            from arena.sandbox.docker.backend import (
+                DockerBackend,  # docker-py takes a tenth of a second to import
+            )
 
-            self._dock = Dock(self._started())
-        return self._dock
+            self._backend = DockerBackend(self._started())
+        return self._backend
 
     def close(self) -> None:
-        run, dock = self._run, self._dock
-        self._run = self._dock = None
+        run, backend = self._run, self._backend
+        self._run = self._backend = None
         self._ready.clear()
         if run is None:
             return
         tidy = False
         try:
             run.stop_sandboxes()
-            tidy = dock is None or dock.close()
+            tidy = backend is None or backend.close()
         finally:
             run.close(tidy=tidy)
 
@@ -105,7 +107,7 @@ class Launchers:
         files = package.files()
         program = read_program(files, containers)
         if program.dockerfile:
-            raise InputError("A bot with a Dockerfile runs only in Docker. Use --sandbox docker.")
+            raise InputError("A bot with a Dockerfile runs only in the docker sandbox.")
         requirements = package.pins().split() or list(program.requirements)
         libraries = wheels.libraries(requirements, None, containers.package_index) if requirements else None
         folder = Path(tempfile.mkdtemp(prefix="bot-", dir=self.folder))

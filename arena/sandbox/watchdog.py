@@ -21,8 +21,8 @@ def main() -> None:
         time.sleep(pause)
         remove_tree(folder)
         if docker:
-            from arena.sandbox.daemon import connect
-            from arena.sandbox.sweep import remove_run
+            from arena.sandbox.docker.daemon import connect
+            from arena.sandbox.docker.sweep import remove_run
 
             with contextlib.suppress(MachineError), connect() as api:
                 remove_run(api, folder)

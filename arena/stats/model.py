@@ -23,7 +23,7 @@ _TOLERANCE = 1e-9
 
 
 @dataclass(frozen=True)
-class Matches:
+class Observations:
     """Matches with the same number of seats."""
 
     lineups: NDArray[np.intp]
@@ -63,7 +63,7 @@ class Matches:
         )
 
 
-def solve(batches: Sequence[Matches], count: int) -> tuple[Floats, Floats]:
+def solve(batches: Sequence[Observations], count: int) -> tuple[Floats, Floats]:
     """The strengths of `count` bots, and their covariance.
 
     That is the sandwich estimate, which stays right when luck has been taken out or the model does not fit.
@@ -84,7 +84,7 @@ def solve(batches: Sequence[Matches], count: int) -> tuple[Floats, Floats]:
     return strengths, inverse @ spread @ inverse
 
 
-def _surplus(batches: Sequence[Matches], strengths: Floats) -> tuple[Floats, Floats]:
+def _surplus(batches: Sequence[Observations], strengths: Floats) -> tuple[Floats, Floats]:
     """How far each bot's score is above the expected one, and how fast that falls as strengths rise."""
     count = len(strengths)
     surplus = -PRIOR_PRECISION * strengths

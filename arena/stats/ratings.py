@@ -8,10 +8,10 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from arena.stats.estimate import Estimate
-from arena.stats.model import Matches, solve
+from arena.stats.model import Observations, solve
 from arena.stats.moments import Floats, Moments
 from arena.stats.tally import Tally
-from arena_sdk.engine.rules import Rules
+from arena_sdk.engine import Rules
 
 Bot = TypeVar("Bot", bound=Hashable)
 """Whatever the caller names a version of a bot by."""
@@ -92,13 +92,13 @@ def fit(
     return Ratings(index, centre @ strengths, centre @ covariance @ centre.T, islands)
 
 
-def _by_size(totals: Mapping[tuple[int, ...], Tally], places: bool, luck: bool) -> list[Matches]:
+def _by_size(totals: Mapping[tuple[int, ...], Tally], places: bool, luck: bool) -> list[Observations]:
     """Sorted, so that not even a rounding error depends on the order in which the matches came."""
     batches = []
     for seats in sorted(set(map(len, totals))):
         lineups = sorted(lineup for lineup in totals if len(lineup) == seats)
         moments = Moments.of([totals[lineup] for lineup in lineups], places=places, luck=luck)
-        batches.append(Matches(np.array(lineups), moments, places))
+        batches.append(Observations(np.array(lineups), moments, places))
     return batches
 
 

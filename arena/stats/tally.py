@@ -16,8 +16,8 @@ FAULT_KINDS = ("illegal", "timeout", "crash")
 FIRST_SCALE = 2520
 """A first place in parts that up to ten seats can share equally."""
 
-Row = tuple[int, ...]
-Grid = tuple[Row, ...]
+Vector = tuple[int, ...]
+Grid = tuple[Vector, ...]
 Integers = NDArray[np.int64]
 
 _VERSION = b"\x01"
@@ -37,18 +37,18 @@ class Tally:
     in_process: int
     """The games played outside a container."""
     turns: int
-    wins: Row
-    walkovers: Row
+    wins: Vector
+    walkovers: Vector
     """Unplayed games in which it was the only bot left."""
-    forfeits: Row
+    forfeits: Vector
     """Unplayed games that it forfeited itself."""
-    scores: Row
-    luck: Row
+    scores: Vector
+    luck: Vector
     """In parts of `LUCK_SCALE`. `arena.stats.rates.luck_in_wins` gives the figure to show."""
-    decisions: Row
-    thinking: Row
+    decisions: Vector
+    thinking: Vector
     """Microseconds."""
-    slowest: Row
+    slowest: Vector
     """The microseconds of its slowest decision."""
     faults: Grid
     """In the order of `FAULT_KINDS`."""
@@ -58,7 +58,7 @@ class Tally:
     seat_wins: Grid
     ahead: Grid
     """How often it was placed ahead of each other bot."""
-    products: Row
+    products: Vector
     """The upper triangle of the sum of v v' over the games, from which every variance comes.
 
     v is 1, then each bot's share of first place in parts of `FIRST_SCALE`, then the half-points that it took
@@ -76,7 +76,7 @@ class Tally:
         unplayed = [record for record in records if not record.played]
         seat_of = _array([record.seating for record in played], seats).argsort(axis=1)
 
-        def by_bot(rows: list[Row]) -> Integers:
+        def by_bot(rows: list[Vector]) -> Integers:
             return np.take_along_axis(_array(rows, seats), seat_of, axis=1)
 
         winners = _array([(-1 if record.winner is None else record.winner,) for record in played], 1)
@@ -190,21 +190,21 @@ def _faults(records: Sequence[Record], seats: int) -> Grid:
     return tuple(map(tuple, counts))
 
 
-def _walkovers(unplayed: Sequence[Record], seats: int) -> Row:
+def _walkovers(unplayed: Sequence[Record], seats: int) -> Vector:
     bots = [record.seating[record.winner] for record in unplayed if record.winner is not None]
     return tuple(map(bots.count, range(seats)))
 
 
-def _forfeits(unplayed: Sequence[Record], seats: int) -> Row:
+def _forfeits(unplayed: Sequence[Record], seats: int) -> Vector:
     bots = [record.seating[seat] for record in unplayed for seat in record.absent]
     return tuple(map(bots.count, range(seats)))
 
 
-def _array(rows: Sequence[Row], width: int) -> Integers:
+def _array(rows: Sequence[Vector], width: int) -> Integers:
     return np.array(rows, dtype=np.int64).reshape(-1, width)
 
 
-def _row(array: Integers) -> Row:
+def _row(array: Integers) -> Vector:
     return tuple(array.tolist())
 
 

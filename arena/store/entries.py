@@ -16,7 +16,7 @@ from arena.store.database import Database
 from arena.text import folded, printable
 
 
-class Status(StrEnum):
+class EntryStatus(StrEnum):
     ACTIVE = "active"
     WITHDRAWN = "withdrawn"
     BENCHED = "benched"
@@ -25,7 +25,7 @@ class Status(StrEnum):
 
 
 @dataclass(frozen=True)
-class Submission:
+class StoredVersion:
     number: int
     digest: str
     submitted: float
@@ -56,14 +56,14 @@ def headline(reason: str) -> str:
 class Entry:
     name: str
     team: str | None
-    status: Status
+    status: EntryStatus
     reason: str
     """Why it has that status. It is empty for an active bot."""
     listed: bool
     """Whether it comes from the ladder file's `bots`, not from `arena submit`."""
     columns: tuple[tuple[str, str], ...]
     """The roster's further columns, as headings with values, in the roster's order."""
-    versions: tuple[Submission, ...]
+    versions: tuple[StoredVersion, ...]
     """Oldest first."""
     origin: Qualification | None = None
 
@@ -101,7 +101,7 @@ class Entries:
         with self._database.transaction():
             entry = self._enrol(name)
             self._database.write("UPDATE entries SET listed = ? WHERE name = ?", listed, name)
-            self.set_status(name, Status.ACTIVE)
+            self.set_status(name, EntryStatus.ACTIVE)
             if entry.versions and entry.versions[-1].digest == package.digest:
                 return entry.latest, False
             version = (name, entry.latest + 1, package.digest, time.time(), self._keep(package.archive))
@@ -112,7 +112,7 @@ class Entries:
         """Put a refused submission on record. A version that was accepted earlier plays on."""
         with self._database.transaction():
             if not self._enrol(name).versions:
-                self.set_status(name, Status.REFUSED, reason)
+                self.set_status(name, EntryStatus.REFUSED, reason)
             refusal = (name, printable(reason), digest, time.time())
             self._database.write("INSERT INTO refusals VALUES (?, ?, ?, ?)", *refusal)
 
@@ -120,7 +120,7 @@ class Entries:
         query = "SELECT reason, digest, submitted FROM refusals WHERE name = ? ORDER BY rowid"
         return [Refusal(*row) for row in self._database.rows(query, name)]
 
-    def set_status(self, name: str, status: Status, reason: str = "") -> None:
+    def set_status(self, name: str, status: EntryStatus, reason: str = "") -> None:
         statement = "UPDATE entries SET status = ?, reason = ? WHERE name = ?"
         self._database.write(statement, status.value, printable(reason), name)
 
@@ -158,7 +158,7 @@ class Entries:
 
     def _enrol(self, name: str) -> Entry:
         statement = "INSERT OR IGNORE INTO entries VALUES (NULL, ?, NULL, ?, '', 0, '[]', NULL)"
-        self._database.write(statement, name, Status.REFUSED.value)
+        self._database.write(statement, name, EntryStatus.REFUSED.value)
         return self._select(name)[0]
 
     def _keep(self, archive: bytes) -> int:
@@ -172,12 +172,12 @@ class Entries:
         with self._database.transaction(write=False), self._database.decoding("an entry"):
             query = f"SELECT name, number, digest, submitted FROM versions {where} ORDER BY name, number"
             for name, *version in self._database.rows(query, *values):
-                versions[name].append(Submission(*version))
+                versions[name].append(StoredVersion(*version))
             query = f"SELECT name, team, status, reason, listed, columns, origin FROM entries {where}"
             rows = self._database.rows(f"{query} ORDER BY id", *values)
             return [
                 Entry(
-                    *(name, team, Status(status), reason, bool(listed), _pairs(columns)),
+                    *(name, team, EntryStatus(status), reason, bool(listed), _pairs(columns)),
                     tuple(versions[name]),
                     Qualification(*json.loads(origin)) if origin else None,
                 )

@@ -8,9 +8,9 @@ from arena.errors import InputError
 from arena.record.game import Record
 from arena.record.identity import game_id, parse_game_id
 from arena.stats.tally import Tally
-from arena.store.bests import Bests
 from arena.store.database import DamagedStore, Database
-from arena.store.matches import Match, Matches
+from arena.store.highlights import Highlights
+from arena.store.matches import Matches, StoredMatch
 from arena.store.rows import from_columns, to_columns
 from arena.store.spans import Spans
 
@@ -21,7 +21,7 @@ _FAULTED = "AND faulted > 0 AND faulted &"
 
 
 class StoredGame(NamedTuple):
-    match: Match
+    match: StoredMatch
     record: Record
 
     @property
@@ -30,21 +30,21 @@ class StoredGame(NamedTuple):
 
 
 class Games:
-    def __init__(self, database: Database, matches: Matches, bests: Bests) -> None:
+    def __init__(self, database: Database, matches: Matches, highlights: Highlights) -> None:
         self._database = database
         self._matches = matches
-        self._bests = bests
+        self._highlights = highlights
 
     def add(
         self,
-        match: Match,
+        match: StoredMatch,
         records: Sequence[Record],
         *,
         seconds: float = 0.0,
         wall_clock: bool = False,
         failures: Mapping[int, int] | None = None,
         given_up: Mapping[int, str] | None = None,
-    ) -> Match:
+    ) -> StoredMatch:
         """Store a block's games with their totals, all or nothing. Gives the match as it now stands.
 
         A game that is already stored is passed over. `failures` replaces the match's, and `given_up`
@@ -54,7 +54,7 @@ class Games:
             match = self._matches.refreshed(match)
             new = list({each.number: each for each in records if each.number not in match.stored}.values())
             self._insert(match, new)
-            self._bests.consider(match, new)
+            self._highlights.consider(match, new)
             match = replace(
                 match,
                 stored=match.stored.including(record.number for record in new),
@@ -75,12 +75,14 @@ class Games:
             raise InputError(f"this ladder has no game {game_id(tag, number)}. `arena games` lists them.")
         return self.get(match, number)
 
-    def get(self, match: Match, number: int) -> StoredGame:
+    def get(self, match: StoredMatch, number: int) -> StoredGame:
         rows = self._database.rows(f"{_RECORDS} WHERE match = ? AND number = ?", match.id, number)
         with self._database.decoding(f"game {game_id(match.tag, number)}"):
             return StoredGame(match, from_columns(*rows[0]))
 
-    def batches(self, match: Match, *, faults_of: Sequence[int] | None = None) -> Iterator[list[Record]]:
+    def batches(
+        self, match: StoredMatch, *, faults_of: Sequence[int] | None = None
+    ) -> Iterator[list[Record]]:
         """The match's games in order, a few at a time, so that memory stays flat.
 
         With `faults_of`, only those in which a bot at one of these positions had a fault.
@@ -93,7 +95,7 @@ class Games:
             yield batch
             last = batch[-1].number
 
-    def recount(self, match: Match) -> tuple[Spans, Tally]:
+    def recount(self, match: StoredMatch) -> tuple[Spans, Tally]:
         """The match's numbers and totals, rebuilt from its games."""
         stored, tally = Spans(), Tally.empty(len(match.key.lineup))
         for batch in self.batches(match):
@@ -104,7 +106,7 @@ class Games:
 
     def search(
         self,
-        among: Sequence[tuple[Match, Sequence[int]]],
+        among: Sequence[tuple[StoredMatch, Sequence[int]]],
         *,
         lost: bool,
         faulted: bool,
@@ -134,7 +136,7 @@ class Games:
             total += count
         return total, found
 
-    def _decoded(self, match: Match, rows: list[Any]) -> list[Record]:
+    def _decoded(self, match: StoredMatch, rows: list[Any]) -> list[Record]:
         records = []
         for row in rows:
             try:
@@ -144,7 +146,7 @@ class Games:
                 raise DamagedStore(self._database.path, symptom) from error
         return records
 
-    def _insert(self, match: Match, records: list[Record]) -> None:
+    def _insert(self, match: StoredMatch, records: list[Record]) -> None:
         first = self._database.value("SELECT coalesce(max(id), 0) + 1 FROM records")
         self._database.write_many(
             "INSERT INTO records VALUES (?, ?, ?, ?)",

@@ -15,7 +15,7 @@ from arena.text import printable
 
 
 @dataclass(frozen=True)
-class Match:
+class StoredMatch:
     """A match as it stood when it was read. Bots are named by their position in the line-up."""
 
     id: int
@@ -38,23 +38,23 @@ class Match:
 class Matches:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._decoded: dict[int, tuple[object, Match]] = {}
+        self._decoded: dict[int, tuple[object, StoredMatch]] = {}
 
-    def all(self) -> list[Match]:
+    def all(self) -> list[StoredMatch]:
         """Those of every season, voided ones too, oldest first."""
         return self._select("1")
 
-    def of(self, season: Season, *, voided: bool = False) -> list[Match]:
+    def of(self, season: Season, *, voided: bool = False) -> list[StoredMatch]:
         """The season's matches that count, or else its voided ones. Oldest first."""
         return self._select("season = ? AND (voided IS NOT NULL) = ?", season.number, voided)
 
-    def tagged(self, tag: str) -> Match | None:
+    def tagged(self, tag: str) -> StoredMatch | None:
         return next(iter(self._select("tag = ?", tag)), None)
 
-    def refreshed(self, match: Match) -> Match:
+    def refreshed(self, match: StoredMatch) -> StoredMatch:
         return self._select("id = ?", match.id)[0]
 
-    def begin(self, season: Season, key: MatchKey) -> Match:
+    def begin(self, season: Season, key: MatchKey) -> StoredMatch:
         """The season's match with this key, which is started if there is none that counts."""
         which = ("season = ? AND key = ? AND voided IS NULL", season.number, key.text)
         with self._database.transaction():
@@ -68,7 +68,7 @@ class Matches:
             )
             return self._select(*which)[0]
 
-    def update(self, match: Match) -> None:
+    def update(self, match: StoredMatch) -> None:
         """Only for use in the transaction that read the match, and that stores the games counted in it."""
         self._database.write(
             """UPDATE matches SET stored = ?, tally = ?, seconds = ?, wall_clock = ?, failures = ?,
@@ -77,16 +77,16 @@ class Matches:
             *(json.dumps(list(match.failures.items())), json.dumps(list(match.given_up.items())), match.id),
         )
 
-    def void(self, match: Match, reason: str) -> None:
+    def void(self, match: StoredMatch, reason: str) -> None:
         """Keep the match on record but out of the results, so that the next run plays it again."""
         self._database.write("UPDATE matches SET voided = ? WHERE id = ?", printable(reason), match.id)
 
-    def _select(self, condition: str, *values: object) -> list[Match]:
+    def _select(self, condition: str, *values: object) -> list[StoredMatch]:
         rows = self._database.rows(f"SELECT * FROM matches WHERE {condition} ORDER BY id", *values)
         with self._database.decoding("a match"):
             return [self._decode(row) for row in rows]
 
-    def _decode(self, row: Any) -> Match:
+    def _decode(self, row: Any) -> StoredMatch:
         """A page for each bot reads every match again, and to decode one costs far more than to read it."""
         known = self._decoded.get(row[0])
         if known is None or known[0] != row:
@@ -94,9 +94,9 @@ class Matches:
         return known[1]
 
 
-def _match(row: Any) -> Match:
+def _match(row: Any) -> StoredMatch:
     number, tag, season, key, stored, tally, seconds, wall_clock, failures, given_up, voided = row
-    return Match(
+    return StoredMatch(
         id=number,
         tag=tag,
         season=season,

@@ -16,7 +16,7 @@ _ATTEMPTS = 25
 
 
 @dataclass(frozen=True)
-class Progress:
+class RunProgress:
     done: int = 0
     """The games that this run has played."""
     total: int | None = None
@@ -41,24 +41,24 @@ class Running:
             with suppress(OSError):  # the number only improves the message that a second run gets
                 lock.truncate(0)
                 os.write(lock.fileno(), b"%d" % os.getpid())
-            self.publish(Progress())
+            self.publish(RunProgress())
             try:
                 yield
             finally:
                 self._progress.unlink(missing_ok=True)
 
-    def publish(self, progress: Progress) -> None:
+    def publish(self, progress: RunProgress) -> None:
         """Cheap enough for a few times a second. It never fails: progress is only for show."""
         with suppress(OSError):
             draft = self._progress.with_suffix(".new")
             draft.write_text(json.dumps(asdict(progress)))
             draft.replace(self._progress)
 
-    def progress(self) -> Progress | None:
+    def progress(self) -> RunProgress | None:
         """None unless a run is under way."""
         with suppress(OSError, ValueError, TypeError), self._lock.open() as lock:
             if not _take(lock, fcntl.LOCK_SH):
-                return Progress(**json.loads(self._progress.read_text()))
+                return RunProgress(**json.loads(self._progress.read_text()))
         return None
 
     def _acquire(self, lock: IO[str]) -> None:

@@ -4,20 +4,19 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Self
 
-from arena.store.bests import Bests
+from arena.config.location import STORE_FOLDER
 from arena.store.database import Database
 from arena.store.entries import Entries
 from arena.store.games import Games
+from arena.store.highlights import Highlights
 from arena.store.logs import Logs
 from arena.store.matches import Matches
 from arena.store.running import Running
 from arena.store.seasons import Seasons
 
-FOLDER = ".arena"
-
 
 def store_path(ladder: Path, part: str = "sqlite") -> Path:
-    return ladder.parent / FOLDER / f"{ladder.name}.{part}"
+    return ladder.parent / STORE_FOLDER / f"{ladder.name}.{part}"
 
 
 class Store:
@@ -28,8 +27,8 @@ class Store:
         self.entries = Entries(database)
         self.seasons = Seasons(database)
         self.matches = Matches(database)
-        self.bests = Bests(database, self.seasons)
-        self.games = Games(database, self.matches, self.bests)
+        self.highlights = Highlights(database, self.seasons)
+        self.games = Games(database, self.matches, self.highlights)
         self.logs = Logs(store_path(ladder, "logs"))
         self.running = Running(ladder, store_path(ladder, "lock"), store_path(ladder, "progress"))
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import ceil, floor, log10
 from typing import Self
 
-from arena.ladder.formats.values import Pairing, Round
+from arena.formats.types import Pairing, Round
 from arena.record.identity import Version
 from arena.stats.estimate import Estimate
 

@@ -7,7 +7,7 @@ from arena.report.bot import BotPage
 from arena.report.games import GameFilter, GameList, Highlight
 from arena.report.replays import stored_replay
 from arena.report.standings import Standings
-from arena.store.running import Progress
+from arena.store.running import RunProgress
 from arena.store.store import Store
 from arena.web.links import Links
 from arena.web.rendering import render
@@ -25,7 +25,7 @@ class Pages:
     links: Links
     private: bool = False
     """Whether to show what bots have written: logs, notes and tracebacks."""
-    progress: Progress | None = None
+    progress: RunProgress | None = None
 
     @property
     def has_stages(self) -> bool:

@@ -16,7 +16,7 @@ from starlette.routing import Route
 from arena.errors import ArenaError, InputError
 from arena.report.bot import bot_page
 from arena.report.figures import Json
-from arena.report.games import PAGE_SIZE, GameFilter, highlights, list_games
+from arena.report.games import PAGE_SIZE, GameFilter, HighlightList, highlights, list_games
 from arena.report.replays import stored_replay
 from arena.web.access import Access
 from arena.web.assets import ASSETS, asset
@@ -28,14 +28,14 @@ from arena.web.rendering import render
 
 MOST_A_PAGE = 1000
 
-View = Callable[[Pages, Request], str | Json]
+Handler = Callable[[Pages, Request], str | Json]
 
 
 def application(ladder: Path, *, shared: bool = False) -> Starlette:
     """`shared` says that other machines can reach it."""
     reader = Reader(ladder)
 
-    def route(path: str, view: View) -> Route:
+    def route(path: str, view: Handler) -> Route:
         def answer(request: Request) -> Response:
             with reader.pages(private=request.state.private) as pages:
                 content = view(pages, request)
@@ -63,22 +63,22 @@ def _bot(pages: Pages, request: Request) -> str:
 
 
 def _standings_json(pages: Pages, _: Request) -> Json:
-    return pages.standings.to_json() | {"progress": asdict(pages.progress) if pages.progress else None}
+    return pages.standings.to_dict() | {"progress": asdict(pages.progress) if pages.progress else None}
 
 
 def _bot_json(pages: Pages, request: Request) -> Json:
-    return bot_page(pages.store, pages.standings, request.path_params["name"]).to_json()
+    return bot_page(pages.store, pages.standings, request.path_params["name"]).to_dict()
 
 
 def _games_json(pages: Pages, request: Request) -> Json:
     query = request.query_params
     page, size = whole_number(query, "page", 1), whole_number(query, "limit", PAGE_SIZE, MOST_A_PAGE)
-    return list_games(pages.store, game_filter(query), page, size).to_json()
+    return list_games(pages.store, game_filter(query), page, size).to_dict()
 
 
 def _highlights_json(pages: Pages, request: Request) -> Json:
     best = highlights(pages.store, game_filter(request.query_params))
-    return {"highlights": [each.to_json() for each in best]}
+    return HighlightList(best).to_dict()
 
 
 def _replay_json(pages: Pages, request: Request) -> Json:
@@ -86,7 +86,7 @@ def _replay_json(pages: Pages, request: Request) -> Json:
     return stored_replay(pages.store, game, private=pages.private)
 
 
-_VIEWS: dict[str, View] = {
+_VIEWS: dict[str, Handler] = {
     "/": lambda pages, _: pages.index(),
     "/head-to-head": lambda pages, _: pages.head_to_head(),
     "/stages": lambda pages, _: pages.stages(),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from arena.config.ladder import Ladder
+from arena.config.ladder import LadderConfig
 from arena.record.identity import Version
 from arena.report.bot import bot_page
 from arena.report.games import GameFilter, GameLine, GameList, highlights
@@ -16,7 +16,7 @@ FAULTS_REPLAYED = 3
 """How many of each version's first faults come with their replay."""
 
 
-def site_files(ladder: Ladder, store: Store) -> Iterator[tuple[str, str]]:
+def site_files(ladder: LadderConfig, store: Store) -> Iterator[tuple[str, str]]:
     """Each file's name and text. The front page comes last, after all that it leads to."""
     with store.snapshot():
         standings = ladder_standings(ladder, store)

@@ -6,8 +6,7 @@ from arena.record.replay import Replay, ReplayEvent
 from arena.report.wording import rules_in_brief
 from arena.text import printable
 from arena.web.rendering import render
-from arena_sdk.engine import log
-from arena_sdk.engine.rules import Rules
+from arena_sdk.engine import Rules, log
 
 
 def replay_page(replay: Replay) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 # Before the bot's folder is on the path, where a file such as `queue.py` could hide a module that we need.
 from arena_sdk.client import serve
 from arena_sdk.loading import NoBot, load_bot
-from arena_sdk.seating import own_traceback
+from arena_sdk.open_tables import own_traceback
 
 
 def main() -> None:

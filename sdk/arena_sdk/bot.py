@@ -6,9 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from arena_sdk.engine.events import Event
-from arena_sdk.engine.moves import Move
-from arena_sdk.engine.rules import Rules
+from arena_sdk.engine import Event, Move, Rules
 
 if TYPE_CHECKING:
     from arena_sdk.turn import Turn

@@ -5,7 +5,7 @@ import os
 from queue import SimpleQueue
 
 from arena_sdk.bot import Bot
-from arena_sdk.seating import Seating
+from arena_sdk.open_tables import OpenTables
 from arena_sdk.wire import arena_pb2 as pb
 from arena_sdk.wire.codec import METHOD, PROTOCOL_VERSION
 
@@ -30,7 +30,7 @@ _CHANNEL_OPTIONS = [
 
 def serve(bot_class: type[Bot], address: str) -> None:
     """Play until the referee ends the stream."""
-    seating = Seating(bot_class)
+    seating = OpenTables(bot_class)
     outbox: SimpleQueue[bytes] = SimpleQueue()
     hello = pb.Hello(protocol_version=PROTOCOL_VERSION, answers_in_batches=seating.in_batches)
     outbox.put(pb.BotMessage(hello=hello).SerializeToString())

@@ -3,10 +3,7 @@
 from collections.abc import Sequence
 
 from arena_sdk.bot import Bot, Result, Start
-from arena_sdk.engine import log
-from arena_sdk.engine.events import Event, read_events
-from arena_sdk.engine.moves import CALL, Move
-from arena_sdk.engine.rules import Rules
+from arena_sdk.engine import CALL, Event, Move, Rules, log, read_events
 from arena_sdk.knowledge.facts import Facts
 from arena_sdk.knowledge.watcher import Watcher
 from arena_sdk.turn import PackedView, Turn

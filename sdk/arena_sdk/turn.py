@@ -4,13 +4,22 @@ from random import Random
 from time import perf_counter
 from typing import TYPE_CHECKING, Protocol
 
-from arena_sdk.engine import log
-from arena_sdk.engine.cards import CARDS, COLORS, Card, Color, named
-from arena_sdk.engine.events import Event, read_events
-from arena_sdk.engine.game import Game
-from arena_sdk.engine.moves import Move, unpack_legal
-from arena_sdk.engine.rules import Rules
-from arena_sdk.engine.state import DECISIONS, Decision
+from arena_sdk.engine import (
+    CARDS,
+    COLORS,
+    DECISIONS,
+    Card,
+    Color,
+    Decision,
+    Event,
+    Game,
+    Move,
+    Rules,
+    cards_of,
+    log,
+    read_events,
+    unpack_legal,
+)
 
 if TYPE_CHECKING:
     from arena_sdk.bot import Bot
@@ -73,7 +82,7 @@ class Turn:
 
     @property
     def hand(self) -> tuple[Card, ...]:
-        return named(self._view.hand)
+        return cards_of(self._view.hand)
 
     @property
     def top(self) -> Card:

@@ -37,7 +37,7 @@ def test_a_sound_bot_passes_under_its_ladder_and_sees_its_slowest_turn(arena, bo
     done = arena("check", bot("hoard = b'x' * 2**27; time.sleep(2)"))
     assert "seats: 3; sandbox: process" in done.stderr
     assert "mine passes: no fault in 1 game" in done.stdout
-    assert re.search(r"move_time of 30s.*\n +[\d,]{3,} ms  game 0, turn 2:", done.stdout)
+    assert re.search(r"move_time is 30s.*\n +[\d,]{3,} ms  game 0, turn 2:", done.stdout)
     assert int(re.search(r"Memory: (\d+) MiB at its peak, of 1GiB", done.stdout)[1]) > 128
     assert not (tmp_path / ".arena").exists()
 

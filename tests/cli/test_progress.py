@@ -1,22 +1,23 @@
 import pytest
 
-from arena.cli.progress import ProgressLine, describe, rough_time
-from arena.ladder.dispatch import Status
+from arena.cli.progress import ProgressLine
+from arena.execution.dispatcher import PlayStatus
+from arena.report.progress import describe_status, rough_time
 
 
 @pytest.mark.parametrize(
     ("status", "line"),
     [
-        (Status(0, 3000, 0.0, None, None), "Starting on 3,000 games"),
-        (Status(1500, 4500, 2250.0, 2.0, None), "1,500 of 6,000 games, 2,250 games/s, 2 s left"),
+        (PlayStatus(0, 3000, 0.0, None, None), "Starting on 3,000 games"),
+        (PlayStatus(1500, 4500, 2250.0, 2.0, None), "1,500 of 6,000 games, 2,250 games/s, 2 s left"),
         (
-            Status(9, 991, 0.25, 3964.0, "Sloth"),
+            PlayStatus(9, 991, 0.25, 3964.0, "Sloth"),
             "9 of 1,000 games, 0.25 games/s, 1 h 6 min left, most of it for Sloth",
         ),
     ],
 )
 def test_the_line_has_the_rate_the_time_left_and_a_bot_that_dominates_it(status, line):
-    assert describe(status) == line
+    assert describe_status(status) == line
 
 
 @pytest.mark.parametrize(

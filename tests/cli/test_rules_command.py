@@ -2,7 +2,7 @@ import pytest
 
 from arena.cli.show.rules import list_presets, rule_sheet
 from arena_sdk import Rules
-from arena_sdk.engine.presets import PRESETS
+from arena_sdk.engine import PRESETS
 from tests.engine.positions import extra
 from tests.engine.random_rules import OPTIONS
 

@@ -3,13 +3,12 @@ from pathlib import Path
 
 import pytest
 
-from arena.config.entries import Entry, Qualifiers
-from arena.config.ladder import Ladder, load_ladder
+from arena.config.bots import ListedBot, Qualifiers
+from arena.config.ladder import LadderConfig, load_ladder
 from arena.config.settings import ContainerOptions, Limits, Settings
 from arena.config.stages import Stage
 from arena.errors import InputError
-from arena_sdk.engine.penalties import Penalties
-from arena_sdk.engine.rules import Rules
+from arena_sdk.engine import Penalties, Rules
 
 DEFAULTS = """
 rules: official
@@ -26,7 +25,7 @@ penalties: {illegal: draw 2, timeout: draw 2, crash: forfeit, strikes: 3}
 
 @pytest.mark.parametrize("text", ["", "# only a note", "---\n", "bots:\nlimits:\nrules:", DEFAULTS])
 def test_every_key_is_optional(load, text):
-    assert load(text) == Ladder(Path("ladder.yaml"))
+    assert load(text) == LadderConfig(Path("ladder.yaml"))
 
 
 def test_every_key_is_read(load):
@@ -48,12 +47,12 @@ def test_every_key_is_read(load):
         runtime: runsc
         package_index: https://wheels.example/simple
     """)
-    assert ladder == Ladder(
+    assert ladder == LadderConfig(
         Path("ladder.yaml"),
         "Spring cup",
         (
-            Entry("random", "random", place="ladder.yaml:3"),
-            Entry("Ann", "./a.zip", "red", "ladder.yaml:3"),
+            ListedBot("random", "random", place="ladder.yaml:3"),
+            ListedBot("Ann", "./a.zip", "red", "ladder.yaml:3"),
             Qualifiers("league.yaml", 8, "ladder.yaml:3"),
         ),
         Settings(

@@ -10,8 +10,7 @@ from arena.config.stored import settings_from_json, settings_to_json
 from arena.config.terms import parse_limits, parse_rules, show_limits
 from arena.config.units import parse_moment
 from arena.errors import InputError
-from arena_sdk.engine.penalties import Penalties
-from arena_sdk.engine.rules import PRESETS, Rules
+from arena_sdk.engine import PRESETS, Penalties, Rules
 
 STORM = """rules:
   preset: official
@@ -74,7 +73,7 @@ def test_an_impossible_setting_is_refused_with_its_line(refusal, text, line, rea
 
 @pytest.mark.parametrize("text", ["{hand_size: 60}", "{preset: party", "nonsense", ""])
 def test_a_refusal_names_the_option(text):
-    with pytest.raises(InputError, match=r"^--rules: "):
+    with pytest.raises(InputError, match=r"^rules: "):
         parse_rules(text)
 
 

@@ -16,9 +16,9 @@ from arena.bots.sources import find_bot, load_package
 from arena.config.document import parse_yaml
 from arena.config.settings import Limits, Settings
 from arena.config.terms import read_penalties
+from arena.execution.block import Block
+from arena.execution.worker.worker import Worker
 from arena.sandbox import procfs
-from arena.worker.block import Block
-from arena.worker.worker import Worker
 from tests.conftest import docker_answers
 from tests.sandbox.traces import in_docker
 

@@ -7,7 +7,7 @@ import pytest
 
 from arena.data import shipped
 from arena_sdk import Rules
-from arena_sdk.engine.presets import PRESETS
+from arena_sdk.engine import PRESETS
 from arena_sdk.testing import play_games
 
 FOLDER = shipped("example_bots") / "learner"

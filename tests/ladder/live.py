@@ -10,7 +10,7 @@ from pathlib import Path
 
 from arena.record.packing import unpack_events
 from arena.store.store import Store
-from tests.ladder.organiser import EAGER, write_bots, write_ladder
+from tests.organiser import EAGER, write_bots, write_ladder
 
 GAMES = 30
 PATIENT = {"move_time": "200s", "start_time": "200s"}

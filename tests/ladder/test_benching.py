@@ -6,7 +6,7 @@ import pytest
 from arena.ladder.benching import reason_to_bench
 from arena.record.identity import MatchKey, Version
 from arena.stats.tally import Tally
-from tests.ladder.organiser import write_bots
+from tests.organiser import write_bots
 
 BOT = Version("bot")
 

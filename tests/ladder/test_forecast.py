@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.ladder.organiser import BLOCK_GAMES, write_bots
+from tests.organiser import BLOCK_GAMES, write_bots
 
 
 @pytest.fixture(autouse=True)
@@ -55,7 +55,7 @@ def test_a_bot_that_cannot_start_is_named(organiser):
     write_bots(organiser.folder, "broken", habit="never starts")
     organiser.ladder(["a", "broken"])
     forecast = organiser.run("--dry-run")
-    assert "broken failed its trial. it did not start" in forecast["notices"]
+    assert "broken could not be timed. it did not start" in forecast["notices"]
     assert forecast["seconds"] is None
 
 

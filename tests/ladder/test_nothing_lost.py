@@ -8,7 +8,7 @@ import tempfile
 
 import pytest
 
-from arena.sandbox.daemon import connect
+from arena.sandbox.docker.daemon import connect
 from arena.sandbox.run import RUN_LABEL
 from tests.ladder.live import GAMES, PATIENT, LiveLadder, children, is_running, standings_of, wait_for
 

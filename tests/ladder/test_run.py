@@ -7,8 +7,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from arena.errors import MachineError
-from arena.ladder.pool.inline import InlinePool
-from tests.ladder.organiser import write_bots
+from arena.execution.pool.inline import InlinePool
+from tests.organiser import write_bots
 
 FORMATS = {
     "round robin": {},

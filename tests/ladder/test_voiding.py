@@ -3,7 +3,7 @@ import json
 import pytest
 
 from arena.store.store import Store
-from tests.ladder import organiser as stand_ins
+from tests import organiser as stand_ins
 
 BOTS = ["ann", "bob", "cy", "di"]
 FORMATS = [

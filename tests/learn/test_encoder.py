@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from arena_sdk import Bot, Game, Move, Rules, Turn
-from arena_sdk.engine.presets import PRESETS
+from arena_sdk.engine import PRESETS
 from arena_sdk.learn import Encoder
 from arena_sdk.learn.episode import Episode
 from arena_sdk.player import Player

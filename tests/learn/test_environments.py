@@ -5,7 +5,7 @@ from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test, seed_test
 
 from arena_sdk import Bot, IllegalMove, Move, Rules, RulesError
-from arena_sdk.engine.presets import PRESETS
+from arena_sdk.engine import PRESETS
 from arena_sdk.learn import Encoder, aec_env, gym_env
 
 NEVER_LEGAL = Encoder.action_parts["target"].stop - 1

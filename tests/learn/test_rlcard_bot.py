@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from arena_sdk import Move, Rules
-from arena_sdk.engine.presets import PRESETS
+from arena_sdk.engine import PRESETS
 from arena_sdk.learn import RLCardBot
 from arena_sdk.testing import ask, play_games, turn_at
 

@@ -9,7 +9,7 @@ from arena.errors import InputError
 from arena.record.packing import pack_events, unpack_events
 from arena.record.reading import read_replay
 from arena.record.replay import replay_json
-from arena_sdk.engine.events import EventKind
+from arena_sdk.engine import EventKind
 from tests.record.variants import origin_for, variant_games
 from tests.store.playing import OFFICIAL, play, unplayed
 

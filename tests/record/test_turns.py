@@ -9,9 +9,7 @@ from hypothesis import strategies as st
 from arena.record.packing import pack_events, unpack_events
 from arena.record.turns import describe_position, turns_of
 from arena_sdk import Rules
-from arena_sdk.engine.penalties import Penalties
-from arena_sdk.engine.rounds import new_game
-from arena_sdk.engine.table import Table
+from arena_sdk.engine import Penalties, Table, new_game
 from arena_sdk.testing import turn_at
 from tests.engine.random_rules import any_move, rules_and_seats
 from tests.store.playing import play, unplayed

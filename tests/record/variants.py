@@ -6,7 +6,7 @@ from arena.config.settings import Settings
 from arena.record.identity import MatchKey, Version
 from arena.record.replay import Origin
 from arena_sdk import Rules
-from arena_sdk.engine.penalties import Penalties
+from arena_sdk.engine import Penalties
 from tests.store.playing import play
 
 STORM = {"name": "Storm", "symbol": "WX", "count": 4, "effects": ["others_draw 1", "shuffle_hands"]}
@@ -33,3 +33,7 @@ def variant_games():
         for settings, origin in origins.items()
         for number in range(4)
     ]
+
+
+def origin_under(settings):
+    return Origin("", "", (Version("bot"),) * settings.seats, settings.rules, settings.penalties)

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from arena.referee.clock import Meter, share, time_to_count
-from arena.referee.pace import Pace
-from arena.sandbox.interface import Usage
+from arena.referee.table_limit import TableLimit
+from arena.sandbox.interface import CpuUsage
 
 TICK = 0.01
 
@@ -12,7 +12,7 @@ TICK = 0.01
 def charged(seconds, running=0.0, waiting=0.0, cpus=1, readable=True):
     """A bot is silent for `seconds`, running on and waiting for so many CPUs all along."""
     now = 0.0
-    meter = Meter(lambda: Usage(now * running, now * waiting) if readable else None, cpus, TICK / 2)
+    meter = Meter(lambda: CpuUsage(now * running, now * waiting) if readable else None, cpus, TICK / 2)
     for _ in range(round(seconds / TICK)):
         now += TICK
         meter.add(TICK)
@@ -90,19 +90,19 @@ def test_no_claim_gains_or_costs_time(measured, claims, most):
     ids=["new", "little tried", "thinking", "slow", "long games"],
 )
 def test_tables_open_as_a_bot_proves_quick(games, seconds_a_turn, decisions, tables):
-    pace = Pace()
-    pace.answered(10, 10 * seconds_a_turn, 10 * seconds_a_turn)
+    limit = TableLimit()
+    limit.answered(10, 10 * seconds_a_turn, 10 * seconds_a_turn)
     for _ in range(games):
-        pace.finished(decisions)
-    assert pace.tables == tables
+        limit.finished(decisions)
+    assert limit.tables == tables
 
 
 @pytest.mark.parametrize(
     ("charged", "tables"), [(0.015, 401), (0.09, 1)], ids=["busy machine", "false claim"]
 )
 def test_a_slow_round_trip_does_not_keep_tables_shut_but_a_slow_bot_does(charged, tables):
-    pace = Pace()
-    pace.answered(1, charged, claimed=0.00001)
+    limit = TableLimit()
+    limit.answered(1, charged, claimed=0.00001)
     for _ in range(100):
-        pace.finished(20)
-    assert pace.tables == tables
+        limit.finished(20)
+    assert limit.tables == tables

@@ -2,7 +2,7 @@ import pytest
 
 from arena.config.settings import Settings
 from arena.referee.game import MAX_NOTES, Deal, RefereedGame
-from arena_sdk.engine.penalties import Penalties
+from arena_sdk.engine import Penalties
 from arena_sdk.wire.arena_pb2 import Answer
 
 MS = 1000

@@ -3,7 +3,7 @@ from rich.text import Text
 
 from arena.cli.console import console
 from arena.store.store import Store
-from tests.ladder.organiser import Organiser
+from tests.organiser import Organiser
 from tests.store.playing import SEED
 
 

@@ -71,7 +71,7 @@ def test_the_longest_clean_game_is_a_highlight(organiser):
         ("games --lost", "name the bot"),
         ("games --bot anm", 'Did you mean "ann"'),
         ("games --bot ann@3", "has no version 3"),
-        ("games --highlights --fault", "does not go with"),
+        ("games --highlights --fault", "--highlights cannot be limited"),
         ("games --ladder other.yaml", "there is no such file"),
         ("logs nobody", "no bot on this ladder"),
         ("export ladder.yaml", "not overwritten"),

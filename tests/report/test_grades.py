@@ -5,7 +5,7 @@ import json
 import pytest
 
 from arena.report.sheets import markdown_text, write_csv
-from arena.store.entries import Status
+from arena.store.entries import EntryStatus
 from tests.store.playing import enter, fill
 
 
@@ -21,7 +21,7 @@ def _classroom(store, configure):
     store.entries.refuse("late", "a syntax error on line 3\n    secret = (")
     store.entries.set_columns("late", {"@note": "+1", "Number": "008"})
     enter(store, "stuck")
-    store.entries.set_status("stuck", Status.BENCHED, "it did not start")
+    store.entries.set_status("stuck", EntryStatus.BENCHED, "it did not start")
 
 
 @pytest.fixture

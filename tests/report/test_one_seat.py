@@ -8,7 +8,7 @@ from arena.cli.show.turn import show_test, show_turn
 from arena.record.replay import replay_json
 from arena.record.turns import turns_of
 from arena_sdk import IllegalMove
-from tests.ladder.organiser import EAGER
+from tests.organiser import EAGER
 from tests.record.variants import variant_games
 from tests.store.playing import fill
 

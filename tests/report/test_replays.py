@@ -17,7 +17,7 @@ def tag(store):
 def test_every_event_of_every_variant_has_its_line(capsys):
     for game in variant_games():
         replay = replay_json(*game, private=True)
-        show_replay(replay)
+        show_replay(replay, game[0])
         told = capsys.readouterr().out.partition("\n\n")[2].rpartition("\n\n")[0].splitlines()[:-1]
 
         assert len([line for line in told if line[:1].strip()]) == len(replay["events"])
@@ -25,7 +25,7 @@ def test_every_event_of_every_variant_has_its_line(capsys):
 
 def test_the_hands_beside_the_moves_follow_gifts_swaps_and_shuffles(capsys):
     for record, origin in variant_games():
-        show_replay(replay_json(record, origin))
+        show_replay(replay_json(record, origin), record)
         lines = capsys.readouterr().out.splitlines()
         plays = [(line[:5], ":" in line) for line in lines if " plays " in line or " jumps in " in line]
         out_by_a_gift = origin.rules.missed_uno == "gifts"

@@ -6,7 +6,7 @@ import pytest
 
 from arena.cli.show.tables import width_of
 from arena.config.settings import Settings
-from arena.store.entries import Status
+from arena.store.entries import EntryStatus
 from arena_sdk import Rules
 from tests.store.playing import SEED, enter, fill, games, unplayed
 
@@ -107,7 +107,7 @@ def test_only_the_latest_version_ranks(league, store, standings):
 
 
 def test_a_withdrawn_bots_games_leave_the_standings(league, store, standings):
-    store.entries.set_status("cy", Status.WITHDRAWN)
+    store.entries.set_status("cy", EntryStatus.WITHDRAWN)
     result = standings()
 
     assert (result["games"], set(result["of"])) == (40, {"ann", "bob"})

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from arena.sandbox.cgroups import find_cgroup
+from arena.sandbox.docker.cgroups import find_cgroup
 from tests.bots.packing import folder_of
 
 THREAD = b"%d\n" % os.getpid()

@@ -34,7 +34,7 @@ def test_without_docker_the_examples_run_as_processes_with_a_notice(no_docker):
 
 @pytest.mark.parametrize(("asked", "bots"), [("auto", STRANGERS), ("docker", EXAMPLES)])
 def test_without_docker_nothing_else_falls_back_to_the_host(no_docker, asked, bots):
-    with pytest.raises(MachineError, match=r"Docker does not answer.*--sandbox process"):
+    with pytest.raises(MachineError, match=r"Docker does not answer.*choose the process sandbox"):
         choose(asked, bots)
 
 

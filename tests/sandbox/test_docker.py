@@ -7,13 +7,13 @@ import pytest
 from arena.bots.package import Package
 from arena.config.settings import ContainerOptions, Limits
 from arena.errors import InputError, MachineError
-from arena.sandbox import dock
-from arena.sandbox.daemon import connect
-from arena.sandbox.dock import FORCE_RELAY
-from arena.sandbox.examination import read_back
+from arena.sandbox.docker import backend
+from arena.sandbox.docker.backend import FORCE_RELAY
+from arena.sandbox.docker.daemon import connect
+from arena.sandbox.doctor import read_back
+from arena.sandbox.images.builder import ImageBuilder
 from arena.sandbox.launchers import Launchers
 from arena.sandbox.sockets import listening
-from arena.sandbox.stacking import Stacker
 from tests.bots.packing import tar_of
 from tests.sandbox.starting import DIAL, last_words, script, started
 from tests.sandbox.traces import in_docker
@@ -85,8 +85,8 @@ def test_a_blow_from_outside_is_not_the_bots_fault(launchers, runs, api, blow):
 
 
 def test_an_image_is_built_once_however_many_want_it(novel, runs, monkeypatch):
-    built, add = [], Stacker.add
-    monkeypatch.setattr(Stacker, "add", lambda *given: built.append(add(*given)))
+    built, add = [], ImageBuilder.add
+    monkeypatch.setattr(ImageBuilder, "add", lambda *given: built.append(add(*given)))
 
     def build(_):
         with Launchers() as launchers:
@@ -106,7 +106,7 @@ def test_an_image_that_was_pruned_during_a_run_is_built_again(novel, launchers, 
 
 
 def test_an_image_store_that_loads_no_partial_image_gets_a_commit(novel, launchers, monkeypatch):
-    monkeypatch.setattr(Stacker, "_reuses_layers", False)
+    monkeypatch.setattr(ImageBuilder, "_reuses_layers", False)
     with started(launchers, novel, "docker") as (sandbox, _):
         assert sandbox.exit_cause() is None
 
@@ -171,9 +171,9 @@ def test_the_relay_carries_bytes_both_ways_and_leaves_nothing(launchers, runs, m
 
 def test_the_relay_is_chosen_where_the_daemon_cannot_see_our_folders(launchers, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    assert not launchers.dock().needs_relay(ContainerOptions())
-    monkeypatch.setattr(dock, "_bind", lambda _, bind=dock._bind: bind(tmp_path / "absent"))
-    assert launchers.dock().needs_relay(ContainerOptions(), afresh=True)
+    assert not launchers.backend().needs_relay(ContainerOptions())
+    monkeypatch.setattr(backend, "_bind", lambda _, bind=backend._bind: bind(tmp_path / "absent"))
+    assert launchers.backend().needs_relay(ContainerOptions(), afresh=True)
 
 
 def test_games_through_the_relay_are_the_same_games(arena, tmp_path):

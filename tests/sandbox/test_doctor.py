@@ -3,8 +3,8 @@ import json
 import pytest
 
 from arena.config.settings import ContainerOptions, Limits
-from arena.sandbox.examination import judge
-from arena.worker.checkup import check_up
+from arena.execution.doctor import diagnose
+from arena.sandbox.doctor import judge
 
 SOUND = {
     "network": False,
@@ -69,7 +69,7 @@ def test_doctor_reads_back_the_limits_of_the_ladder_here(arena, tmp_path):
 
 @pytest.mark.docker
 def test_limits_in_which_no_python_bot_can_play_are_a_problem(runs):
-    last = list(check_up(Limits(processes=3, start_time=2), ContainerOptions()))[-1]
+    last = list(diagnose(Limits(processes=3, start_time=2), ContainerOptions()))[-1]
     assert (last.subject, last.state) == ("games", "problem")
 
 

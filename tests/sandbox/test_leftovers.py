@@ -8,10 +8,11 @@ import pytest
 from typer.testing import CliRunner
 
 from arena.cli.app import app
-from arena.sandbox import run, stacking
-from arena.sandbox.daemon import connect
+from arena.sandbox import run
+from arena.sandbox.docker.daemon import connect
+from arena.sandbox.docker.restrictions import ContainerSpec, create_container
+from arena.sandbox.images import builder
 from arena.sandbox.launchers import Launchers
-from arena.sandbox.restrictions import Blueprint, create_container
 from tests.bots.packing import tar_of
 from tests.sandbox.traces import eventually, in_docker, is_running
 
@@ -51,24 +52,24 @@ class Elsewhere:
 
     def image(self, tag, repository=None):
         content = tar_of({"name": f"{run.LABEL} {tag}".encode()})
-        self.api.import_image_from_data(content, repository or stacking.REPOSITORY, tag)
-        return f"{repository or stacking.REPOSITORY}:{tag}"
+        self.api.import_image_from_data(content, repository or builder.REPOSITORY, tag)
+        return f"{repository or builder.REPOSITORY}:{tag}"
 
     def container(self, image, folder, host=None):
         labels = {run.LABEL: "", run.HOST_LABEL: host or run.this_host(), run.RUN_LABEL: str(folder)}
-        return create_container(self.api, Blueprint(image, ["/name"]), labels)
+        return create_container(self.api, ContainerSpec(image, ["/name"]), labels)
 
     def containers(self):
         return {each["Id"] for each in self.api.containers(all=True, filters={"label": run.LABEL})}
 
     def images(self):
-        return {tag for image in self.api.images(f"{stacking.REPOSITORY}*") for tag in image["RepoTags"]}
+        return {tag for image in self.api.images(f"{builder.REPOSITORY}*") for tag in image["RepoTags"]}
 
 
 @pytest.fixture
 def elsewhere(monkeypatch, tmp_path, runs):
     name = f"arena-test-{uuid.uuid4().hex}"
-    for module, constant in ((run, "LABEL"), (stacking, "REPOSITORY")):
+    for module, constant in ((run, "LABEL"), (builder, "REPOSITORY")):
         monkeypatch.setattr(module, constant, name)
     monkeypatch.setattr(run, "HOST_LABEL", f"{name}.host")
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
@@ -92,16 +93,16 @@ def test_a_new_run_sweeps_up_after_dead_runs_only(elsewhere, launchers, runs):
     elsewhere.container(image, runs / "dead")
     spared = {elsewhere.container(image, launchers.folder), elsewhere.container(image, runs / "x", "far")}
     with Launchers() as newcomer:
-        newcomer.dock()
+        newcomer.backend()
     assert elsewhere.containers() == spared
 
 
 @pytest.mark.docker
 def test_clean_removes_all_of_ours_that_no_living_run_uses(elsewhere, launchers, runs):
-    used, users_own = elsewhere.image("used"), elsewhere.image("mine", f"{stacking.REPOSITORY}-fork")
+    used, users_own = elsewhere.image("used"), elsewhere.image("mine", f"{builder.REPOSITORY}-fork")
     living = elsewhere.container(used, launchers.folder)
     elsewhere.container(elsewhere.image("old"), runs / "dead")
-    elsewhere.api.tag(users_own, stacking.REPOSITORY, "base")
+    elsewhere.api.tag(users_own, builder.REPOSITORY, "base")
 
     assert json.loads(clean("--json")) == {"containers": 1, "images": 2, "containers_kept": 1}
     assert (elsewhere.containers(), elsewhere.images()) == ({living}, {used, users_own})

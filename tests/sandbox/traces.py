@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from arena.sandbox.daemon import connect
+from arena.sandbox.docker.daemon import connect
 from arena.sandbox.run import RUN_LABEL
 
 

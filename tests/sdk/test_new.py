@@ -9,7 +9,7 @@ from arena.bots.sources import load_package
 from arena.bots.starter import write_starter
 from arena.errors import InputError
 from arena_sdk import Rules
-from arena_sdk.engine.presets import PRESETS
+from arena_sdk.engine import PRESETS
 from arena_sdk.testing import play_games
 
 

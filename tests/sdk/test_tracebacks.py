@@ -5,7 +5,7 @@ import runpy
 
 import pytest
 
-from arena_sdk.seating import own_traceback
+from arena_sdk.open_tables import own_traceback
 
 
 def traceback_of(folder, source):

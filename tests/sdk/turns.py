@@ -4,8 +4,7 @@ from math import inf
 from random import Random
 
 from arena_sdk import Bot, Game, Turn
-from arena_sdk.engine.penalties import Penalties
-from arena_sdk.engine.table import Table
+from arena_sdk.engine import Penalties, Table
 from arena_sdk.player import Player
 from tests.engine.random_rules import any_move
 

@@ -9,7 +9,7 @@ import pytest
 from arena.stats.model import PRIOR_PRECISION
 from arena.stats.ratings import ELO, fit, places_count
 from arena.stats.tally import Tally
-from arena_sdk.engine.rules import Rules
+from arena_sdk.engine import Rules
 from benchmarks._simulated import simulate
 from benchmarks.coverage import coverage
 

@@ -8,9 +8,8 @@ from arena.record import keys
 from arena.record.game import Fault, Note, Record
 from arena.record.identity import MatchKey, Version
 from arena.record.packing import pack_events
+from arena_sdk.engine import Table, new_game
 from arena_sdk.engine.moves import CALL, DRAW
-from arena_sdk.engine.rounds import new_game
-from arena_sdk.engine.table import Table
 
 SEED = "a seed for tests"
 OFFICIAL = Settings()

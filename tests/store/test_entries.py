@@ -2,7 +2,7 @@ import pytest
 
 from arena.errors import InputError
 from arena.record.identity import Version
-from arena.store.entries import Status
+from arena.store.entries import EntryStatus
 from arena.store.logs import LOG_LIMIT
 from tests.store.playing import enter
 
@@ -19,7 +19,7 @@ def test_a_refused_entrant_is_kept_with_its_team_columns_and_reason(store):
     store.entries.set_columns("ann", {"Number": "007", "Class": "9b"})
 
     ann = store.entries.find("ann")
-    assert (ann.status, ann.reason, ann.latest) == (Status.REFUSED, r"no bot.py\x1b[2J", 0)
+    assert (ann.status, ann.reason, ann.latest) == (EntryStatus.REFUSED, r"no bot.py\x1b[2J", 0)
     assert (ann.team, ann.columns) == ("red", (("Number", "007"), ("Class", "9b")))
 
 
@@ -27,7 +27,7 @@ def test_a_refused_resubmission_leaves_the_last_version_playing(store):
     enter(store, "ann")
     store.entries.refuse("ann", "a syntax error", "abc")
 
-    assert store.entries.find("ann").status is Status.ACTIVE
+    assert store.entries.find("ann").status is EntryStatus.ACTIVE
     assert [(each.reason, each.digest) for each in store.entries.refusals("ann")] == [
         ("a syntax error", "abc")
     ]

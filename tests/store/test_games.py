@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from arena.errors import InputError
-from arena.record.feats import Feat
 from arena.record.game import Fault, Note
+from arena.record.highlights import HighlightKind
 from arena.stats.tally import Tally
 from arena.store.rows import from_columns, to_columns
 from arena.store.spans import Spans
@@ -60,7 +60,7 @@ def test_the_longest_games_are_noted_in_whatever_block_they_come(store):
         store.games.add(match, [record])
 
     longest = sorted(clean, key=lambda record: (-record.turns, record.number))[:3]
-    assert [game[1:] for game in store.bests.top(Feat.LONGEST, [match], 3)] == [
+    assert [game[1:] for game in store.highlights.top(HighlightKind.LONGEST, [match], 3)] == [
         (record.number, record.turns) for record in longest
     ]
 

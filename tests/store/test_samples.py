@@ -8,7 +8,7 @@ import pytest
 
 from arena.store.schema import FORMAT
 from arena.store.store import Store, store_path
-from tests.ladder.organiser import Organiser
+from tests.organiser import Organiser
 from tests.store.make_sample import SAMPLES
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from arena.config.settings import Limits, Settings
 from arena.errors import InputError
-from arena.store.running import Progress
+from arena.store.running import RunProgress
 from arena.store.store import Store
 from arena_sdk import Rules
 
@@ -37,7 +37,7 @@ def test_the_seed_is_committed_to_before_the_first_run(ladder):
 def test_one_run_at_a_time_and_others_see_its_progress(ladder, store):
     with Store.for_writing(ladder) as other:
         with store.running.lock():
-            store.running.publish(Progress(done=7))
+            store.running.publish(RunProgress(done=7))
             assert other.running.progress().done == 7
             with pytest.raises(InputError, match="already running"), other.running.lock():
                 pass

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arena.ladder.formats.values import Pairing, Round
+from arena.formats.types import Pairing, Round
 from arena.record.identity import Version
 from arena.stats.estimate import Estimate
 from arena.web.charts import Scale, bracket, shade

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from arena.report.games import GameFilter, list_games
-from arena.store.running import Progress
+from arena.store.running import RunProgress
 from arena.store.store import Store
 from tests.store.playing import enter, fill
 from tests.web.ladders import BREAKOUT_AS_TEXT, LOG, MARKUP, NOTE, TRACEBACK, empty_ladder
@@ -22,7 +22,7 @@ def test_the_standings_follow_a_run(page, serve, tmp_path, complaints):
 
     with Store.for_writing(ladder) as store, store.running.lock():
         fill(store, ["ann", "bob"], 40, weak=["bob"])
-        store.running.publish(Progress(40, 120, 1234.0, 30.0))
+        store.running.publish(RunProgress(40, 120, 1234.0, 30.0))
         expect(page.locator("#progress")).to_contain_text("1,234 games a second")
         expect(page.locator("#progress")).to_contain_text("40 of 120")
         expect(names).to_have_text(["ann", "bob"])

@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 import pytest
 
-from arena.store.running import Progress
+from arena.store.running import RunProgress
 from arena.store.store import Store, store_path
 from arena.web import pages
 from tests.store.playing import SEED, fill
@@ -155,7 +155,7 @@ def test_the_end_of_a_run_is_seen_at_once(tmp_path):
     ladder = empty_ladder(tmp_path)
     visitor = Visitor(ladder)
     with Store.for_writing(ladder) as store, store.running.lock():
-        store.running.publish(Progress(5, 10, 2.5, 2.0))
+        store.running.publish(RunProgress(5, 10, 2.5, 2.0))
         assert visitor.get("/api/standings")["progress"]["games_per_second"] == 2.5
         fill(store, ["a", "b"], 10)
     after = visitor.get("/api/standings")

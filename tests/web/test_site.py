@@ -9,7 +9,7 @@ from arena.store.store import Store
 from arena.web.folder import MANIFEST, write_folder
 from arena.web.links import FileLinks
 from arena.web.site import site_files
-from tests.ladder.organiser import Organiser
+from tests.organiser import Organiser
 from tests.store.playing import SEED
 from tests.web.ladders import empty_ladder
 

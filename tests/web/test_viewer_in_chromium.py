@@ -11,10 +11,7 @@ from arena.config.settings import Settings
 from arena.record.identity import Version
 from arena.record.replay import Origin, replay_json
 from arena.web.viewer import replay_page, viewer_data
-from arena_sdk.engine.cards import CARDS, COLORS, named
-from arena_sdk.engine.events import EventKind, read_events
-from arena_sdk.engine.penalties import Penalties
-from arena_sdk.engine.rules import PRESETS, Rules
+from arena_sdk.engine import CARDS, COLORS, PRESETS, EventKind, Penalties, Rules, cards_of, read_events
 from tests.store import playing
 
 pytestmark = pytest.mark.browser
@@ -117,7 +114,7 @@ def test_stepping_through_a_game_ends_where_the_engine_did(page, watch, name):
     told = [cards for cards in walk(page, "forward", "#now .told-play [data-face]") if cards]
     assert told == [[event["card"]] for event in replay["events"] if event["kind"] == "play"]
     assert page.evaluate(READ_TABLE) == {
-        "hands": [faces(named(hand)) for hand in state.hands],
+        "hands": [faces(cards_of(hand)) for hand in state.hands],
         "top": str(CARDS[state.top]),
         "color": COLORS[state.color].name.lower(),
         "direction": "clockwise" if state.direction > 0 else "anticlockwise",
@@ -161,7 +158,7 @@ def test_one_seat_sees_its_own_cards_and_only_those_others_that_it_was_shown(pag
         faces(event.cards) for event in seen if event.kind == "see" and event.cards
     ]
     assert page.evaluate(READ_TABLE)["hands"] == [
-        faces(named(hand)) if at == seat else ["?"] * len(hand) for at, hand in enumerate(state.hands)
+        faces(cards_of(hand)) if at == seat else ["?"] * len(hand) for at, hand in enumerate(state.hands)
     ]
 
     told = [each for step in walk(page, "back", "#now .told-draw .chip, #now .told-pass") for each in step]

@@ -4,7 +4,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from arena.bots.examples import example_bots
-from arena.config.entries import check_name
+from arena.config.bots import check_name
 from arena.errors import InputError
 
 _FILES = ("bot.py", "test_bot.py")

@@ -4,7 +4,6 @@ import typer
 
 from arena.cli.console import notice, print_json, say
 from arena.cli.options import JsonOption
-from arena.errors import MachineError
 from arena.text import plural
 
 app = typer.Typer()
@@ -18,18 +17,9 @@ def clean(as_json: JsonOption = False) -> None:
     """
     from dataclasses import asdict
 
-    from arena.sandbox.cleaning import Cleaned, clean_disk, clean_docker
-    from arena.sandbox.daemon import connect
+    from arena.api import machine
 
-    clean_disk()
-    try:
-        api = connect()
-    except MachineError as error:
-        notice(f"{error} Only files were removed.")
-        cleaned = Cleaned()
-    else:
-        with api:
-            cleaned = clean_docker(api)
+    cleaned = machine.clean(notice)
     if as_json:
         print_json(asdict(cleaned))
         return

@@ -6,6 +6,7 @@ import typer
 
 from arena.cli.console import notice, say
 from arena.cli.options import DEFAULT_LADDER, LadderOption
+from arena.config.location import for_ladder
 
 app = typer.Typer()
 
@@ -19,18 +20,12 @@ def close(
 
     Every bot stays at the version that it has now, and `arena run` still plays what is left.
     """
-    from arena.config.ladder import load_ladder
-    from arena.ladder.enrolment import close_ladder
-    from arena.ladder.submission import closed_notice
-    from arena.store.store import Store
+    from arena.api.submitting import set_closed
 
-    ladder = load_ladder(ladder_path)
-    with Store.for_writing(ladder.path) as store:
-        if store.entries.closed != undo:
-            say(f"{ladder.path} is already {'open' if undo else 'closed'}.")
-        elif undo:
-            store.entries.set_closed(False)
-            say(f"{ladder.path} takes submissions again.")
-        else:
-            close_ladder(ladder, store, notice)
-            say(closed_notice(ladder))
+    if not set_closed(ladder_path, not undo, notice):
+        say(f"{ladder_path} is already {'open' if undo else 'closed'}.")
+    elif undo:
+        say(f"{ladder_path} takes submissions again.")
+    else:
+        again = for_ladder("arena close --undo", ladder_path)
+        say(f"{ladder_path} is closed to submissions. `{again}` opens it again.")

@@ -35,12 +35,10 @@ def doctor(
 
     from rich.text import Text
 
-    from arena.config.ladder import Ladder, load_ladder
-    from arena.worker.checkup import check_up
+    from arena.api import machine
 
-    tried = load_ladder(ladder or DEFAULT_LADDER) if ladder or DEFAULT_LADDER.exists() else Ladder(Path())
     findings = []
-    for finding in check_up(tried.settings.limits, tried.containers):
+    for finding in machine.doctor(ladder or (DEFAULT_LADDER if DEFAULT_LADDER.exists() else None)):
         findings.append(finding)
         if not as_json:
             words = printable(f"{finding.text}\n{finding.advice}".strip()).replace("\n", "\n" + " " * 23)

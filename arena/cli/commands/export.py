@@ -19,18 +19,10 @@ def export(
     as_json: JsonOption = False,
 ) -> None:
     """Write every stored game as a line of JSON."""
-    import json
-
-    from arena.cli.looking import look_at
-    from arena.cli.output import whole_file
-    from arena.report.replays import every_replay
+    from arena.api import reading
     from arena.text import plural
 
-    count = 0
-    with look_at(ladder) as store, whole_file(file, keep=[ladder]) as lines:
-        for replay in every_replay(store, private=private):
-            lines.write(json.dumps(replay) + "\n")
-            count += 1
+    count = reading.export(ladder, file, private=private)
     if str(file) == "-":
         return
     if as_json:

@@ -6,10 +6,9 @@ import typer
 
 from arena.cli.console import print_json
 from arena.cli.options import DEFAULT_LADDER, JsonOption, LadderOption, SeasonOption
+from arena.config.bounds import MAX_PAGE_SIZE
 
 app = typer.Typer()
-
-MOST_A_PAGE = 10_000
 
 
 @app.command()
@@ -37,27 +36,29 @@ def games(
     ] = False,
     page: Annotated[int, typer.Option("--page", metavar="N", min=1, help="Which page to show.")] = 1,
     limit: Annotated[
-        int, typer.Option("--limit", metavar="N", min=1, max=MOST_A_PAGE, help="Games on a page.")
+        int, typer.Option("--limit", metavar="N", min=1, max=MAX_PAGE_SIZE, help="Games on a page.")
     ] = 20,
     ladder: LadderOption = DEFAULT_LADDER,
     season: SeasonOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """List stored games, with the ids that `arena replay` takes."""
-    from arena.cli.looking import look_at
-    from arena.cli.show.games import show_games, show_highlights
-    from arena.errors import InputError
-    from arena.report.games import GameFilter, highlights, list_games
+    from arena import api
 
-    if best and (lost or fault):
-        raise InputError("--highlights does not go with --lost or --fault. Leave one of them out.")
-    wanted = GameFilter(bot, against, lost, fault, season, voided)
-    with look_at(ladder) as store:
-        if best and as_json:
-            print_json({"highlights": [each.to_json() for each in highlights(store, wanted)]})
-        elif best:
-            show_highlights(highlights(store, wanted))
-        elif as_json:
-            print_json(list_games(store, wanted, page, limit).to_json())
-        else:
-            show_games(list_games(store, wanted, page, limit))
+    result = api.Ladder(ladder).games(
+        bot=bot,
+        against=against,
+        lost=lost,
+        fault=fault,
+        voided=voided,
+        highlights=best,
+        page=page,
+        limit=limit,
+        season=season,
+    )
+    if as_json:
+        print_json(result.to_dict())
+    else:
+        from arena.cli.show.games import show_games
+
+        show_games(result._report)

@@ -19,14 +19,9 @@ def logs(
     as_json: JsonOption = False,
 ) -> None:
     """Show what a bot has printed, with its tracebacks."""
-    from arena.cli.looking import look_at
-    from arena.record.identity import Version
-    from arena.report.scope import chosen_bot
+    from arena.api.reading import log_of
 
-    with look_at(ladder) as store:
-        entry, number = chosen_bot(store, name)
-        version = Version(entry.name, number or entry.latest)
-        log = store.logs.read(version)
+    entry, version, log = log_of(ladder, name)
     if as_json:
         print_json({"bot": version.name, "version": version.number or None, "log": log})
     elif log:

@@ -56,7 +56,7 @@ def replay(
     elif as_json:
         print_json(game)
     else:
-        show_replay(game)
+        show_replay(game, record)
 
 
 def _show_as(
@@ -86,7 +86,7 @@ def _show_as(
 
 
 def _write_page(game: "Replay", path: Path, keep: list[Path]) -> None:
-    from arena.cli.output import whole_file
+    from arena.report.files import whole_file
     from arena.web.viewer import replay_page
 
     with whole_file(path, keep=keep) as stream:
@@ -111,9 +111,6 @@ def _find(
     if game_id is None:
         raise InputError("name a game: `arena games` lists their ids. Or read a file of replays with --from.")
 
-    from arena.cli.looking import look_at
-    from arena.report.replays import origin_of, stored_replay
+    from arena.api.reading import stored_game
 
-    with look_at(ladder) as store:
-        game = store.games.find(game_id)
-        return game.record, origin_of(store, game.match), stored_replay(store, game, private=private)
+    return stored_game(ladder, game_id, private=private)

@@ -22,4 +22,4 @@ def rules(
     from arena.cli.show.rules import list_presets, rule_sheet
     from arena.config.terms import parse_rules
 
-    say(list_presets() if name is None else rule_sheet(parse_rules(name, "rules")))
+    say(list_presets() if name is None else rule_sheet(parse_rules(name)))

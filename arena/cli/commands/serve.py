@@ -31,13 +31,13 @@ def serve(
     ladder: LadderOption = DEFAULT_LADDER,
 ) -> None:
     """Show live standings and replays in a browser."""
+    from arena.api.reading import open_store
     from arena.config.ladder import load_ladder
-    from arena.store.store import Store
     from arena.web.server import Server
 
     name = load_ladder(ladder).name
     # The store is opened here only to refuse a damaged one at once.
-    with Store.for_reading(ladder):
+    with open_store(ladder):
         server = Server(ladder, host, port)
     with server:
         say(f"{name} is at {server.address}")

@@ -7,6 +7,7 @@ import typer
 
 from arena.cli.console import notice, say
 from arena.cli.options import DEFAULT_LADDER, LadderOption
+from arena.config.location import STORE_FOLDER
 
 app = typer.Typer()
 
@@ -19,16 +20,16 @@ def site(
     ladder: LadderOption = DEFAULT_LADDER,
 ) -> None:
     """Write the web pages as static files, for disk or any host."""
+    from arena.api.reading import open_store
     from arena.config.ladder import load_ladder
-    from arena.store.store import Store, store_path
     from arena.web.folder import write_folder
     from arena.web.site import site_files
 
     written = load_ladder(ladder)
-    with Store.for_reading(ladder) as store:
+    with open_store(ladder) as store:
         count = write_folder(folder, site_files(written, store))
     say(f"Wrote {count:,} files. Open {folder / 'index.html'}")
-    if (stores := store_path(ladder).parent).resolve().is_relative_to(folder.resolve()):
+    if (stores := ladder.parent / STORE_FOLDER).resolve().is_relative_to(folder.resolve()):
         notice(
             f"Do not publish this folder: {stores} in it holds the secret seed and everyone's code. "
             "Give the site a folder of its own."

@@ -26,37 +26,26 @@ def standings(
     as_json: JsonOption = False,
 ) -> None:
     """Show the ladder's standings. It works during a run too."""
-    from arena.cli.output import whole_file
-    from arena.config.ladder import load_ladder
+    from arena import api
     from arena.errors import InputError
-    from arena.report.grades import grades, standings_markdown
-    from arena.report.ladder import ladder_standings
-    from arena.report.sheets import write_csv
-    from arena.store.store import Store
-    from arena.text import plural
 
     if as_json + markdown + (str(csv) == "-") > 1:
         raise InputError("only one of --json, --markdown and --csv - can write to standard output.")
-    written = load_ladder(ladder)
-    with Store.for_reading(ladder) as store, store.snapshot():
-        result = ladder_standings(written, store, season)
-        if csv:
-            rows = grades(result, store)
-            with whole_file(csv, keep=[ladder]) as stream:
-                write_csv(stream, rows)
-            if str(csv) != "-":
-                notice(f"Wrote {plural(len(rows) - 1, 'row')} to {csv}.")
-        running = store.running.progress() is not None
+    result = api.Ladder(ladder).standings(
+        season=season, csv=csv, progress=lambda event: notice(event.message)
+    )
     if as_json:
-        print_json(result.to_json())
+        print_json(result.to_dict())
     elif markdown:
-        print(standings_markdown(result), end="")
+        from arena.report.grades import standings_markdown
+
+        print(standings_markdown(result._report), end="")
     elif not csv:
         from arena.cli.show.standings import show_standings
 
-        show_standings(result, head_to_head=head_to_head)
+        show_standings(result._report, head_to_head=head_to_head)
     if csv or markdown:
-        for remark in result.remarks:
+        for remark in result._report.remarks:
             notice(remark)
-    if running:
+    if result._running:
         notice("A run is under way, so these standings are not final.")

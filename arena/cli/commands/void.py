@@ -22,18 +22,12 @@ def void(
 ) -> None:
     """Have a bot's matches played again.
 
-    The old ones leave the standings and stay on record. The next `arena run` plays the same deals.
+    The old ones leave the standings but stay in the store. The next `arena run` plays the same deals.
     """
-    from arena.config.ladder import load_ladder
-    from arena.ladder import voiding
-    from arena.store.store import Store
+    from arena.api import running
     from arena.text import plural
 
-    ladder = load_ladder(ladder_path)
-    with Store.for_reading(ladder_path) as store:  # so that a misspelt name makes no store
-        name = store.entries.named(name).name
-    with Store.for_writing(ladder_path) as store:
-        matches, unbenched = voiding.void(ladder, store, name, reason)
+    name, (matches, unbenched) = running.void(ladder_path, name, reason)
     games = sum(len(match.stored) for match in matches)
     if as_json:
         print_json({"bot": name, "matches": len(matches), "games": games, "unbenched": unbenched})

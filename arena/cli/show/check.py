@@ -1,29 +1,26 @@
 """What `arena check` found."""
 
-from collections.abc import Sequence
+import shlex
 
 from arena.cli.console import say
 from arena.cli.show.tables import show_line
 from arena.config.units import show_duration, show_size
-from arena.ladder.checking import OPPONENT, Check, Problem
-from arena.ladder.troubles import excerpt
-from arena.record.game import MICROSECONDS
+from arena.entries.check import OPPONENT, SEED, Check
+from arena.execution.fault_notices import excerpt
+from arena.report.check import CheckReport
 from arena.report.wording import milliseconds
 from arena.text import plural
 
 _NEAR_THE_LIMIT = 0.8
 
 
-def show_check(name: str, check: Check, problems: Sequence[Problem]) -> None:
-    if problems:
-        show_line(f"{name} fails the check.", "bold red")
-    else:
-        games = plural(len(check.games), "game")
-        show_line(f"{name} passes: no fault in {games} against {OPPONENT}.", "bold green")
-    if check.games:
-        _show_time(check)
+def show_check(report: CheckReport) -> None:
+    check, problems = report.check, report.problems
+    show_line(report.headline, "bold red" if problems else "bold green")
+    if check and check.games:
+        _show_time(check, report.mean_time)
         _show_memory(check)
-    if not problems and (printed := excerpt(check.result.output[0])):
+    if check and not problems and (printed := excerpt(check.result.output[0])):
         say(f"From its log:{printed}")
     for problem in problems:
         show_line()
@@ -32,16 +29,21 @@ def show_check(name: str, check: Check, problems: Sequence[Problem]) -> None:
             say(problem.explanation.lstrip("\n"))
 
 
-def _show_time(check: Check) -> None:
+def show_how_to_debug(report: CheckReport, bot: str, rules: str | None) -> None:
+    if (game := report.problems[0].game) is not None:
+        options = {"--ladder": report.ladder, "--rules": rules, "--seed": SEED, "--games": game + 1}
+        again = [bot, *[OPPONENT] * (report.settings.seats - 1)]
+        again += [str(word) for option in options.items() if option[1] for word in option]
+        say(f"\nTo play up to that game with a debugger: arena match {shlex.join(again)} --debug")
+
+
+def _show_time(check: Check, mean_time: float | None) -> None:
     limits = check.block.settings.limits
-    seats = [(record, record.seating.index(0)) for record in check.games]
-    turns = sum(record.decisions[seat] for record, seat in seats)
-    seconds = sum(record.thinking[seat] for record, seat in seats) / MICROSECONDS
     if not (slowest := check.slowest_turns()):
         return
     show_line(
-        f"Time: {milliseconds(seconds / turns)} ms a turn on average, "
-        f"of a move_time of {show_duration(limits.move_time)}. Its slowest turns:"
+        f"Time: {milliseconds(mean_time)} ms a turn on average, "
+        f"and move_time is {show_duration(limits.move_time)}. Its slowest turns:"
     )
     for slow in slowest:
         turn = check.turn(slow.game, slow.turn)

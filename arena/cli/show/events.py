@@ -8,8 +8,7 @@ from rich.text import Text
 from arena.cli.show.tables import text
 from arena.record.replay import ReplayEvent
 from arena.text import plural
-from arena_sdk.engine.cards import Color
-from arena_sdk.engine.rules import Rules
+from arena_sdk.engine import Color, Rules
 
 _CARD_STYLES = {
     "R": "bold red",

@@ -1,9 +1,9 @@
 """What `arena run --dry-run` prints."""
 
-from arena.cli.progress import rough_time
 from arena.cli.show.tables import show_line
+from arena.formats.types import PlannedMatch
 from arena.ladder.forecast import Forecast
-from arena.ladder.formats import Match
+from arena.report.progress import rough_time
 from arena.text import plural
 
 _MATCHES_SHOWN = 20
@@ -30,27 +30,7 @@ def show_forecast(forecast: Forecast, time_limit: float | None) -> None:
         show_line(note)
 
 
-def forecast_json(forecast: Forecast) -> dict[str, object]:
-    return {
-        "dry_run": True,
-        "games": forecast.games,
-        "later_games": forecast.later_games,
-        "seconds": None if forecast.seconds is None else round(forecast.seconds, 1),
-        "workers": forecast.workers,
-        "untimed": list(forecast.untimed),
-        "matches": [
-            {
-                "bots": [bot.name for bot in match.key.lineup],
-                "versions": [bot.number for bot in match.key.lineup],
-                "games": match.games,
-            }
-            for match in forecast.matches
-        ],
-        "remarks": list(forecast.notes),
-    }
-
-
-def _names(match: Match) -> list[str]:
+def _names(match: PlannedMatch) -> list[str]:
     return [bot.name if bot.number == 1 else str(bot) for bot in match.key.lineup]
 
 

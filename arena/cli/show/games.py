@@ -6,13 +6,16 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from arena.cli.show.tables import Cell, show_line, show_table, text
-from arena.report.games import GameLine, GameList, Highlight
+from arena.report.games import GameLine, GameList, Highlight, HighlightList
 from arena.text import plural
 
 _HOW_TO_SEE = "`arena replay ID` shows a game."
 
 
-def show_games(found: GameList) -> None:
+def show_games(found: GameList | HighlightList) -> None:
+    if isinstance(found, HighlightList):
+        _show_highlights(found.highlights)
+        return
     if not found.games:
         show_line(f"No such page: the last is {found.pages:,}." if found.total else "No games.")
         return
@@ -26,7 +29,7 @@ def show_games(found: GameList) -> None:
     show_line(f"{plural(found.total, 'game')}{more}. {_HOW_TO_SEE}", "dim")
 
 
-def show_highlights(highlights: Sequence[Highlight]) -> None:
+def _show_highlights(highlights: Sequence[Highlight]) -> None:
     if not highlights:
         show_line("No games.")
         return

@@ -5,19 +5,9 @@ from pathlib import Path
 
 from arena.cli.console import say
 from arena.config.location import for_ladder
-from arena.ladder.admission import Receipt
+from arena.entries.submission import Receipt
 from arena.store.entries import headline
 from arena.text import plural
-
-
-def show_receipt(receipt: Receipt, *, in_full: bool) -> None:
-    name, version = receipt.name, receipt.version
-    if receipt.refusal:
-        kept = f" (its version {version} plays on)" * bool(version)
-        say(f"Refused {name}{kept}: {receipt.refusal if in_full else headline(receipt.refusal)}")
-        return
-    news = f"Submitted {name} as" if receipt.new else f"{name} is unchanged: still"
-    say(f"{news} version {version}." + " It is back in play." * receipt.returned)
 
 
 def show_summary(receipts: Sequence[Receipt], ladder: Path, *, running: bool) -> None:
@@ -33,7 +23,7 @@ def show_summary(receipts: Sequence[Receipt], ladder: Path, *, running: bool) ->
         if refused:
             say(f"`{for_ladder('arena report NAME DIR', ladder)}` writes an entrant's reason in full.")
     if any(receipt.readable for receipt in refused):
-        say("With --force, a bot that fails the check plays all the same, and pays for its faults.")
+        say("With --force, a bot that fails the check plays anyway, and is penalised for its faults.")
     others_stand = 0 < len(refused) < len(receipts)
     if others_stand:
         say("The other entries are on the ladder. The exit code is 3 for the refusals, which stops an `&&`.")

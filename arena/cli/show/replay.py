@@ -1,24 +1,25 @@
 """A whole game, move by move."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 from rich.text import Text
 
 from arena.cli.console import console
 from arena.cli.show.events import cards_text, describe
 from arena.cli.show.tables import show_line, show_table, text, width_of
+from arena.record.game import Record
 from arena.record.identity import Version
+from arena.record.packing import unpack_events
 from arena.record.replay import Replay, ReplayEvent
 from arena.report.wording import milliseconds, rules_in_brief
-from arena_sdk.engine.cards import Card
-from arena_sdk.engine.rules import Rules
+from arena_sdk.engine import Card, Rules, follow_hands, read_events
 
+_WITH_HAND = ("play", "draw")
 _MOVE_WIDTH, _LAST_HAND_COLUMN = 26, 46
 """The hands stand in one column, as far out as a name and a usual move reach."""
 
 
-def show_replay(replay: Replay) -> None:
+def show_replay(replay: Replay, record: Record) -> None:
     rules = Rules.from_dict(replay["rules"])
     names = seat_names(replay)
     show_line(Text.assemble(text(f"Game {replay['id']}", "bold"), ": ", text(" v ".join(names))))
@@ -27,7 +28,7 @@ def show_replay(replay: Replay) -> None:
         show_line(f"This match was voided: {replay['voided']}", "yellow")
     if not replay["played"]:
         show_line("It was forfeited before the deal, and is not rated.", "yellow")
-    _show_events(replay["events"], names, rules)
+    _show_events(replay["events"], record, names, rules)
     show_line()
     _show_result(replay, names)
 
@@ -38,8 +39,9 @@ def seat_names(replay: Replay) -> list[str]:
     return [name if seats.count(name) == 1 else f"{name}#{seat}" for seat, name in enumerate(seats)]
 
 
-def _show_events(events: Sequence[ReplayEvent], names: Sequence[str], rules: Rules) -> None:
-    hands: list[list[str]] = [[] for _ in names]
+def _show_events(events: Sequence[ReplayEvent], record: Record, names: Sequence[str], rules: Rules) -> None:
+    followed = follow_hands(read_events(unpack_events(record.events)), len(names))
+    hands = (hand for event, hand in followed if event.kind in _WITH_HAND)
     totals = [0] * len(names)
     rounds = 0
     column = min(max(map(width_of, names)) + _MOVE_WIDTH, _LAST_HAND_COLUMN)
@@ -47,13 +49,12 @@ def _show_events(events: Sequence[ReplayEvent], names: Sequence[str], rules: Rul
         show_line()
     for event in events:
         line = describe(event, names, rules)
-        _move_cards(hands, event)
         if event["kind"] == "round":
             rounds += 1
             show_line()
             line = Text.assemble(f"Round {rounds}: " * bool(rules.target), line, style="bold")
-        elif event["kind"] in ("play", "draw") and hands[event["seat"]]:
-            line = _with_hand(line, hands[event["seat"]], column)
+        elif event["kind"] in _WITH_HAND and (hand := next(hands, None)):
+            line = _with_hand(line, hand, column)
         elif event["kind"] == "score" and rules.target:
             totals[event["seat"]] += event["points"]
             line.append(f", for a total of {totals[event['seat']]:,}")
@@ -62,29 +63,10 @@ def _show_events(events: Sequence[ReplayEvent], names: Sequence[str], rules: Rul
             show_line(f"    {detail}", "dim")
 
 
-def _move_cards(hands: list[list[str]], event: ReplayEvent) -> None:
-    match event["kind"]:
-        case "deal" | "hand":
-            hands[event["seat"]] = list(event["cards"])
-        case "draw":
-            hands[event["seat"]] += event["cards"]
-        case "play":
-            _remove(hands[event["seat"]], [event["card"]])
-        case "give":
-            _remove(hands[event["seat"]], event["cards"])
-            hands[event["target"]] += event["cards"]
-
-
-def _remove(hand: list[str], cards: Sequence[str]) -> None:
-    for card in cards:
-        with suppress(ValueError):  # a file can say anything, and it is for `arena verify` to object
-            hand.remove(card)
-
-
-def _with_hand(line: Text, hand: Sequence[str], column: int) -> Text:
+def _with_hand(line: Text, hand: Sequence[Card], column: int) -> Text:
     """The cards that are left, beside the move. A hand too long for the line is cut short."""
     line = Text.assemble(line, " " * max(2, column - width_of(line)), (f"{len(hand):>2}: ", "dim"))
-    cards = cards_text(sorted(hand, key=Card.parse))
+    cards = cards_text(list(map(str, hand)))
     cards.stylize("not bold")
     if console().is_terminal:
         cards.truncate(max(1, console().width - width_of(line)), overflow="ellipsis")

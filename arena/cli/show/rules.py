@@ -6,8 +6,7 @@ from textwrap import fill
 
 from arena.text import plural
 from arena_sdk import ExtraCard, Rules
-from arena_sdk.engine.options import amount
-from arena_sdk.engine.presets import PRESETS
+from arena_sdk.engine import PRESETS, draw_amount
 
 _WIDEST = 100
 
@@ -166,4 +165,4 @@ def _effects(card: ExtraCard) -> str:
 
 def _worded(wordings: dict[str, str], setting: str) -> str:
     """The words for a setting such as `peek` or `draw 2`."""
-    return wordings[setting.split()[0]].format(cards=plural(amount(setting), "card"))
+    return wordings[setting.split()[0]].format(cards=plural(draw_amount(setting), "card"))

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from arena.cli.show.tables import Cell, show_line, show_table, text
-from arena.ladder.formats.values import GroupTable, Pairing, Round, StageTable
+from arena.formats.types import GroupResults, Pairing, Round, StageResults
 
 
-def show_stages(stages: Sequence[StageTable]) -> None:
+def show_stages(stages: Sequence[StageResults]) -> None:
     """A lone round robin shows nothing here, for the standings say it all."""
     for stage in stages:
         if len(stages) > 1 or len(stage.groups) > 1 or any(group.rounds for group in stage.groups):
@@ -18,7 +18,7 @@ def show_stages(stages: Sequence[StageTable]) -> None:
                 _show_group(group, places=stage.kind != "knockout")
 
 
-def _show_group(group: GroupTable, *, places: bool) -> None:
+def _show_group(group: GroupResults, *, places: bool) -> None:
     for played in group.rounds:
         show_line()
         show_line(f"{group.name}, {played.name}" if group.name else played.name, "bold")

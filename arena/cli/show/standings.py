@@ -9,7 +9,6 @@ from arena.cli.show.stages import show_stages
 from arena.cli.show.tables import Cell, show_line, show_table, text
 from arena.report.standings import Row, Standings
 from arena.report.wording import UNKNOWN, milliseconds, percent, signed
-from arena.store.entries import Status
 from arena.text import plural
 
 _HEADINGS = ("#", "Bot", "Rating", "±", "Games", "Wins", "Win%", "Luck", "Faults", "Think ms")
@@ -38,7 +37,7 @@ def show_standings(standings: Standings, *, head_to_head: bool = False) -> None:
 
 
 def show_warnings(standings: Standings) -> None:
-    if warnings := (*_troubles(standings), *standings.remarks):
+    if warnings := (*_fault_notices(standings), *standings.warnings):
         show_line()
         for line in warnings:
             show_line(line, "yellow")
@@ -101,13 +100,10 @@ def _key(standings: Standings) -> Iterator[str]:
         yield "v is an opponent in the gauntlet, and takes no rank."
 
 
-def _troubles(standings: Standings) -> Iterator[str]:
+def _fault_notices(standings: Standings) -> Iterator[str]:
     faulty = [row for row in standings.rows if any(row.figures.faults)]
     for row in faulty:
         counts = (f"{count:,} {kind}" for kind, count in row.figures.faults._asdict().items() if count)
         yield f"Faults of {row.bot.name}: {', '.join(counts)}."
     if faulty and standings.season:
         yield "`arena games --fault --bot NAME` lists those games."
-    for row in (*standings.rows, *standings.absent):
-        if row.status in (Status.BENCHED, Status.REFUSED):
-            yield f"{row.bot.name} was {row.status}: {row.reason}"

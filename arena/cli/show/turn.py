@@ -12,8 +12,7 @@ from arena.cli.show.tables import Cell, show_table, text
 from arena.record.game import Record
 from arena.record.replay import event_json
 from arena.record.turns import Asked, describe_position
-from arena_sdk.engine.events import Event
-from arena_sdk.engine.rules import Rules
+from arena_sdk.engine import Event, Rules
 from arena_sdk.testing.source import source_of
 from arena_sdk.turn import Turn
 

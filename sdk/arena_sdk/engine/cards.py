@@ -99,7 +99,7 @@ STANDARD_DECK = b"".join(
 )
 
 
-def named(cards: bytes) -> tuple[Card, ...]:
+def cards_of(cards: bytes) -> tuple[Card, ...]:
     return tuple([CARDS[code] for code in cards])
 
 

@@ -71,7 +71,7 @@ def _plays_and(*others: int) -> Remembered:
 _PLAY, _PLAY_OR_PASS, _PLAY_OR_DRAW = _plays_and(), _plays_and(moves.PASS), _plays_and(moves.DRAW)
 
 
-def ask(s: State, seat: int, decision: int) -> None:
+def ask_decision(s: State, seat: int, decision: int) -> None:
     if decision == TURN:
         ask_turn(s, seat)
     else:

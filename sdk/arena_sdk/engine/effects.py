@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 
 from arena_sdk.engine import log, moves
 from arena_sdk.engine.cards import DRAW_TWO, FIRST_EXTRA, RANK_OF, REVERSE, SKIP, WILD, WILD_FOUR
-from arena_sdk.engine.choices import ask
-from arena_sdk.engine.options import amount
+from arena_sdk.engine.choices import ask_decision
+from arena_sdk.engine.options import draw_amount
 from arena_sdk.engine.rounds import go_out, lose_turn, next_turn, reverse
 from arena_sdk.engine.state import ANSWER, ORDER, PEEK, SWAP, State
 
@@ -23,7 +23,7 @@ def take_effect(s: State) -> None:
         _next_effect(s)
     elif rank in _DRAWS and _can_be_answered(s):
         s.owed += _DRAWS[rank]
-        ask(s, s.after[s.player], ANSWER)
+        ask_decision(s, s.after[s.player], ANSWER)
     else:
         next_turn(s, _act(s, rank))
 
@@ -36,7 +36,7 @@ def take_last_effect(s: State) -> None:
     elif rank >= FIRST_EXTRA:
         for effect in s.rules.extras_by_code[s.top].effects:
             if (name := effect.split()[0]) in ("next_draws", "others_draw"):
-                _EFFECTS[name](s, amount(effect))
+                _EFFECTS[name](s, draw_amount(effect))
     if go_out(s, s.player):
         next_turn(s, following)
 
@@ -58,7 +58,7 @@ def _act(s: State, rank: int) -> int:
 
 def _seven_zero(s: State, number: int) -> None:
     if number == 7 and s.player in s.playing:
-        ask(s, s.player, SWAP)
+        ask_decision(s, s.player, SWAP)
         return
     if number == 0:
         s.note(log.ROTATE, s.player)
@@ -78,9 +78,9 @@ def _next_effect(s: State) -> None:
     while s.effects:
         name = s.effects[0].split()[0]
         if name in QUESTIONS:
-            ask(s, s.player, QUESTIONS[name])
+            ask_decision(s, s.player, QUESTIONS[name])
             return
-        _EFFECTS[name](s, amount(s.effects[0]))
+        _EFFECTS[name](s, draw_amount(s.effects[0]))
         s.effects = s.effects[1:]
     following = s.after[s.player]
     if s.skipping:
@@ -101,7 +101,7 @@ def choose_target(s: State, move: int) -> None:
     elif s.decision == ORDER:
         s.note(log.TARGET, seat, target)
         s.take(target, 1, log.FOR_CARD)
-        if orders_left := amount(asked[0]) - 1:
+        if orders_left := draw_amount(asked[0]) - 1:
             s.effects = (f"order_draw {orders_left}", *s.effects)
     else:
         s.note(log.PEEK, seat, target)

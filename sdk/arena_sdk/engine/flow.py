@@ -2,10 +2,10 @@
 
 from arena_sdk.engine import log, moves
 from arena_sdk.engine.cards import BYTE_OF, CARDS, COLOR_OF, WILD, WILD_FOUR, holds_color
-from arena_sdk.engine.choices import ask, ask_turn, fits
+from arena_sdk.engine.choices import ask_decision, ask_turn, fits
 from arena_sdk.engine.effects import choose_target, take_effect, take_last_effect
 from arena_sdk.engine.moves import CALL, DRAW, MAX_SEATS, VERB, color_named, plays_of
-from arena_sdk.engine.options import amount
+from arena_sdk.engine.options import draw_amount
 from arena_sdk.engine.rounds import go_out, lose_turn, next_turn
 from arena_sdk.engine.state import ANSWER, COLOR, DRAWN, GIFT, JUMP_IN, State
 
@@ -49,7 +49,7 @@ def _draw(s: State) -> None:
         if fits(s, card, hand):
             if rules.play_drawn == "never":
                 break
-            ask(s, seat, DRAWN)
+            ask_decision(s, seat, DRAWN)
             return
         if not rules.draw_until_playable:
             break
@@ -100,7 +100,7 @@ def _miss_call(s: State) -> None:
     penalty = s.rules.missed_uno
     if penalty != "none":
         s.note(log.MISSED, s.player)
-    s.take(s.player, amount(penalty), log.FOR_MISSED_UNO)
+    s.take(s.player, draw_amount(penalty), log.FOR_MISSED_UNO)
     s.queue = s.others(s.player) if penalty == "gifts" else ()
     next_giver(s)
 
@@ -108,7 +108,7 @@ def _miss_call(s: State) -> None:
 def next_giver(s: State) -> None:
     if s.queue:
         giver, s.queue = s.queue[0], s.queue[1:]
-        ask(s, giver, GIFT)
+        ask_decision(s, giver, GIFT)
     else:
         _offer_jump_in(s)
 
@@ -132,7 +132,7 @@ def next_jumper(s: State) -> None:
     for position, seat in enumerate(s.queue, 1):
         if s.top in s.hands[seat]:
             s.queue = s.queue[position:]
-            ask(s, seat, JUMP_IN)
+            ask_decision(s, seat, JUMP_IN)
             return
     s.queue = ()
     take_effect(s)

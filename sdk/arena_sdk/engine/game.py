@@ -3,8 +3,8 @@
 import secrets
 from collections.abc import Iterable, Sequence
 
-from arena_sdk.engine.cards import CARDS, COLOR_CODES, COLORS, Card, Color, named
-from arena_sdk.engine.choices import ask
+from arena_sdk.engine.cards import CARDS, COLOR_CODES, COLORS, Card, Color, cards_of
+from arena_sdk.engine.choices import ask_decision
 from arena_sdk.engine.events import Event, read_events
 from arena_sdk.engine.flow import make_move
 from arena_sdk.engine.moves import CALL, MAX_SEATS, Move
@@ -64,7 +64,7 @@ class Game:
         _check_cards(s)
         s.round, s.dealer = 1, len(hands) - 1
         s.seat_players(tuple(range(len(hands))), 1)
-        ask(s, 0, TURN if s.color else COLOR)
+        ask_decision(s, 0, TURN if s.color else COLOR)
         return cls(s)
 
     def play(self, move: Move) -> None:
@@ -100,7 +100,7 @@ class Game:
 
     @property
     def hands(self) -> tuple[tuple[Card, ...], ...]:
-        return tuple([named(hand) for hand in self._state.hands])
+        return tuple([cards_of(hand) for hand in self._state.hands])
 
     @property
     def counts(self) -> tuple[int, ...]:
@@ -129,12 +129,12 @@ class Game:
     @property
     def draw_pile(self) -> tuple[Card, ...]:
         """The next card first."""
-        return named(self._state.pile)
+        return cards_of(self._state.pile)
 
     @property
     def discards(self) -> tuple[Card, ...]:
         """Those under the top card, oldest first."""
-        return named(self._state.discards)
+        return cards_of(self._state.discards)
 
     @property
     def history(self) -> tuple[Event, ...]:

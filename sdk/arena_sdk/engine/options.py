@@ -79,6 +79,6 @@ def draw_or(value: object, words: Sequence[str], path: Path) -> str:
     return f"draw {int(found[1])}"
 
 
-def amount(option: str) -> int:
+def draw_amount(option: str) -> int:
     """The N of `draw N` or `next_draws N`, and 0 where there is none."""
     return int(option.partition(" ")[2] or 0)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from arena_sdk.engine import log, options
-from arena_sdk.engine.choices import ask
+from arena_sdk.engine.choices import ask_decision
 from arena_sdk.engine.flow import make_move, next_giver, next_jumper
 from arena_sdk.engine.moves import CALL
 from arena_sdk.engine.rounds import leave_round, next_turn
@@ -43,7 +43,7 @@ def draw_for_fault(s: State, count: int) -> None:
     make_move(s, s.legal.default.code | CALL)
     if s.places is None and s.round == round_before and seat in s.playing:
         s.take(seat, count, log.FOR_FAULT)
-        ask(s, s.seat, s.decision)  # the new cards may be among its next moves
+        ask_decision(s, s.seat, s.decision)  # the new cards may be among its next moves
 
 
 def forfeit(s: State) -> None:
@@ -60,7 +60,7 @@ def forfeit(s: State) -> None:
     elif s.decision == JUMP_IN:
         next_jumper(s)
     elif s.decision == COLOR:
-        ask(s, s.after[seat], COLOR)
+        ask_decision(s, s.after[seat], COLOR)
     else:
         s.owed, s.effects, s.skipping = 0, (), False
         next_turn(s, s.after[seat])

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from arena_sdk.engine import log
 from arena_sdk.engine.cards import COLOR_OF, DRAW_TWO, RANK_OF, REVERSE, SKIP, WILD, WILD_FOUR
-from arena_sdk.engine.choices import ask, ask_turn
+from arena_sdk.engine.choices import ask_decision, ask_turn
 from arena_sdk.engine.rules import Rules
 from arena_sdk.engine.state import COLOR, State
 
@@ -67,7 +67,7 @@ def _turn_first_card(s: State, pile: bytes) -> None:
     s.color = COLOR_OF[s.top]
     first, rank = s.after[s.dealer], RANK_OF[s.top]
     if rank >= WILD:
-        ask(s, first, COLOR)
+        ask_decision(s, first, COLOR)
     elif rank == REVERSE:
         reverse(s, s.dealer)
         ask_turn(s, s.dealer)

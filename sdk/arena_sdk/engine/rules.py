@@ -6,13 +6,11 @@ from functools import cached_property
 from typing import Any
 
 from arena_sdk.engine import options
-from arena_sdk.engine.cards import BYTE_OF, CARDS, RANK_OF, STANDARD_DECK, WILD, Card, named
+from arena_sdk.engine.cards import BYTE_OF, CARDS, RANK_OF, STANDARD_DECK, WILD, Card, cards_of
 from arena_sdk.engine.extras import ExtraCard, read_extra_cards
 from arena_sdk.engine.moves import MAX_SEATS
 from arena_sdk.engine.options import Path, RulesError
 from arena_sdk.engine.presets import PRESETS, THEMES
-
-__all__ = ["PRESETS", "Rules", "RulesError"]
 
 _LEFT_AFTER_DEAL = 5  # so that some card other than a Wild Draw Four can be turned
 
@@ -128,7 +126,7 @@ class Rules:
     @cached_property
     def deck(self) -> tuple[Card, ...]:
         """Every card of the deck, as often as it occurs."""
-        return named(self.deck_codes)
+        return cards_of(self.deck_codes)
 
     def points(self, card: Card) -> int:
         """What `card` scores when it is left in a hand."""

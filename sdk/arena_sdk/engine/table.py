@@ -6,7 +6,7 @@ from typing import NamedTuple
 from arena_sdk.engine import log, moves
 from arena_sdk.engine.flow import make_move
 from arena_sdk.engine.moves import CALL, DRAW
-from arena_sdk.engine.options import amount
+from arena_sdk.engine.options import draw_amount
 from arena_sdk.engine.penalties import Penalties, draw_for_fault, forfeit
 from arena_sdk.engine.refusals import why_illegal
 from arena_sdk.engine.state import State
@@ -79,7 +79,7 @@ class Table:
         if penalty == "forfeit" or self.strikes[s.seat] >= self.penalties.strikes:
             forfeit(s)
         else:
-            draw_for_fault(s, amount(penalty))
+            draw_for_fault(s, draw_amount(penalty))
         self._play_forced_moves()
 
     def retrace(self, events: Sequence[int]) -> Iterator[tuple[int, View, int | None]]:

@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from arena_sdk.engine.cards import CARDS, COLORS, Card, Color
+from arena_sdk.engine import CARDS, COLORS, Card, Color
 from arena_sdk.knowledge.sampling import Sampler
 from arena_sdk.knowledge.watcher import Watcher
 

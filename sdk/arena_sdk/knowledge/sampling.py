@@ -5,12 +5,19 @@ from collections.abc import Sequence
 from random import Random
 from typing import TYPE_CHECKING
 
-from arena_sdk.engine.cards import COLOR_CODES, FIRST_EXTRA, WILD_FOUR, holds_color
-from arena_sdk.engine.choices import ask
-from arena_sdk.engine.effects import QUESTIONS
-from arena_sdk.engine.events import EventKind
-from arena_sdk.engine.options import amount
-from arena_sdk.engine.state import GIFT, JUMP_IN, State
+from arena_sdk.engine import (
+    COLOR_CODES,
+    FIRST_EXTRA,
+    GIFT,
+    JUMP_IN,
+    QUESTIONS,
+    WILD_FOUR,
+    EventKind,
+    State,
+    ask_decision,
+    draw_amount,
+    holds_color,
+)
 from arena_sdk.knowledge.watcher import Watcher
 from arena_sdk.knowledge.whereabouts import Contradiction, chosen
 
@@ -106,7 +113,7 @@ def _public_state(watcher: Watcher, view: "PackedView") -> State:
         s.queue = order[order.index(watcher.seat) + 1 :] if watcher.seat in order else ()
     elif view.decision in QUESTIONS.values() and s.top >= FIRST_EXTRA:
         _resume_effects(s, watcher.answers)
-    ask(s, watcher.seat, view.decision)
+    ask_decision(s, watcher.seat, view.decision)
     return s
 
 
@@ -117,9 +124,9 @@ def _resume_effects(s: State, answers: Sequence[EventKind]) -> None:
     for position, effect in enumerate(effects):
         name = effect.split()[0]
         s.skipping |= name == "skip" or (name == "reverse" and len(s.playing) == 2)
-        questions = (amount(effect) or 1) if name in QUESTIONS else 0
+        questions = (draw_amount(effect) or 1) if name in QUESTIONS else 0
         while questions and unread:
             questions = 0 if unread.pop(0) is EventKind.PASS else questions - 1
         if questions:
-            s.effects = (f"{name} {questions}" if amount(effect) else name, *effects[position + 1 :])
+            s.effects = (f"{name} {questions}" if draw_amount(effect) else name, *effects[position + 1 :])
             return

@@ -1,11 +1,12 @@
-"""Follows one seat's events, and draws every conclusion that the rules make certain."""
+"""Follows one seat's events, and draws every conclusion that the rules make certain.
+
+Unlike `follow_hands`, it cannot see the other hands: it keeps the set of cards that each could be.
+"""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from arena_sdk.engine.cards import Card, Color
-from arena_sdk.engine.events import Event, EventKind
-from arena_sdk.engine.rules import Rules
+from arena_sdk.engine import Card, Color, Event, EventKind, Rules
 from arena_sdk.knowledge.whereabouts import Whereabouts, deck_of, single_out, union
 
 _WILD_FOUR = Card.parse("W4")

@@ -14,7 +14,7 @@ from itertools import compress
 from operator import or_
 from typing import TypeVar
 
-from arena_sdk.engine.cards import Card, Color, named
+from arena_sdk.engine import Card, Color, cards_of
 
 T = TypeVar("T")
 _BITS = bytes.maketrans(b"01", b"\0\1")
@@ -29,7 +29,7 @@ class Deck:
 
     def __init__(self, codes: bytes) -> None:
         self.codes = bytes(sorted(codes))
-        self.cards = named(self.codes)
+        self.cards = cards_of(self.codes)
         self.everything = (1 << len(codes)) - 1
         self.face: defaultdict[Card, int] = defaultdict(int)
         self.color: defaultdict[Color | None, int] = defaultdict(int)

@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from arena_sdk.engine import moves
-from arena_sdk.engine.cards import COLORS, FIRST_EXTRA, WILD
-from arena_sdk.engine.moves import plays_of
+from arena_sdk.engine import COLORS, FIRST_EXTRA, WILD, moves, plays_of
 from arena_sdk.learn.layout import ACTION_COUNT, ACTIONS, FACES
 
 NO_MOVE = 0

@@ -7,7 +7,7 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from arena_sdk.engine.rules import Rules
+from arena_sdk.engine import Rules
 from arena_sdk.learn.episode import Episode, Mask, Observation, action_space, observation_space
 from arena_sdk.learn.layout import ACTION_COUNT
 

@@ -1,7 +1,6 @@
 """Gives a bot the very numbers that its policy was trained on."""
 
-from arena_sdk.engine import log
-from arena_sdk.engine.moves import MOVES, Move
+from arena_sdk.engine import MOVES, Move, log
 from arena_sdk.learn import layout
 from arena_sdk.learn.actions import others_in_order
 from arena_sdk.learn.observer import Observer

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from arena_sdk.engine.rules import Rules
+from arena_sdk.engine import Rules
 from arena_sdk.learn.layout import check_version
 from arena_sdk.testing.bots import AnyBot, load_bot
 

@@ -6,12 +6,7 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from arena_sdk.engine.game import Game
-from arena_sdk.engine.moves import CALL
-from arena_sdk.engine.penalties import Penalties
-from arena_sdk.engine.rounds import new_game
-from arena_sdk.engine.rules import Rules
-from arena_sdk.engine.table import Table
+from arena_sdk.engine import CALL, Game, Penalties, Rules, Table, new_game
 from arena_sdk.learn.actions import FIRST_TARGET, others_in_order
 from arena_sdk.learn.layout import ACTION_COUNT, OBSERVATION_SIZE
 from arena_sdk.learn.observer import Observer

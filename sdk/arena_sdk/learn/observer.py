@@ -3,9 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Protocol
 
-from arena_sdk.engine import log
-from arena_sdk.engine.cards import COLOR_OF
-from arena_sdk.engine.rules import Rules
+from arena_sdk.engine import COLOR_OF, Rules, log
 from arena_sdk.learn.actions import numbering
 from arena_sdk.learn.layout import FACES, OBSERVATION, OBSERVATION_SIZE
 

@@ -4,10 +4,7 @@ from collections import Counter, OrderedDict
 from typing import Any, ClassVar
 
 from arena_sdk.bot import Bot
-from arena_sdk.engine.cards import SYMBOLS, Card, Color
-from arena_sdk.engine.events import EventKind
-from arena_sdk.engine.moves import Move
-from arena_sdk.engine.state import Decision
+from arena_sdk.engine import SYMBOLS, Card, Color, Decision, EventKind, Move
 from arena_sdk.turn import Turn
 
 _COLORS = "rgby"

@@ -8,8 +8,7 @@ import gymnasium
 import numpy as np
 
 from arena_sdk.bot import Bot
-from arena_sdk.engine.game import IllegalMove
-from arena_sdk.engine.rules import Rules
+from arena_sdk.engine import IllegalMove, Rules
 from arena_sdk.learn.episode import Episode, Observation, action_space, observation_space
 from arena_sdk.player import Player
 from arena_sdk.testing.bots import MOVE_TIME, TIME_BANK

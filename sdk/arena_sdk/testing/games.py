@@ -7,11 +7,7 @@ from math import sqrt
 from time import perf_counter
 
 from arena_sdk.bot import Bot
-from arena_sdk.engine.game import IllegalMove
-from arena_sdk.engine.penalties import Penalties
-from arena_sdk.engine.rounds import new_game
-from arena_sdk.engine.rules import Rules
-from arena_sdk.engine.table import Table
+from arena_sdk.engine import IllegalMove, Penalties, Rules, Table, new_game
 from arena_sdk.player import Player, answers_in_batches, play_many
 from arena_sdk.testing.bots import MOVE_TIME, TIME_BANK, AnyBot, load_bot, name_of
 from arena_sdk.turn import Turn

@@ -3,10 +3,18 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from arena_sdk.engine import log
-from arena_sdk.engine.cards import COLOR_CODES, Card, Color, NotationError
-from arena_sdk.engine.events import Event, EventKind
-from arena_sdk.engine.moves import Move, MoveKind, color_named
+from arena_sdk.engine import (
+    COLOR_CODES,
+    Card,
+    Color,
+    Event,
+    EventKind,
+    Move,
+    MoveKind,
+    NotationError,
+    color_named,
+    log,
+)
 
 ASKED = "asked"
 """Stands where the seat had an earlier turn, so that `turn.events` begins after the last one."""

@@ -7,13 +7,33 @@ from random import Random
 from time import perf_counter
 
 from arena_sdk.bot import Bot
-from arena_sdk.engine import choices, log
-from arena_sdk.engine.cards import CARDS, DRAW_TWO, RANK_OF, WILD, WILD_FOUR, Card
-from arena_sdk.engine.game import Cards, Game, IllegalMove
-from arena_sdk.engine.moves import CALL, Move
-from arena_sdk.engine.rules import Rules
-from arena_sdk.engine.state import ANSWER, COLOR, DECISIONS, DRAWN, JUMP_IN, Decision, State
-from arena_sdk.engine.table import View
+from arena_sdk.engine import (
+    ANSWER,
+    CALL,
+    CARDS,
+    COLOR,
+    DECISIONS,
+    DRAW_TWO,
+    DRAWN,
+    JUMP_IN,
+    RANK_OF,
+    WILD,
+    WILD_FOUR,
+    Card,
+    Cards,
+    Decision,
+    Game,
+    IllegalMove,
+    Move,
+    Rules,
+    State,
+    View,
+    ask_decision,
+    fits,
+    hand_changes,
+    log,
+    read_events,
+)
 from arena_sdk.knowledge.whereabouts import Contradiction
 from arena_sdk.player import Player
 from arena_sdk.testing.bots import MOVE_TIME, TIME_BANK, AnyBot, load_bot
@@ -104,7 +124,7 @@ def _pose(s: State, seat: int, name: str, owed: int | None) -> None:
     if name not in _DECISION_CODES:
         raise ValueError(f"decision must be one of {', '.join(Decision)}, not {name!r}")
     decision, hand = _DECISION_CODES[name] if s.color else COLOR, s.hands[seat]
-    if decision == DRAWN and not choices.fits(s, hand[-1], hand):
+    if decision == DRAWN and not fits(s, hand[-1], hand):
         raise ValueError(f"the drawn card is the last of the hand, {CARDS[hand[-1]]}, which does not fit")
     if decision == JUMP_IN and s.top not in hand:
         raise ValueError("only a seat that holds the twin of the top card is asked to jump in")
@@ -113,7 +133,7 @@ def _pose(s: State, seat: int, name: str, owed: int | None) -> None:
     if owed is None:
         owed = 0 if decision != ANSWER else 4 if s.top == WILD_FOUR else 2
     s.owed = owed
-    choices.ask(s, seat, decision)
+    ask_decision(s, seat, decision)
 
 
 def _check_history(turn: Turn) -> None:
@@ -130,12 +150,9 @@ def _check_history(turn: Turn) -> None:
 def _opening(s: State, events: Sequence[int]) -> list[int]:
     """A deal, and a first card if need be, from which `events` lead to this position."""
     hands = [Counter(hand) for hand in s.hands]
-    for kind, seat, card, extra in map(log.parts, reversed(events)):
-        if kind in (log.PLAY, log.GIVE):
-            hands[seat][card if seat == s.seat else 0] += 1
-        if kind in (log.DRAW, log.TAKE, log.GIVE):
-            taker = extra if kind == log.GIVE else seat
-            hands[taker][card if taker == s.seat else 0] -= 1
+    for event in reversed(read_events(events)):
+        for seat, card, change in hand_changes(event):
+            hands[seat][card.code if card and seat == s.seat else 0] -= change
     opening = [log.event(log.ROUND, len(hands) - 1)]
     opening += [
         log.event(log.DEAL, seat, card) for seat, hand in enumerate(hands) for card in hand.elements()

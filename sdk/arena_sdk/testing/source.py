@@ -1,8 +1,6 @@
 """Writes a `Turn` as the call of `turn_at` that rebuilds it. Private."""
 
-from arena_sdk.engine import log
-from arena_sdk.engine.events import read_events
-from arena_sdk.engine.state import Decision
+from arena_sdk.engine import Decision, log, read_events
 from arena_sdk.testing.history import ASKED, write_event
 from arena_sdk.turn import Turn
 

@@ -3,8 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from arena_sdk.engine.rules import Rules
-from arena_sdk.engine.table import View
+from arena_sdk.engine import Rules, View
 from arena_sdk.wire import arena_pb2 as pb
 
 PROTOCOL_VERSION = 1

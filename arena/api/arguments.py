@@ -1,0 +1,139 @@
+"""Checks the API's arguments, and turns each into the one form that the packages below take."""
+
+from __future__ import annotations
+
+import json
+import math
+import operator
+import os
+import reprlib
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
+
+from arena.config.bounds import MAX_WORKERS
+from arena.errors import BadArgument, InputError, MachineError
+
+if TYPE_CHECKING:
+    from arena.config.settings import AskedSandbox
+    from arena_sdk import Rules
+
+PathName = str | os.PathLike[str]
+
+_WIDEST_MARGIN = 50
+
+
+def wrong(name: str, expected: str, value: object) -> BadArgument:
+    return BadArgument(f"{name} must be {expected}, not {reprlib.repr(value)}.")
+
+
+def whole(name: str, value: Any, lowest: int, highest: float = math.inf) -> int:
+    with suppress(TypeError):
+        if not isinstance(value, bool) and lowest <= (number := operator.index(value)) <= highest:
+            return number
+    limit = f"to {highest:,}" if highest < math.inf else "up"
+    raise wrong(name, f"a whole number from {lowest:,} {limit}", value)
+
+
+def workers(value: int | None) -> int | None:
+    return None if value is None else whole("workers", value, 1, MAX_WORKERS)
+
+
+def season(value: int | None) -> int | None:
+    """The store says which seasons there are."""
+    if value is None or isinstance(value, int):
+        return value
+    raise wrong("season", "a whole number", value)
+
+
+def text(name: str, value: str | None) -> str | None:
+    if value is None or isinstance(value, str):
+        return value
+    raise wrong(name, "a string", value)
+
+
+def path(name: str, value: PathName) -> Path:
+    if isinstance(value, str | os.PathLike) and "\0" not in str(value):
+        return Path(value)
+    raise wrong(name, "a path", value)
+
+
+def optional_path(name: str, value: PathName | None) -> Path | None:
+    return None if value is None else path(name, value)
+
+
+def bot(value: PathName) -> str:
+    """A `Path` is always a path, even if it is spelt like an example bot's name."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, os.PathLike):
+        return os.path.join(os.curdir, value)  # noqa: PTH118 (Path would drop the dot)
+    raise InputError(
+        f"a bot is an example bot's name or a path, not {reprlib.repr(value)}. "
+        "To try a class in this process, use arena_sdk.testing.play_games."
+    )
+
+
+def bots(values: PathName | Iterable[PathName]) -> list[str]:
+    """One bot, or several."""
+    return (
+        [bot(values)] if isinstance(values, str) or not isinstance(values, Iterable) else [*map(bot, values)]
+    )
+
+
+def seed(value: str | int | None) -> str | None:
+    if value is None or isinstance(value, str) or hasattr(value, "__index__"):
+        return None if value is None else str(value)
+    raise wrong("seed", "a string or a whole number", value)
+
+
+def sandbox(value: str | None) -> AskedSandbox | None:
+    if value is None or str(value).lower() in ("auto", "docker", "process"):
+        return cast("AskedSandbox | None", value and str(value).lower())
+    raise wrong("sandbox", "auto, docker or process", value)
+
+
+def yaml(name: str, value: str | Mapping[str, Any] | Rules | None) -> str | None:
+    """As it would be typed after the flag. JSON is YAML."""
+    if value is None or isinstance(value, str):
+        return value
+    with suppress(TypeError, ValueError, AttributeError, RecursionError):
+        return json.dumps(dict(value) if isinstance(value, Mapping) else value.to_dict(), ensure_ascii=False)
+    raise wrong(name, "a string, or a dict of plain values", value)
+
+
+def seconds(value: str | float | None) -> float | None:
+    """The value of `for_`. A number is in seconds."""
+    if value is None:
+        return None
+    from arena.config.units import parse_duration
+
+    try:
+        length = parse_duration(f"{value:f}s" if isinstance(value, int | float) else str(value))
+    except InputError as error:
+        raise BadArgument(f"for_: {error}") from None
+    if length == 0:
+        raise BadArgument("for_: give some time, such as 20m or 2h.")
+    return length
+
+
+def margin(value: float | str) -> float:
+    """In percentage points."""
+    points = math.nan
+    with suppress(ValueError):
+        points = float(str(value).strip().removesuffix("%"))
+    if not 0 <= points <= _WIDEST_MARGIN:
+        raise wrong("margin", f"0 to {_WIDEST_MARGIN} percentage points, such as 2", value)
+    return points
+
+
+@contextmanager
+def public_errors() -> Iterator[None]:
+    """Raises the system's failures as MachineError. A closed stdout is left to the caller."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise MachineError(f"{error.filename}: {error.strerror}" if error.filename else str(error)) from error

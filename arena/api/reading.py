@@ -1,0 +1,129 @@
+"""The use cases that only read a ladder's results, or a file of replays."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+
+from arena.api.progress import Reporter
+from arena.api.results import GamesResult, StandingsResult, VerifyResult
+from arena.api.rows import BotRow, GameRow
+from arena.config.ladder import load_ladder
+from arena.errors import BadArgument, CheckFailed, InputError
+from arena.record.game import Record
+from arena.record.identity import Version
+from arena.record.replay import Origin, Replay
+from arena.report.appeal import appeal
+from arena.report.appeal_files import write_appeal
+from arena.report.files import whole_file, whole_folder
+from arena.report.games import GameFilter, HighlightList, highlights, list_games
+from arena.report.grades import grades
+from arena.report.ladder import ladder_standings
+from arena.report.replays import every_replay, origin_of, stored_replay
+from arena.report.scope import chosen_bot
+from arena.report.sheets import write_csv
+from arena.report.verification import Verification, verify_saved, verify_store
+from arena.store.database import DamagedStore
+from arena.store.entries import Entry
+from arena.store.store import Store, store_path
+from arena.text import Notify, plural
+
+
+def open_store(ladder: Path, *, thorough: bool = False) -> Store:
+    """Stored results open even while the ladder file is broken. Without any, the file must be a ladder."""
+    if not store_path(ladder).exists():
+        load_ladder(ladder)
+    return Store.for_reading(ladder, thorough=thorough)
+
+
+def standings(path: Path, season: int | None, csv: Path | None, notify: Notify) -> StandingsResult:
+    ladder = load_ladder(path)
+    with Store.for_reading(path) as store, store.snapshot():
+        report = ladder_standings(ladder, store, season)
+        if csv:
+            rows = grades(report, store)
+            with whole_file(csv, keep=[path]) as stream:
+                write_csv(stream, rows)
+            if str(csv) != "-":
+                notify(f"Wrote {plural(len(rows) - 1, 'row')} to {csv}.")
+        running = store.running.progress() is not None
+    return StandingsResult(report.games, BotRow._all_of(report), report, running)
+
+
+def games(path: Path, wanted: GameFilter, best: bool, page: int, limit: int) -> GamesResult:
+    if best and (wanted.lost or wanted.fault):
+        raise BadArgument("highlights cannot be limited to lost games or to games with a fault.")
+    with open_store(path) as store:
+        if best:
+            chosen = highlights(store, wanted)
+            rows = tuple(GameRow._of(each.game, each.words) for each in chosen)
+            return GamesResult(len(rows), rows, HighlightList(chosen))
+        found = list_games(store, wanted, page, limit)
+    return GamesResult(found.total, tuple(map(GameRow._of, found.games)), found)
+
+
+def verify(path: Path, reveal: bool, reporter: Reporter) -> VerifyResult:
+    try:
+        with open_store(path, thorough=True) as store:
+            total = sum(len(match.stored) for match in store.matches.all())
+
+            def tell(done: int) -> None:
+                reporter.status(f"Checked {done:,} of {total:,} games", done, max(done, total))
+
+            found = verify_store(store, tell, reveal=reveal)
+            if reveal and found.seeds and not store.entries.closed:
+                reporter.notify(
+                    "The ladder is not closed, and whoever has the seed can predict all its next deals."
+                )
+    except DamagedStore as damage:
+        raise CheckFailed(str(damage)) from None
+    return _verified(found)
+
+
+def verify_file(file: Path, seed: str, reporter: Reporter) -> VerifyResult:
+    from arena.report.replay_files import saved_games  # pydantic is slow to import
+
+    found = verify_saved(
+        saved_games(file), seed, lambda done: reporter.status(f"Checked {done:,} games", done)
+    )
+    if not found.games:
+        raise InputError(f"{file} holds no game.")
+    return _verified(found)
+
+
+def _verified(found: Verification) -> VerifyResult:
+    return VerifyResult(not found.differences, found.games, found.differences, found)
+
+
+def export(path: Path, file: Path, *, private: bool) -> int:
+    """Returns how many games were written."""
+    count = 0
+    with open_store(path) as store, whole_file(file, keep=[path]) as lines:
+        for replay in every_replay(store, private=private):
+            lines.write(json.dumps(replay) + "\n")
+            count += 1
+    return count
+
+
+def stored_game(path: Path, game_id: str, *, private: bool) -> tuple[Record, Origin, Replay]:
+    with open_store(path) as store:
+        game = store.games.find(game_id)
+        return game.record, origin_of(store, game.match), stored_replay(store, game, private=private)
+
+
+def log_of(path: Path, name: str) -> tuple[Entry, Version, str]:
+    with open_store(path) as store:
+        entry, number = chosen_bot(store, name)
+        version = Version(entry.name, number or entry.latest)
+        return entry, version, store.logs.read(version)
+
+
+def write_report(
+    path: Path, name: str, season: int | None, folder: Path, page_of: Callable[[Replay], str]
+) -> str:
+    """Returns the name as the ladder spells it."""
+    ladder = load_ladder(path)
+    with Store.for_reading(path) as store, store.snapshot():
+        found = appeal(store, ladder_standings(ladder, store, season), name)
+        with whole_folder(folder) as draft:
+            write_appeal(store, found, draft, page_of)
+    return found.entry.name

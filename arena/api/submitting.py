@@ -1,0 +1,94 @@
+"""The use cases that change who is on a ladder."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+
+from arena.api.progress import Reporter
+from arena.api.results import SubmitResult, WithdrawResult
+from arena.api.rows import SubmissionRow
+from arena.bots.package import Package
+from arena.config.bots import check_name
+from arena.config.ladder import LadderConfig, load_ladder
+from arena.config.settings import AskedSandbox
+from arena.entries.admission import Admission
+from arena.entries.check import Check, check_block, run_checks
+from arena.entries.sources import from_arguments, from_roster
+from arena.entries.submission import Submission
+from arena.errors import InputError
+from arena.execution.dispatcher import Dispatcher
+from arena.execution.pool import open_pool
+from arena.report.receipts import describe_receipt
+from arena.sandbox.choice import SandboxChoice
+from arena.store.store import Store
+from arena.text import Notify
+
+
+def gather(
+    ladder: LadderConfig,
+    bots: Sequence[str],
+    roster: Path | None,
+    name: str | None,
+    team: str | None,
+    notify: Notify,
+) -> list[Submission]:
+    if roster and (bots or name is not None):
+        raise InputError("a roster says what to submit, and under which names. Give no bot or name with it.")
+    if not (roster or bots):
+        raise InputError(
+            "name a bot, or a roster.", advice="Write `arena submit my_bot`, or use --roster FILE."
+        )
+    submissions = from_roster(roster, notify) if roster else from_arguments(ladder, bots, name)
+    return [
+        each if team is None else replace(each, team=each.team or check_name(team)) for each in submissions
+    ]
+
+
+def submit(
+    ladder: LadderConfig,
+    submissions: Sequence[Submission],
+    force: bool,
+    sandbox: AskedSandbox | None,
+    workers: int | None,
+    reporter: Reporter,
+) -> SubmitResult:
+    def checker(bots: Mapping[str, Package]) -> Iterator[Check | None]:
+        """Equal files are checked once. With nothing to check, this is not called, and needs no sandbox."""
+        kind = SandboxChoice(sandbox or ladder.sandbox, reporter.notify).kind_for(bots)
+        packages = dict.fromkeys(bots.values())
+        blocks = [check_block(each, ladder.settings, kind, ladder.containers) for each in packages]
+        pool = pools.enter_context(open_pool(workers, None, reporter.notify, len(blocks)))
+        return run_checks(blocks, Dispatcher(pool, reporter.notify))
+
+    receipts, total = [], len(submissions)
+    with Store.for_writing(ladder.path) as store, ExitStack() as pools:
+        admission = Admission(ladder, store)
+        for receipt in admission.submit(submissions, None if force else checker):
+            if receipt:
+                receipts.append(receipt)
+                reporter.receipt(describe_receipt(receipt, in_full=total == 1))
+            else:
+                reporter.status(f"Checked {admission.decided:,} of {total:,}", admission.decided, total)
+        running = store.running.progress() is not None
+    rows = tuple(SubmissionRow(r.name, not r.refusal, r.version or None, r.new, r.refusal) for r in receipts)
+    return SubmitResult(all(row.accepted for row in rows), rows, tuple(receipts), running)
+
+
+def withdraw(path: Path, name: str) -> WithdrawResult:
+    ladder = load_ladder(path)
+    with Store.for_writing(path) as store:
+        return WithdrawResult(*Admission(ladder, store).withdraw(name))
+
+
+def set_closed(path: Path, closed: bool, notify: Notify) -> bool:
+    """Returns whether that was a change."""
+    ladder = load_ladder(path)
+    with Store.for_writing(path) as store:
+        if store.entries.closed == closed:
+            return False
+        if closed:
+            Admission(ladder, store).close(notify)
+        else:
+            store.entries.set_closed(False)
+    return True

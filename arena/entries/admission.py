@@ -1,0 +1,152 @@
+"""Puts bots on a ladder, and takes them off. Submitted or listed, each is read and stored in one way."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NoReturn
+
+from arena.bots.package import Package
+from arena.bots.sources import NotABot, load_package
+from arena.config.bots import check_name
+from arena.config.ladder import LadderConfig
+from arena.config.location import for_ladder
+from arena.entries.check import Check
+from arena.entries.listed import read_listed
+from arena.entries.names import check_free, listed_as
+from arena.entries.submission import Receipt, Submission
+from arena.errors import ArenaError, InputError
+from arena.sandbox.launchers import Launchers
+from arena.store.entries import EntryStatus
+from arena.store.store import Store
+from arena.text import Notify
+
+Checker = Callable[[Mapping[str, Package]], Iterator[Check | None]]
+"""Checks these bots, as `run_checks` does."""
+
+
+class Admission:
+    def __init__(self, ladder: LadderConfig, store: Store) -> None:
+        self._ladder = ladder
+        self._store = store
+        self.decided = 0
+        """How many of the submissions have their verdict."""
+
+    def submit(self, submissions: Sequence[Submission], checker: Checker | None) -> Iterator[Receipt | None]:
+        """Yields the receipts in the order given, which is the seeding, and None as a heartbeat.
+
+        A refusal holds up nobody else. A name that is not free stops all before anything is stored.
+        """
+        self._check_open()
+        check_free([each.name for each in submissions], self._ladder, self._store)
+        waiting: deque[Submission] = deque()
+        for submission in submissions:
+            waiting.append(self._read(submission))
+            yield None
+        if len(waiting) == 1 and waiting[0].refusal and waiting[0].columns is None:
+            self._reject_lone(waiting[0])
+        to_check = {each.name: each.package for each in waiting if each.package and not self._plays(each)}
+        undecided, refusals = dict(to_check if checker else {}), dict[str, str]()
+        for check in checker(to_check) if checker and to_check else [None]:
+            if check:
+                names = [name for name, package in undecided.items() if package == check.block.lineup[0]]
+                refusals |= dict.fromkeys(names, "\n".join(map(str, check.problems())))
+                undecided = {name: package for name, package in undecided.items() if name not in refusals}
+            self.decided = len(submissions) - len(undecided)
+            while waiting and waiting[0].name not in undecided:
+                each = waiting.popleft()
+                yield self._record(replace(each, refusal=refusals.get(each.name, each.refusal)))
+            yield None
+
+    def take_listed(self, notify: Notify) -> None:
+        """Admit the ladder file's bots unchecked, all or none, and withdraw those that it lists no longer."""
+        entries = self._store.entries
+        listed = {each.name: self._read(each) for each in read_listed(self._ladder, self._store, notify)}
+        if refused := next((each for each in listed.values() if each.refusal), None):
+            raise InputError(f"{refused.name}: {refused.refusal}")
+        with self._store.transaction():
+            receipts = [self._record(each) for each in listed.values()]
+            playing = (each for each in entries.all() if each.status is not EntryStatus.WITHDRAWN)
+            gone = [each.name for each in playing if each.listed and each.name not in listed]
+            for name in gone:
+                entries.set_status(name, EntryStatus.WITHDRAWN, "no longer in the ladder file")
+                entries.set_origin(name, None)
+        for receipt in receipts:
+            if receipt.new and receipt.version > 1:
+                notify(f"{receipt.name} has changed, and plays as version {receipt.version}.")
+        for name in gone:
+            notify(f"{name} is no longer in {self._ladder.path}, so its games leave the standings.")
+
+    def withdraw(self, name: str) -> tuple[str, bool]:
+        """The name as the ladder spells it, and whether the bot was on the ladder until now."""
+        if listed := listed_as(name, self._ladder, self._store):
+            raise InputError(f'{listed.place}: "{listed.name}" is named in the ladder file. Remove it there.')
+        entry = self._store.entries.named(check_name(name))
+        if changed := entry.status is not EntryStatus.WITHDRAWN:
+            reason = "withdrawn with `arena withdraw`"
+            self._store.entries.set_status(entry.name, EntryStatus.WITHDRAWN, reason)
+        return entry.name, changed
+
+    def close(self, notify: Notify) -> None:
+        """Take the listed bots a last time. A deadline holds even if one of them cannot be read."""
+        try:
+            self.take_listed(notify)
+        except ArenaError as error:
+            notify(f"The bots of the ladder file stay as they were in the last run: {error}")
+        self._store.entries.set_closed(True)
+
+    def _check_open(self) -> None:
+        if self._store.entries.closed:
+            undo = for_ladder("arena close --undo", self._ladder.path)
+            raise InputError(
+                f"{self._ladder.path} is closed to submissions.", advice=f"`{undo}` opens it again."
+            )
+
+    def _read(self, each: Submission) -> Submission:
+        """With its package, whose requirements are pinned, or else with a refusal."""
+        containers = self._ladder.containers
+        try:
+            each = replace(each, package=load_package(each.path, containers)) if each.path else each
+            if not each.package or each.is_latest_of(self._store.entries.find(each.name)):
+                return each
+            with Launchers() as launchers:
+                return replace(each, package=launchers.freeze(each.package, containers))
+        except InputError as error:
+            return replace(
+                each, package=None, refusal=error.reason if isinstance(error, NotABot) else str(error)
+            )
+
+    def _plays(self, each: Submission) -> bool:
+        entry = self._store.entries.find(each.name)
+        return entry is not None and entry.status is EntryStatus.ACTIVE and each.is_latest_of(entry)
+
+    def _reject_lone(self, each: Submission) -> NoReturn:
+        """A single path that is no bot is likely a typing mistake, and must not make an entry."""
+        if self._store.entries.find(each.name):
+            self._record(each)
+        raise InputError(f"{each.given}: {each.refusal}")
+
+    def _record(self, each: Submission) -> Receipt:
+        entries, name = self._store.entries, each.name
+        with self._store.transaction():
+            if not each.listed:
+                self._check_open()  # again, since the checks can take minutes
+            before = entries.find(name)
+            if each.refusal or not each.package:
+                entries.refuse(name, each.refusal, each.digest)
+                playing = before.latest if before and before.status is EntryStatus.ACTIVE else 0
+                receipt = Receipt(name, playing, refusal=each.refusal, readable=each.package is not None)
+            elif each.stays_benched(before):
+                receipt = Receipt(name, 0)
+            else:
+                returned = before is not None and before.status in (
+                    EntryStatus.WITHDRAWN,
+                    EntryStatus.BENCHED,
+                )
+                receipt = Receipt(name, *entries.submit(name, each.package, listed=each.listed), returned)
+            if each.team is not None:
+                entries.set_team(name, each.team or None)
+            if each.columns is not None:
+                entries.set_columns(name, dict(each.columns))
+            if each.listed:
+                entries.set_origin(name, each.origin)
+        return receipt

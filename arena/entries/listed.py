@@ -1,0 +1,65 @@
+"""The bots that the ladder file lists."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from arena.bots.package import Package
+from arena.config.bots import ListedBot, Qualifiers
+from arena.config.ladder import LadderConfig
+from arena.entries.names import is_submitted
+from arena.entries.qualifiers import read_qualifiers
+from arena.entries.submission import Submission
+from arena.errors import InputError
+from arena.store.entries import Entry, EntryStatus, StoredVersion
+from arena.store.lookup import load_listed
+from arena.store.store import Store
+from arena.text import Notify
+
+
+def read_listed(ladder: LadderConfig, store: Store, notify: Notify) -> list[Submission]:
+    """With their files as they are now, or as they were when the ladder was closed."""
+    listed: dict[str, Submission] = {}
+    for entry in ladder.bots:
+        if isinstance(entry, Qualifiers):
+            bots = read_qualifiers(entry, ladder, store, notify)
+        elif is_submitted(entry, store):
+            continue
+        else:
+            bots = [Submission(entry.name, package=_files_of(entry, ladder, store, notify), team=entry.team)]
+        for bot in bots:
+            if listed.setdefault(bot.name.casefold(), bot).digest != bot.digest:
+                raise InputError(
+                    f'{entry.place}: two different bots are named "{bot.name}", and one comes from another '
+                    "ladder. Give the other a name of its own."
+                )
+    # The file has the last word, so a team or columns that it does not give are taken away.
+    return [
+        replace(bot, listed=True, team=bot.team or "", columns=bot.columns or ()) for bot in listed.values()
+    ]
+
+
+def _files_of(listed: ListedBot, ladder: LadderConfig, store: Store, notify: Notify) -> Package:
+    entry = store.entries.find(listed.name)
+    if not (store.entries.closed and entry and entry.latest):
+        return load_listed(listed, ladder)
+    with suppress(InputError):
+        if load_listed(listed, ladder).digest != entry.versions[-1].digest:
+            notify(
+                f"{entry.name} has changed, but the ladder is closed, so version {entry.latest} still plays."
+            )
+    return store.entries.package(entry.name)
+
+
+def as_if_admitted(listed: Sequence[Submission], store: Store) -> list[Entry]:
+    """The entries as `Admission.take_listed` would leave them, for a dry run."""
+    known = {entry.name: entry for entry in store.entries.all()}
+    entries = {name: entry for name, entry in known.items() if not entry.listed}
+    for bot in listed:
+        entry = known.get(bot.name)
+        versions = entry.versions if entry else ()
+        if not bot.is_latest_of(entry):
+            versions += (StoredVersion(len(versions) + 1, bot.digest or "", 0.0),)
+        status = EntryStatus.BENCHED if bot.stays_benched(entry) else EntryStatus.ACTIVE
+        entries[bot.name] = Entry(bot.name, bot.team or None, status, "", True, (), versions, bot.origin)
+    return list(entries.values())

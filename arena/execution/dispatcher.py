@@ -1,0 +1,288 @@
+"""Cuts matches into blocks, and keeps a pool's workers busy with them."""
+
+import itertools
+import math
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from arena.errors import ArenaError, MachineError
+from arena.execution.block import Block, BlockResult
+from arena.execution.job import Job
+from arena.execution.pace import Pace
+from arena.execution.pool.interface import Pool
+from arena.text import Notify
+
+BLOCK_SECONDS = 2.0
+"""What a block is meant to take. It bounds what a crash loses, and how long a slow match holds a worker."""
+TRIES = 5
+
+_SHORTEST_SECONDS = 0.5  # ten times what a block loses while its last tables finish
+_LONG_SECONDS = 2 * BLOCK_SECONDS
+_MOST_GAMES = 5000  # bounds a result's memory
+_FEWEST_UNTIMED, _MOST_UNTIMED = 32, 1000  # games in a block whose pace is not known yet
+_FIRST_ROUND_GAMES = 2  # of each match in an even run: few, since a bot may prove slow
+_CANDIDATES = 2000  # the matches among which a block is chosen, so that a huge ladder's choice stays cheap
+_FIRST_BACK_OFF_SECONDS = 0.5
+_GRACE_SECONDS = 10.0  # how long after the deadline the blocks in play are waited for
+
+
+class Played(NamedTuple):
+    job: Job
+    result: BlockResult
+
+
+class PlayStatus(NamedTuple):
+    done: int
+    """The games finished in this run."""
+    left: int
+    rate: float
+    """Games a second."""
+    seconds_left: float | None
+    dominant: str | None
+    """The bot that takes most of the time left, if one does."""
+
+
+@dataclass
+class _Load:
+    """What one worker is doing."""
+
+    blocks: int = 0
+    seconds: float = 0.0
+    warm: frozenset[str] = frozenset()
+    """The bots that it keeps running."""
+    seated: frozenset[str] = frozenset()
+    """Those of its latest block."""
+    errors: int = 0
+    paused_until: float = -math.inf
+
+    def take(self, job: Job, seconds: float) -> None:
+        self.blocks += 1
+        self.seconds += seconds
+        self.seated = job.bots
+        self.warm |= job.bots
+
+    def back_off(self, now: float) -> None:
+        """After a failure, for a time that doubles with each one."""
+        self.paused_until = now + min(_FIRST_BACK_OFF_SECONDS * 2**self.errors, 60)
+        self.errors += 1
+        self.warm = frozenset()
+
+
+class _Sent(NamedTuple):
+    job: Job
+    block: Block
+    worker: str
+    expected_seconds: float
+    attempt: int
+
+
+class Dispatcher:
+    """Plays its jobs, a block at a time from the one that has used least time.
+
+    It stops after `seconds`. With `evenly` it plays in rounds of equal games instead, which shrink as the
+    end nears, so that all matches stop at about the same count.
+    """
+
+    def __init__(
+        self,
+        pool: Pool,
+        notify: Notify,
+        seconds: float | None = None,
+        evenly: bool = False,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self._pool = pool
+        self._notify = notify
+        self._clock = clock
+        self._deadline = math.inf if seconds is None else clock() + seconds
+        self._level = 0 if evenly else math.inf
+        self._jobs: dict[Job, None] = {}
+        self._in_play: dict[int, _Sent] = {}
+        self._tickets = itertools.count()
+        self._loads: dict[str, _Load] = {}
+        self.pace = Pace()
+        self._reported: set[str] = set()
+        self._games = 0
+        self._wall_seconds = 0.0
+        self._played_seconds = 0.0
+        self._last_step: float | None = None
+
+    def add(self, job: Job) -> None:
+        """Play the games that `job` wants. Add it again if it comes to want more."""
+        self._jobs[job] = None
+
+    def drop(self, job: Job) -> None:
+        """Begin no more blocks of `job`. Those in play still arrive."""
+        self._jobs.pop(job, None)
+
+    @property
+    def out_of_time(self) -> bool:
+        return self._clock() >= self._deadline
+
+    @property
+    def busy(self) -> bool:
+        """Whether more results are to come."""
+        if self.out_of_time:
+            return bool(self._in_play) and self._clock() < self._deadline + _GRACE_SECONDS
+        return bool(self._in_play) or any(job.waiting for job in self._jobs)
+
+    def results(self) -> Iterator[Played]:
+        """Each block as it ends, until none is left. To stop early, leave the loop and close the pool."""
+        while self.busy:
+            yield from self.step()
+
+    def step(self, timeout: float = 0.25) -> list[Played]:
+        """The blocks that end within `timeout`. Their workers have new ones by the time it returns."""
+        began = self._last_step or self._clock()
+        self._fill()
+        idle = not self._in_play
+        played = []
+        for ticket, outcome in self._pool.receive(timeout):
+            sent = self._release(ticket)
+            if isinstance(outcome, ArenaError):
+                self._on_error(sent, outcome)
+            else:
+                self._on_result(sent, outcome)
+                played.append(Played(sent.job, outcome))
+        self._fill()
+        if played and self._games == sum(len(result.records) for _, result in played):
+            self._wall_seconds = max(result.seconds for _, result in played)  # start-up does not come again
+        elif not idle:
+            self._wall_seconds += self._clock() - began
+        self._last_step = self._clock() if self._in_play else None
+        return played
+
+    def status(self, later: int = 0) -> PlayStatus:
+        """`later` is a number of games that are still to be added."""
+        left = sum(job.left for job in self._jobs)
+        workload = self.pace.workload(self._jobs)
+        if workload is None or not (self._played_seconds and self._wall_seconds):
+            return PlayStatus(self._games, left + later, 0.0, None, None)
+        rate = self._games / self._wall_seconds
+        seconds = workload.seconds * self._wall_seconds / self._played_seconds + later / rate
+        seconds = max(0.0, min(seconds, self._deadline - self._clock()))
+        return PlayStatus(self._games, left + later, rate, seconds, workload.dominant)
+
+    def _fill(self) -> None:
+        """Give each worker a block, and then a second, to start on while its result is being stored."""
+        if self.out_of_time:
+            return
+        self._loads = {name: self._loads.get(name) or _Load() for name in self._pool.workers()}
+        for blocks in (0, 1):
+            free = [name for name, load in self._loads.items() if self._has_room(load, blocks)]
+            free.sort(key=lambda name: len(self._loads[name].warm))
+            while free:
+                jobs = self._due()
+                if not jobs:
+                    return
+                self._send(free[-1], jobs, sharers=len(free))
+                free.pop()
+
+    def _has_room(self, load: _Load, blocks: int) -> bool:
+        # Nothing waits behind a very long game or an untried bot, since another worker may be free sooner.
+        return load.blocks == blocks and load.seconds < _LONG_SECONDS and load.paused_until <= self._clock()
+
+    def _due(self) -> list[Job]:
+        """The jobs that may have a block now. In an even run, this opens the next round when one is over."""
+        due = (job for job in self._jobs if job.waiting and job.begun < self._level)
+        if jobs := list(itertools.islice(due, _CANDIDATES)):
+            return jobs
+        if waiting := [job for job in self._jobs if job.waiting]:
+            self._level = self._next_level(sorted(waiting, key=lambda job: job.begun))
+            return self._due()
+        return []
+
+    def _next_level(self, jobs: list[Job]) -> int:
+        """The count of games up to which one round's time brings the matches that are behind."""
+        workers = len(self._loads)
+        time_left = max(0.0, self._deadline - self._clock())
+        seconds = min(BLOCK_SECONDS * max(len(jobs), workers), time_left * workers / 3)
+        level, paces = math.inf, 0.0
+        for job in jobs:
+            if job.begun >= level:
+                break
+            pace = BLOCK_SECONDS / (self.pace.games_in(job, BLOCK_SECONDS) or _FIRST_ROUND_GAMES)
+            seconds += job.begun * pace
+            paces += pace
+            level = seconds / paces
+        seats = len(jobs[0].names)
+        return (max(int(level), jobs[0].begun) // seats + 1) * seats  # whole turns of the seating
+
+    def _send(self, worker: str, jobs: list[Job], sharers: int) -> None:
+        load = self._loads[worker]
+        job = self._choose(jobs, load)
+        self._jobs[job] = self._jobs.pop(job)  # to the back of the queue
+        pace = self.pace.of(job)
+        games = min(self._block_games(job, pace, len(jobs), sharers), self._level - job.begun)
+        seconds = min(BLOCK_SECONDS * (1.5 if pace else 1), (self._deadline - self._clock()) / 2)
+        block = job.cut(int(games), max(seconds, 0.0))
+        expected = min(pace * len(block.numbers), seconds + pace) if pace else _LONG_SECONDS + BLOCK_SECONDS
+        job.seconds += expected
+        load.take(job, expected)
+        ticket = next(self._tickets)
+        self._in_play[ticket] = _Sent(job, block, worker, expected, job.errors + 1)
+        self._pool.send(worker, ticket, block)
+
+    def _choose(self, jobs: list[Job], load: _Load) -> Job:
+        """Of the matches that have used about the least time, the one with the fewest sandboxes to start.
+
+        One worker at a time tries a new bot, if the others have anything else to do: it may never start.
+        """
+        playing = {bot for sent in self._in_play.values() for bot in sent.job.bots}
+        untried = {bot for bot in playing if not self.pace.knows(bot)}
+        return min(
+            jobs,
+            key=lambda job: (
+                not untried.isdisjoint(job.bots),
+                round(job.seconds / BLOCK_SECONDS),
+                len(job.bots - load.warm),
+            ),
+        )
+
+    def _block_games(self, job: Job, pace: float | None, matches: int, sharers: int) -> int:
+        """Blocks shrink as the work runs out, so that all workers finish together."""
+        backlog = job.waiting * matches
+        if pace is None:
+            return min(max(math.ceil(backlog / sharers), _FEWEST_UNTIMED), _MOST_UNTIMED)
+        seconds = min(max(backlog * pace / (2 * len(self._loads)), _SHORTEST_SECONDS), BLOCK_SECONDS)
+        games = min(max(1, round(self.pace.games_in(job, seconds) or 0)), _MOST_GAMES)
+        return job.waiting if job.waiting < 1.25 * games else games
+
+    def _release(self, ticket: int) -> _Sent:
+        sent = self._in_play.pop(ticket)
+        sent.job.seconds -= sent.expected_seconds
+        if load := self._loads.get(sent.worker):
+            load.blocks -= 1
+            load.seconds -= sent.expected_seconds
+        return sent
+
+    def _on_result(self, sent: _Sent, result: BlockResult) -> None:
+        job = sent.job
+        job.finish(sent.block, result)
+        job.seconds += result.seconds
+        if not job.left:
+            self.drop(job)
+        if load := self._loads.get(sent.worker):
+            load.errors = 0
+            load.warm = result.warm | load.seated if load.blocks else result.warm
+        self.pace.learn(job, result)
+        self._games += len(result.records)
+        self._played_seconds += result.seconds
+
+    def _on_error(self, sent: _Sent, error: ArenaError) -> None:
+        """Have a failed block played again, until every worker keeps failing, or one match does."""
+        if not isinstance(error, MachineError):
+            raise error
+        job, load = sent.job, self._loads.get(sent.worker) or _Load()
+        job.take_back(sent.block)
+        if not load.errors:  # a worker that fails at everything says nothing of these games
+            job.errors = max(job.errors, sent.attempt)
+        if load.paused_until <= self._clock():
+            load.back_off(self._clock())
+        if max(job.errors, min((each.errors for each in self._loads.values()), default=0)) >= TRIES:
+            raise MachineError(f"play failed {TRIES} times in a row, through no bot's fault: {error}")
+        if str(error) not in self._reported:
+            self._reported.add(str(error))
+            self._notify(f"Some games will be played again: {error}")

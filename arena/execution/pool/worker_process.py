@@ -1,0 +1,83 @@
+"""The program of a worker process: it plays the blocks that arrive on a socket, until that socket closes.
+
+One thread reads and one writes, so that neither side ever waits for the other to be ready. The kernel
+closes the socket however the parent ends, so even after `kill -9` the worker stops and ends its sandboxes.
+"""
+
+import gc
+import importlib
+import pickle
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from multiprocessing.connection import Connection
+from queue import SimpleQueue
+from typing import TYPE_CHECKING, NoReturn
+
+from arena.errors import ArenaError, MachineError
+
+if TYPE_CHECKING:
+    from arena.bots.package import Package
+    from arena.execution.block import Block, BlockResult
+
+
+def serve(connection: Connection, share: int) -> None:
+    inbox: SimpleQueue[bytes] = SimpleQueue()
+    outbox: SimpleQueue[bytes] = SimpleQueue()
+    signal.signal(signal.SIGTERM, _leave)
+    threading.Thread(target=_read, args=(connection, inbox), daemon=True).start()
+    threading.Thread(target=_write, args=(connection, outbox), daemon=True).start()
+
+    from arena.execution.worker.worker import Worker  # slow, and the parent may already be sending
+
+    if inbox.empty():  # The first block will likely need it, and the wait is free.
+        importlib.import_module("arena.sandbox.docker.backend")
+    gc.freeze()
+    gc.set_threshold(50_000)  # Games make many objects and no cycles.
+    packages: list[Package] = []
+    with Worker(share=share) as worker:
+        for message in iter(inbox.get, b""):
+            new, lineup, block = pickle.loads(message)
+            packages += new
+            block = replace(block, lineup=tuple(packages[place] for place in lineup))
+            outbox.put(pickle.dumps(_outcome(worker.play, block), pickle.HIGHEST_PROTOCOL))
+
+
+def _outcome(play: "Callable[[Block], BlockResult]", block: "Block") -> "BlockResult | ArenaError":
+    try:
+        return play(block)
+    except ArenaError as error:
+        return error
+    except OSError as error:
+        return MachineError(str(error))
+    except Exception:
+        return ArenaError(
+            f"a worker failed through a bug in uno-arena. Please report it:\n{traceback.format_exc()}"
+        )
+
+
+def _read(connection: Connection, inbox: SimpleQueue[bytes]) -> None:
+    with suppress(EOFError, OSError):
+        while True:
+            inbox.put(connection.recv_bytes())
+    signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
+    inbox.put(b"")  # A signal that comes just before the main thread begins to wait does not wake it.
+
+
+def _write(connection: Connection, outbox: SimpleQueue[bytes]) -> None:
+    with suppress(OSError):
+        while True:
+            connection.send_bytes(outbox.get())
+
+
+def _leave(*_: object) -> NoReturn:
+    signal.signal(signal.SIGTERM, lambda *_: None)  # a second signal must not cut the clean-up short
+    sys.exit()
+
+
+if __name__ == "__main__":
+    serve(Connection(int(sys.argv[1])), share=int(sys.argv[2]))

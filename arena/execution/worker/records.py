@@ -1,0 +1,61 @@
+"""Turns the referee's games into records."""
+
+from collections.abc import Mapping, Sequence
+
+from arena.execution.block import Block
+from arena.luck import measure_luck
+from arena.record.game import Fault, Record
+from arena.record.keys import seating
+from arena.record.packing import pack_events
+from arena.referee.game import RefereedGame
+
+
+def records_of(games: Sequence[RefereedGame], block: Block) -> list[Record]:
+    if not games:
+        return []
+    lucks = measure_luck([game.table.state.log for game in games], block.settings.rules, block.settings.seats)
+    return [_record(game, luck, block.sandbox) for game, luck in zip(games, lucks, strict=True)]
+
+
+def _record(game: RefereedGame, luck: tuple[int, ...], sandbox: str) -> Record:
+    state = game.table.state
+    return Record(
+        number=game.deal.number,
+        seating=game.deal.seating,
+        places=state.places or (),
+        winner=state.winner,
+        scores=state.scores,
+        turns=state.earlier_turns + state.turns,
+        decisions=tuple(game.table.asked),
+        thinking=tuple(game.thinking),
+        slowest=tuple(game.slowest),
+        luck=luck,
+        sandbox=sandbox,
+        events=pack_events(state.log),
+        faults=tuple(game.faults),
+        notes=tuple(game.notes),
+    )
+
+
+def unplayed(number: int, block: Block, given_up: Mapping[int, str], faults: Mapping[int, Fault]) -> Record:
+    """A game that the bots in `given_up` forfeit. `faults` are the failed starts that it is to show."""
+    seats = seating(number, block.settings.seats)
+    sound = len(seats) - len(given_up)
+    places = tuple(sound + 1 if position in given_up else 1 for position in seats)
+    zeros = (0,) * len(seats)
+    return Record(
+        number=number,
+        seating=seats,
+        places=places,
+        winner=places.index(1) if sound == 1 else None,
+        scores=zeros,
+        turns=0,
+        decisions=zeros,
+        thinking=zeros,
+        slowest=zeros,
+        luck=zeros,
+        sandbox=block.sandbox,
+        events=pack_events(()),
+        faults=tuple(fault._replace(seat=seats.index(position)) for position, fault in faults.items()),
+        played=False,
+    )

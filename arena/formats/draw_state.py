@@ -1,0 +1,99 @@
+"""What a ladder must remember besides its results: who was drawn into which stage, group and match."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from arena.errors import ArenaError
+from arena.formats.group import DrawnMatches
+from arena.formats.types import PlannedMatch
+from arena.record.identity import MatchKey, Version
+
+_FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Draw:
+    """One stage that has begun."""
+
+    shape: str
+    """The settings that it was drawn under. With others it is drawn again."""
+    groups: tuple[tuple[Version, ...], ...]
+    teams: Mapping[str, str]
+    """By the bot's name. Past rounds are paired again from these, so they must not follow later changes."""
+    opponents: tuple[Version, ...] = ()
+    absent: frozenset[Version] = frozenset()
+    fixtures: tuple[DrawnMatches, ...] = ()
+    """By group."""
+    sealed: bool = False
+    """Whether the next stage has ever begun. If so, no bot or version joins, even should games be added."""
+
+    @property
+    def bots(self) -> list[Version]:
+        return [bot for group in self.groups for bot in group]
+
+
+def write_memory(draws: Sequence[Draw]) -> str:
+    stages = [
+        {
+            "shape": draw.shape,
+            "groups": draw.groups,
+            "teams": draw.teams,
+            "sealed": draw.sealed,
+            "opponents": draw.opponents,
+            "absent": sorted(draw.absent),
+            "fixtures": [{"matches": drawn.matches, "bots": drawn.bots} for drawn in draw.fixtures],
+        }
+        for draw in draws
+    ]
+    return json.dumps({"format_version": _FORMAT_VERSION, "stages": stages}, separators=(",", ":"))
+
+
+def read_memory(text: str) -> list[Draw]:
+    if not text:
+        return []
+    try:
+        memory = json.loads(text)
+        if memory["format_version"] != _FORMAT_VERSION:
+            raise ArenaError(
+                "this ladder's draw was made by a newer version of arena. Upgrade to go on with it."
+            )
+        return [_draw(stage) for stage in memory["stages"]]
+    except (ValueError, LookupError, TypeError) as error:
+        raise ArenaError("this ladder's stored draw is damaged. Restore .arena from a copy.") from error
+
+
+def readmitted(memory: str, name: str) -> str:
+    """`memory` as if this bot had never been benched or withdrawn, so that its walkovers are played."""
+    return write_memory(
+        [
+            replace(draw, absent=frozenset(bot for bot in draw.absent if bot.name != name))
+            for draw in read_memory(memory)
+        ]
+    )
+
+
+def _draw(stage: dict[str, Any]) -> Draw:
+    return Draw(
+        stage["shape"],
+        tuple(map(_versions, stage["groups"])),
+        dict(stage["teams"]),
+        _versions(stage["opponents"]),
+        frozenset(_versions(stage["absent"])),
+        tuple(
+            DrawnMatches(_matches(drawn["matches"]), _versions(drawn["bots"])) for drawn in stage["fixtures"]
+        ),
+        stage["sealed"],
+    )
+
+
+def _matches(matches: list[Any]) -> tuple[PlannedMatch, ...]:
+    return tuple(
+        PlannedMatch(MatchKey(_versions(lineup), stage, meeting), games)
+        for (lineup, stage, meeting), games in matches
+    )
+
+
+def _versions(pairs: list[Any]) -> tuple[Version, ...]:
+    return tuple(Version(*pair) for pair in pairs)

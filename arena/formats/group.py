@@ -1,0 +1,102 @@
+"""What every format is given, and what it answers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+
+from arena.config.stages import Stage
+from arena.formats.types import Place, PlannedMatch, Round
+from arena.record.identity import MatchKey, Version
+from arena.stats.ratings import fit
+from arena.stats.tally import Tally
+
+
+@dataclass(frozen=True)
+class DrawnMatches:
+    """Matches that a format drew once, and wants back because drawing again could give others."""
+
+    matches: tuple[PlannedMatch, ...] = ()
+    bots: tuple[Version, ...] = ()
+    """Those that they were drawn for."""
+
+
+@dataclass(frozen=True)
+class Group:
+    """Bots that play one format among themselves."""
+
+    bots: tuple[Version, ...]
+    """Best seed first."""
+    stage: Stage
+    stage_number: int
+    seats: int
+    results: Mapping[MatchKey, Tally]
+    """Of the whole ladder."""
+    places_count: bool = False
+    teams: Mapping[str, str] = field(default_factory=dict)
+    """By the bot's name. It is empty if team-mates may meet."""
+    absent: frozenset[Version] = frozenset()
+    """Benched or withdrawn."""
+    opponents: tuple[Version, ...] = ()
+    """Of a gauntlet."""
+    fixtures: DrawnMatches = DrawnMatches()
+    came_from: Mapping[Version, int] = field(default_factory=dict)
+    """Each bot's group in the stage before."""
+
+    def match(self, bots: Iterable[Version], meeting: int = 0, games: int | None = None) -> PlannedMatch:
+        return PlannedMatch(
+            MatchKey(tuple(sorted(bots)), self.stage_number, meeting), games or self.stage.games
+        )
+
+    def games_missing(self, match: PlannedMatch) -> int:
+        tally = self.results.get(match.key)
+        return max(0, match.games - tally.finished) if tally else match.games
+
+    def teammates(self, bots: Iterable[Version]) -> int:
+        """How many pairs of these bots must not share a table."""
+        teams = [self.teams[bot.name] for bot in bots if bot.name in self.teams] if self.teams else ()
+        return sum(one == other for one, other in combinations(teams, 2))
+
+    def team_numbers(self, bots: Sequence[Version]) -> list[int]:
+        """For each bot, a number that only its team-mates share."""
+        first: dict[str | Version, int] = {}
+        return [first.setdefault(self.teams.get(bot.name, bot), at) for at, bot in enumerate(bots)]
+
+    def by_rating(self, keys: Iterable[MatchKey]) -> list[Place]:
+        """The bots by their rating in these matches. Those with none come last, by seed."""
+        played = [(key.lineup, self.results[key]) for key in keys if key in self.results]
+        ratings = fit(played, places=self.places_count)
+        # Rounded, so that equal results fall back on the seeding and not on the last bit of a float.
+        merits = {bot: round(rating.value, 6) for bot in self.bots if (rating := ratings.get(bot))}
+        order = sorted(self.bots, key=lambda bot: (bot not in merits, -merits.get(bot, 0)))
+        return [
+            Place(bot, rank, f"rating {merits[bot]:+.1f}", merits[bot])
+            if bot in merits
+            else Place(bot, rank, "no games", float("-inf"))
+            for rank, bot in enumerate(order, 1)
+        ]
+
+
+class Format(ABC):
+    """One group's schedule. It follows from the group alone, with no I/O, clock or chance."""
+
+    matches: Sequence[PlannedMatch]
+    """All that are to be played now. Those that are complete may be among them."""
+    rounds: Sequence[Round] = ()
+    fixtures = DrawnMatches()
+    """What the next group should be given back."""
+
+    def __init__(self, group: Group) -> None:
+        self.group = group
+
+    @staticmethod
+    @abstractmethod
+    def total_games(stage: Stage, bots: int, seats: int) -> int:
+        """About how many games a group of this size takes."""
+
+    @abstractmethod
+    def ranking(self) -> list[Place]:
+        """Every bot of the group, best first, as things stand."""
+
+    def games_left(self) -> int:
+        return sum(map(self.group.games_missing, self.matches))

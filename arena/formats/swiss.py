@@ -1,0 +1,122 @@
+"""In each round, bots with about equal points meet. Nobody is knocked out."""
+
+from collections import Counter, defaultdict
+from fractions import Fraction
+from itertools import combinations, permutations
+
+from arena.config.stages import Stage
+from arena.formats.group import Format, Group
+from arena.formats.outcome import Outcome
+from arena.formats.seeding import keep_apart, pair_off
+from arena.formats.types import Place, Round
+from arena.record.identity import Version
+
+# What a pairing avoids most comes first.
+_TEAMMATES, _UNFAIR_BYE, _REMATCH = 10**8, 10**4, 1
+
+
+class Swiss(Format):
+    def __init__(self, group: Group) -> None:
+        super().__init__(group)
+        self.matches = []
+        self.rounds: list[Round] = []
+        self._points = dict.fromkeys(group.bots, Fraction(0))
+        self._met: defaultdict[Version, Counter[Version]] = defaultdict(Counter)
+        self._wins: Counter[Version] = Counter()
+        self._games: Counter[Version] = Counter()
+        self._byes: Counter[Version] = Counter()
+        self._gone: set[Version] = set()
+        self._length = _rounds(group.stage, len(group.bots))
+        while len(self.rounds) < self._length and self._playing >= group.seats and not self.matches:
+            self._play_round()
+
+    @staticmethod
+    def total_games(stage: Stage, bots: int, seats: int) -> int:
+        return _rounds(stage, bots) * (bots // seats) * stage.games
+
+    def games_left(self) -> int:
+        tables = (self._length - len(self.rounds)) * (self._playing // self.group.seats)
+        return super().games_left() + tables * self.group.stage.games
+
+    def ranking(self) -> list[Place]:
+        return [
+            Place(bot, rank, self._detail(bot), float(self._points[bot]))
+            for rank, bot in enumerate(self._standings(), 1)
+        ]
+
+    @property
+    def _playing(self) -> int:
+        return len(self.group.bots) - len(self._gone)
+
+    def _standings(self) -> list[Version]:
+        """By points, the opponents' points (Buchholz), the share of games won, and the seed."""
+
+        def merit(bot: Version) -> tuple[Fraction, Fraction, float]:
+            return self._points[bot], self._buchholz(bot), self._wins[bot] / max(1, self._games[bot])
+
+        return sorted(self.group.bots, key=merit, reverse=True)
+
+    def _buchholz(self, bot: Version) -> Fraction:
+        return sum((self._points[other] * times for other, times in self._met[bot].items()), Fraction(0))
+
+    def _detail(self, bot: Version) -> str:
+        points, opponents = (
+            f"{round(float(value), 2):g}" for value in (self._points[bot], self._buchholz(bot))
+        )
+        return f"{points} {'point' if points == '1' else 'points'}, opponents {opponents}"
+
+    def _play_round(self) -> None:
+        tables, byes = self._pair()
+        verdicts = [Outcome(self.group, table, len(self.rounds) + 1) for table in tables]
+        pairings = tuple(verdict.pairing_without_tie_breaks() for verdict in verdicts)
+        self.rounds.append(Round(f"Round {len(self.rounds) + 1}", pairings, tuple(byes)))
+        self.matches = [verdict.match for verdict in verdicts if not verdict.decided]
+        if self.matches:
+            return
+        for verdict in verdicts:
+            self._score(verdict)
+        for bot in byes:
+            self._byes[bot] += 1
+            # At larger tables several bots sit out each round, and a win for each would decide the event.
+            self._points[bot] += 1 if self.group.seats == 2 else Fraction(1, 2)
+
+    def _pair(self) -> tuple[list[list[Version]], list[Version]]:
+        seats = self.group.seats
+        order = [bot for bot in self._standings() if bot not in self._gone]
+        count, spare = divmod(len(order), seats)
+        byes = sorted(order, key=self._byes.__getitem__, reverse=True)[::-1][:spare]
+        seated = [bot for bot in order if bot not in byes]
+        if self.rounds:
+            tables = [seated[start : start + seats] for start in range(0, len(seated), seats)]
+        else:
+            tables = [seated[table::count] for table in range(count)]
+        fewest_byes = min(self._byes[bot] for bot in order)
+
+        def cost(bots: list[Version]) -> int:
+            if bots is byes:
+                return _UNFAIR_BYE * sum(self._byes[bot] - fewest_byes for bot in bots)
+            rematches = sum(self._met[one][other] for one, other in combinations(bots, 2))
+            return _TEAMMATES * self.group.teammates(bots) + _REMATCH * rematches
+
+        keep_apart([*tables, byes], cost)
+        if seats == 2 and any(map(cost, tables)):
+            tables = pair_off([bot for bot in order if bot not in byes], cost) or tables
+        return tables, byes
+
+    def _score(self, verdict: Outcome) -> None:
+        """A bot gets the share of its rivals that won fewer games. One that won as many counts half."""
+        results = {bot: (bot not in verdict.missing, wins) for bot, wins in verdict.wins.items()}
+        for bot, other in permutations(verdict.order, 2):
+            self._met[bot][other] += 1
+            if bot not in verdict.missing:
+                halves = (results[bot] > results[other]) + (results[bot] >= results[other])
+                self._points[bot] += Fraction(halves, 2 * (self.group.seats - 1))
+        if not verdict.missing:
+            self._wins.update(verdict.wins)
+            self._games.update(dict.fromkeys(verdict.order, verdict.games))
+        self._gone |= verdict.missing
+
+
+def _rounds(stage: Stage, bots: int) -> int:
+    """Unless given, as many as a two-seat knockout would take."""
+    return stage.rounds or max(0, bots - 1).bit_length()

@@ -1,0 +1,1 @@
+"""All that needs no ladder: a single match, and a comparison of two bots."""

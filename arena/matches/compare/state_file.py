@@ -1,0 +1,104 @@
+"""The file of `--state`. Games are counted in order, so a seed and their totals are all there is to keep."""
+
+import json
+import os
+from base64 import b64decode, b64encode
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from arena.bots.sources import find_bot
+from arena.config.encoding import read_text
+from arena.config.settings import Settings
+from arena.config.stored import settings_from_json, settings_to_json
+from arena.errors import BadArgument, InputError
+from arena.matches.spec import MatchSpec
+from arena.stats.tally import Tally
+
+_FORMAT = "uno-arena compare 1"
+_MOST_BYTES = 64 * 1024
+_ADVICE = "Name another file to start again."
+
+
+@dataclass(frozen=True)
+class SavedComparison:
+    seed: str
+    bots: tuple[str, ...]
+    """The digests of the line-up."""
+    settings: Settings
+    tally: Tally
+
+    @classmethod
+    def of(cls, spec: MatchSpec, tally: Tally) -> Self:
+        block = spec.template
+        return cls(block.seed, tuple(package.digest for package in block.lineup), block.settings, tally)
+
+    @classmethod
+    def read(cls, path: Path) -> Self | None:
+        """None if there is no file yet, or an empty one."""
+        if str(path) == "-" or (path.exists() and not path.is_file()):
+            raise BadArgument(f"state: {path} is not a file. Give a file's name, such as compare.json.")
+        if not path.exists() or not (text := read_text(path, _MOST_BYTES)).strip():
+            return None
+        try:
+            return cls._parse(text)
+        except (ValueError, KeyError, TypeError, RecursionError):
+            raise InputError(f"{path} is damaged, or was not written by `arena compare`. {_ADVICE}") from None
+
+    @classmethod
+    def _parse(cls, text: str) -> Self:
+        saved = json.loads(text)
+        settings = settings_from_json(json.dumps(saved["settings"]))
+        tally = Tally.from_bytes(b64decode(saved["totals"]))
+        bots = tuple(saved["bots"])
+        if saved["format"] != _FORMAT or not isinstance(saved["seed"], str) or len(bots) != tally.seats:
+            raise ValueError("not a comparison")
+        return cls(saved["seed"], bots, settings, tally)
+
+    def write(self, path: Path) -> None:
+        """The file is whole at every moment, so the command may be killed at any."""
+        saved = {
+            "format": _FORMAT,
+            "seed": self.seed,
+            "bots": self.bots,
+            "settings": json.loads(settings_to_json(self.settings)),
+            "totals": b64encode(self.tally.to_bytes()).decode(),
+        }
+        target = Path(os.path.realpath(path))
+        draft = target.with_name(f".arena-{os.getpid()}.part")
+        try:
+            draft.write_text(json.dumps(saved, indent=1) + "\n", encoding="utf-8")
+            draft.replace(target)
+        except OSError as error:
+            if os.path.lexists(draft):
+                draft.unlink()
+            raise BadArgument(f"state: {path} cannot be written: {error.strerror}.") from error
+
+    def check_same(self, spec: MatchSpec, path: Path) -> None:
+        """Raises InputError unless the games of `spec` may be added to these."""
+        now = self.of(spec, self.tally)
+        if len(now.bots) != len(self.bots):
+            difference = f"with {len(self.bots)} seats, not {len(now.bots)}"
+        elif changed := [name for name, a, b in zip(spec.names, now.bots, self.bots, strict=True) if a != b]:
+            difference = f"with another bot, or other files, in the place of {changed[0]}"
+        elif now.settings != self.settings:
+            parts = [part for part, value in vars(now.settings).items() if value != vars(self.settings)[part]]
+            difference = f"under other {' and '.join(parts)}"
+        elif now.seed != self.seed:
+            difference = "with another seed"
+        else:
+            return
+        raise InputError(f"{path} holds games that were played {difference}. {_ADVICE}")
+
+
+def check_outside(path: Path, bots: Iterable[str]) -> None:
+    """In a bot's folder the file would become part of that bot, which could then read the seed."""
+    target = Path(os.path.realpath(path))
+    for bot in bots:
+        try:
+            folder = find_bot(bot).path.resolve()
+        except InputError:
+            continue  # a stored bot, or a mistake that is named later
+        if folder in target.parents:
+            raise BadArgument(f"state: {path} would become one of the files of {bot}. Keep it elsewhere.")

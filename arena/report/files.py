@@ -1,0 +1,97 @@
+"""Files that a command writes for the user."""
+
+import errno
+import io
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from arena.config.location import STORE_FOLDER
+from arena.errors import InputError, MachineError
+
+_WRITTEN_BY_HAND = {".yaml", ".yml", ".py"}
+
+
+@contextmanager
+def whole_file(path: Path, *, keep: Iterable[Path] = ()) -> Iterator[TextIO]:
+    """A stream whose text takes the file's place only once all of it is written. `-` is stdout.
+
+    It refuses to replace the files in `keep`, and any that looks like a ladder, a bot or a store.
+    """
+    if str(path) == "-":
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")
+        yield sys.stdout
+    elif os.path.exists(path) and (path.is_fifo() or path.is_char_device()):  # noqa: PTH110 (never raises)
+        with path.open("w", encoding="utf-8") as stream:
+            yield stream
+    else:
+        target = Path(os.path.realpath(path))
+        with _explained(path, target):
+            _check(path, target, keep)
+        with _draft_of(path, target) as stream:
+            yield stream
+
+
+def _check(path: Path, target: Path, keep: Iterable[Path]) -> None:
+    if target.is_dir():
+        raise InputError(f"{path} is a folder. Give a file's name.")
+    if not target.parent.is_dir():
+        raise InputError(f"{path}: there is no folder {path.parent}. Make it first.")
+    precious = target.exists() and (
+        target.suffix.lower() in _WRITTEN_BY_HAND
+        or any(each.exists() and each.samefile(target) for each in keep)
+    )
+    if precious or STORE_FOLDER in target.parent.parts:
+        raise InputError(f"{path} belongs to a ladder or a bot, so it is not overwritten. Give another name.")
+
+
+@contextmanager
+def whole_folder(path: Path) -> Iterator[Path]:
+    """A folder to fill, whose files move to `path` once all are written. `path` must be new or empty."""
+    target = Path(os.path.realpath(path))
+    if STORE_FOLDER in target.parts:
+        raise InputError(f"{path} belongs to a ladder. Name another folder.")
+    with _explained(path, target):
+        if target.exists() and (not target.is_dir() or any(target.iterdir())):
+            raise InputError(f"{path} is not an empty folder, and nothing is overwritten. Name a new one.")
+        target.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=target, prefix=".draft-") as draft:
+            yield Path(draft)
+            for written in list(Path(draft).iterdir()):
+                written.rename(target / written.name)
+
+
+@contextmanager
+def _draft_of(path: Path, target: Path) -> Iterator[TextIO]:
+    draft = target.with_name(f".arena-{os.getpid()}.part")
+    with _explained(path, draft):
+        try:
+            with draft.open("w", encoding="utf-8", newline="") as stream:
+                yield stream
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _explained(path: Path, place: Path) -> Iterator[None]:
+    """The failure of a file that is neither in `place` nor on the way there is left as it is."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise MachineError(
+                f"{path} was not written: {error.strerror}. Make room, and try again."
+            ) from error
+        failed = Path(error.filename or "")
+        if not (failed.is_relative_to(place) or place.is_relative_to(failed)):
+            raise
+        raise InputError(f"{path} cannot be written: {error.strerror}. Choose another place.") from error

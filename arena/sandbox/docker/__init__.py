@@ -1,0 +1,1 @@
+"""The `docker` sandbox: containers, their restrictions, and their way to the referee."""

@@ -1,0 +1,1 @@
+"""Builds the images that containers start from."""

@@ -1,0 +1,152 @@
+"""What goes into a bot's image: the base, gRPC, the bot's requirements, the SDK and its own files."""
+
+import json
+import sys
+from collections.abc import Sequence
+from functools import cache, partial
+from importlib import metadata, resources
+from pathlib import Path
+
+from docker import APIClient
+from docker.errors import DockerException
+
+from arena.bots.package import Package, digest_of
+from arena.bots.program import Program
+from arena.config.settings import ContainerOptions
+from arena.errors import InputError, MachineError
+from arena.sandbox import wheels
+from arena.sandbox.docker.daemon import describe_image, name_image
+from arena.sandbox.docker.helper_containers import run_to_end, temporary_container
+from arena.sandbox.docker.restrictions import ContainerSpec
+from arena.sandbox.images import host_python
+from arena.sandbox.images.builder import Filler, ImageBuilder, image_name, raise_errors
+from arena.sandbox.images.dockerfiles import build_dockerfile
+from arena.sandbox.images.layers import Layer
+from arena.sandbox.run import Run
+
+OFFICIAL_BASE = "python:{}.{}-slim".format(*sys.version_info)
+BOT_FOLDER = "/bot"
+
+_SDK, _LIBRARIES, _RUNTIME = "/opt/arena/sdk", "/opt/arena/libraries", "/opt/arena/runtime"
+_RUNTIME_PACKAGES = ("grpcio", "protobuf", "typing-extensions")
+_DESCRIBE = """
+import json, platform, sys
+print(json.dumps(["%d.%d" % sys.version_info[:2], platform.machine(), " ".join(platform.libc_ver())]))
+"""
+
+
+class Images:
+    """Each method returns an image's id, and builds only what no run has built before."""
+
+    def __init__(self, api: APIClient, run: Run) -> None:
+        self._api = api
+        self._run = run
+        self._builder = ImageBuilder(api, run)
+
+    def for_bot(self, package: Package, program: Program, options: ContainerOptions) -> str:
+        if program.dockerfile:
+            base = self.with_sdk(options)
+            build = partial(build_dockerfile, self._api, package.files(), base)
+            return self._builder.once("bot", (base, package.digest), build)
+        parent = self.with_sdk(options, package.pins().split() or list(program.requirements))
+
+        def fill(layer: Layer) -> None:
+            layer.add_files(package.files(), BOT_FOLDER)
+
+        return self._builder.once("bot", (parent, package.digest), partial(self._builder.add, parent, fill))
+
+    def with_sdk(self, options: ContainerOptions, requirements: Sequence[str] = ()) -> str:
+        def add_libraries(layer: Layer) -> None:
+            folder = wheels.libraries(requirements, self.target(options), options.package_index)
+            layer.add_tree(folder, _LIBRARIES)
+
+        image = self._add("runtime", self.base(options), _runtime_pins(), partial(self._add_runtime, options))
+        if requirements:
+            image = self._add("libraries", image, (requirements, options.package_index), add_libraries)
+        return self._add("sdk", image, digest_of(_sdk()), lambda layer: layer.add_files(_sdk(), _SDK))
+
+    def base(self, options: ContainerOptions) -> str:
+        if options.base_image:
+            return self._named_base(options.base_image)
+        # Once a base has been assembled, no later run waits for a registry to time out.
+        assembled = image_name("base", host_python.identity())
+        found = self._builder.find(OFFICIAL_BASE) or self._builder.find(assembled)
+        return found or self._builder.once("base", host_python.identity(), self._pull_or_assemble)
+
+    def target(self, options: ContainerOptions) -> wheels.Target:
+        """What the base's interpreter says of itself."""
+        spec = ContainerSpec(self.base(options), ["python", "-I", "-c", _DESCRIBE])
+        with temporary_container(self._api, self._run, spec) as container:
+            code, printed = run_to_end(self._api, container)
+        target = None if code else wheels.Target(*json.loads(printed.splitlines()[-1]))
+        if target is None or tuple(map(int, target.python.split("."))) < (3, 11):
+            raise MachineError(
+                f"The base image needs `python`, 3.11 or newer, on its PATH: {printed.strip()}"
+            )
+        return target
+
+    def _add(self, kind: str, parent: str, content: object, fill: Filler) -> str:
+        add = partial(self._builder.add_compiled, parent, fill, import_path=f"{_SDK}:{_LIBRARIES}:{_RUNTIME}")
+        return self._builder.once(kind, (parent, content), add)
+
+    def _pull_or_assemble(self, name: str) -> None:
+        try:
+            self._pull(OFFICIAL_BASE)
+        except DockerException:
+            self._builder.start_from(host_python.assemble, name, f"{host_python.PREFIX}/bin:/usr/bin:/bin")
+        else:
+            name_image(self._api, OFFICIAL_BASE, name)
+
+    def _pull(self, name: str) -> None:
+        raise_errors(self._api.pull(name, stream=True, decode=True))
+
+    def _named_base(self, name: str) -> str:
+        if not self._builder.find(name):
+            try:
+                self._pull(name)
+            except DockerException as error:
+                raise MachineError(
+                    f"The base image {name} is not here and cannot be pulled: {error}"
+                ) from error
+        image = describe_image(self._api, name)
+        if image["Config"].get("Volumes"):
+            raise MachineError(f"The base image {name} has a VOLUME, which bots could fill without limit.")
+        return str(image["Id"])
+
+    def _add_runtime(self, options: ContainerOptions, layer: Layer) -> None:
+        """Copy our own gRPC and protobuf where they suit the image, so that no index is needed."""
+        target, host = self.target(options), wheels.Target()
+        installed = _installed_runtime()
+        suits = (target.python, target.machine) == (host.python, host.machine) and "glibc" in target.libc
+        if suits and all(map(_is_portable, installed)):
+            for file in (file for each in installed for file in each.files or []):
+                if ".." not in file.parts and file.suffix != ".pyc":
+                    layer.add_copy(Path(file.locate()), f"{_RUNTIME}/{file}")
+            return
+        try:
+            layer.add_tree(wheels.libraries(_runtime_pins(), target, options.package_index), _RUNTIME)
+        except InputError as error:
+            raise MachineError(f"gRPC cannot be installed in the base image: {error}") from error
+
+
+@cache
+def _sdk() -> dict[str, bytes]:
+    root = Path(str(resources.files("arena_sdk")))
+    sources = (file for file in root.rglob("*") if file.is_file() and "__pycache__" not in file.parts)
+    return {file.relative_to(root.parent).as_posix(): file.read_bytes() for file in sources}
+
+
+@cache
+def _installed_runtime() -> list[metadata.Distribution]:
+    return [metadata.distribution(name) for name in _RUNTIME_PACKAGES]
+
+
+@cache
+def _runtime_pins() -> list[str]:
+    return [f"{name}=={metadata.version(name)}" for name in _RUNTIME_PACKAGES]
+
+
+def _is_portable(installed: metadata.Distribution) -> bool:
+    """A build by conda or by a Linux distribution needs libraries that the image lacks."""
+    wheel = installed.read_text("WHEEL") or ""
+    return bool(installed.files) and ("manylinux" in wheel or "none-any" in wheel)

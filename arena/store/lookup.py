@@ -1,0 +1,74 @@
+"""What a `BOT` stands for, where it may also be a bot or a version that a ladder holds."""
+
+import os
+import re
+from typing import NamedTuple
+
+from arena.bots.package import Package
+from arena.bots.sources import find_bot, load_package
+from arena.config.bots import ListedBot, split_bot
+from arena.config.ladder import LadderConfig
+from arena.errors import InputError
+from arena.store.store import Store, store_path
+
+_STORED_VERSION = re.compile(r"(?P<name>.+)@(?P<number>[0-9]{1,9})")
+
+
+class Found(NamedTuple):
+    name: str
+    package: Package
+    version: int | None = None
+    """Its number in the store, if it came from there."""
+
+
+def look_up(argument: str, ladder: LadderConfig, *, by_name: bool = True) -> Found:
+    """An example's name or a path comes first, then `NAME@2`, then the name of one of the ladder's bots."""
+    try:
+        source = find_bot(argument)
+    except InputError:
+        name, bot = split_bot(argument)
+        if found := _stored_version(bot, ladder) or (_by_name(bot, ladder) if by_name else None):
+            return found._replace(name=name or found.name)
+        raise
+    return Found(source.name, load_package(source.path, ladder.containers))
+
+
+def load_listed(entry: ListedBot, ladder: LadderConfig) -> Package:
+    """The files that an entry of the ladder's `bots` has now."""
+    folder = ladder.path.parent
+    try:
+        if not os.path.lexists(folder / entry.bot) and (found := _stored_version(entry.bot, ladder)):
+            return found.package
+        return load_package(find_bot(entry.bot, folder).path, ladder.containers)
+    except InputError as error:
+        raise InputError(f"{entry.place}: {error}") from None
+
+
+def _stored_version(text: str, ladder: LadderConfig) -> Found | None:
+    wanted = _STORED_VERSION.fullmatch(text)
+    if not wanted:
+        return None
+    if not store_path(ladder.path).exists():
+        raise InputError(
+            f'"{text}" would be a stored version, but {ladder.path} has stored no bots. '
+            "Submit the bot first.",
+            advice="If it is on another ladder, name that with --ladder.",
+        )
+    with Store.for_reading(ladder.path) as store:
+        name, number = store.entries.named(wanted["name"]).name, int(wanted["number"])
+        return Found(f"{name}@{number}", store.entries.package(name, number), number)
+
+
+def _by_name(text: str, ladder: LadderConfig) -> Found | None:
+    for listed in ladder.bots:
+        if (
+            isinstance(listed, ListedBot)
+            and not listed.reference
+            and listed.name.casefold() == text.casefold()
+        ):
+            return Found(listed.name, load_listed(listed, ladder))
+    with Store.for_reading(ladder.path) as store:
+        for entry in store.entries.all():
+            if entry.latest and entry.name.casefold() == text.casefold():
+                return Found(entry.name, store.entries.package(entry.name), entry.latest)
+    return None

@@ -1,0 +1,116 @@
+import json
+from pathlib import Path
+
+import pytest
+
+KEPT = ("--state", "state.json", "--json")
+
+
+def test_a_comparison_in_parts_equals_an_unbroken_one(compare):
+    seed = compare("--max-games", "77", "--seed", "5", *KEPT, wins=0.54).json["seed"]
+    rest = compare(*KEPT, wins=0.54)
+
+    assert rest.blocks[0].numbers[0] == 77
+    assert rest.json == compare("--seed", seed, "--json", wins=0.54).json
+
+
+def test_an_answer_is_given_again_without_a_game(compare):
+    first, again = compare(*KEPT, wins=1), compare(*KEPT, wins=1)
+    assert again.json == first.json
+    assert not again.blocks
+
+
+def test_a_finer_margin_goes_on_from_a_coarser_one(compare):
+    coarse, fine = (compare("--margin", margin, "--seed", "1", *KEPT) for margin in ("10", "4"))
+    assert fine.blocks[0].numbers[0] == coarse.json["games"] < fine.json["games"]
+
+
+def test_ctrl_c_keeps_the_games(compare):
+    def interrupt(block):
+        if block.numbers[0] > 10_000:
+            raise KeyboardInterrupt
+
+    stopped = compare("--margin", "0", "--seed", "1", *KEPT, on_block=interrupt, workers=1, code=130)
+    kept = compare("--margin", "0", "--max-games", "1", *KEPT).json["games"]
+
+    assert kept > 1
+    assert f"Stopped after {kept:,} games" in stopped.err
+
+
+def test_games_forfeited_unplayed_are_played_later(compare):
+    compare(*KEPT, broken=(1, 30), code=2)
+    assert compare("--max-games", "50", *KEPT).blocks[0].numbers[0] == 30
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        (["--seats", "3"], "with 2 seats, not 3"),
+        (["--rules", "party"], "under other rules"),
+        (["--limits", "{move_time: 1s}"], "under other limits"),
+        (["--seed", "2"], "with another seed"),
+    ],
+)
+def test_games_under_other_settings_are_not_mixed_in(compare, options, words):
+    compare("--max-games", "10", *KEPT)
+    before = Path("state.json").read_bytes()
+
+    assert words in compare(*options, *KEPT, code=2).err
+    assert Path("state.json").read_bytes() == before
+
+
+def test_games_of_a_changed_bot_are_not_mixed_in(compare):
+    compare("--max-games", "10", *KEPT)
+    Path("old/weights.txt").write_text("7")
+    assert "other files, in the place of old" in compare(*KEPT, code=2).err
+
+
+@pytest.mark.parametrize(
+    "text", ["my notes", "[]", "{}", "[" * 50_000, "0" * 100_000], ids=lambda text: text[:8]
+)
+def test_another_file_is_left_alone(compare, text):
+    Path("state.json").write_text(text)
+    assert "state.json" in compare(*KEPT, code=2).err
+    assert Path("state.json").read_text() == text
+
+
+@pytest.mark.parametrize(
+    ("key", "value"),
+    [
+        ("format", 2),
+        ("seed", 7),
+        ("bots", None),
+        ("bots", []),
+        ("settings", []),
+        ("totals", "AQ=="),
+        ("totals", 7),
+    ],
+)
+def test_a_damaged_file_is_refused(compare, key, value):
+    compare("--max-games", "10", *KEPT)
+    state = Path("state.json")
+    state.write_text(json.dumps(json.loads(state.read_text()) | {key: value}))
+    assert "state.json is damaged" in compare(*KEPT, code=2).err
+
+
+def test_an_empty_file_and_one_saved_again_by_an_editor_both_serve(compare):
+    state = Path("state.json")
+    state.touch()
+    compare("--max-games", "10", *KEPT)
+    state.write_text(state.read_text(), encoding="utf-16", newline="\r\n")
+    assert compare("--max-games", "20", *KEPT).blocks[0].numbers[0] == 10
+
+
+@pytest.mark.parametrize(
+    ("path", "words"),
+    [
+        ("new", "is not a file"),
+        ("-", "is not a file"),
+        ("nowhere/state.json", "cannot be written"),
+        ("new/state.json", "one of the files of new"),
+    ],
+)
+def test_a_bad_place_is_refused_before_any_game(compare, path, words):
+    done = compare("--state", path, code=2)
+    assert words in done.err
+    assert not done.blocks
