@@ -2,7 +2,7 @@
 
 Each card dealt or drawn adds its worth, less the mean worth of the pile that it came from. Worth depends only
 on what happened before, and any card of the pile was as likely to come. So poor values make luck explain less
-of a result, but can never favour a bot. docs/statistics.md has the figures.
+of a result, but can never favour a bot. docs/performance.md has the figures.
 """
 
 import struct

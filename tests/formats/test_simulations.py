@@ -1,4 +1,4 @@
-"""Small runs of the simulations whose figures stand in docs/formats.md."""
+"""Small runs of the simulations whose figures stand in docs/performance.md."""
 
 import pytest
 
