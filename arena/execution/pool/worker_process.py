@@ -28,7 +28,6 @@ if TYPE_CHECKING:
 def serve(connection: Connection, share: int) -> None:
     inbox: SimpleQueue[bytes] = SimpleQueue()
     outbox: SimpleQueue[bytes] = SimpleQueue()
-    signal.signal(signal.SIGTERM, _leave)
     threading.Thread(target=_read, args=(connection, inbox), daemon=True).start()
     threading.Thread(target=_write, args=(connection, outbox), daemon=True).start()
 
@@ -36,6 +35,8 @@ def serve(connection: Connection, share: int) -> None:
 
     if inbox.empty():  # The first block will likely need it, and the wait is free.
         importlib.import_module("arena.sandbox.docker.backend")
+    # Not sooner: numpy turns an exit during its import into a traceback, and there was nothing to clean up.
+    signal.signal(signal.SIGTERM, _leave)
     gc.freeze()
     gc.set_threshold(50_000)  # Games make many objects and no cycles.
     packages: list[Package] = []
