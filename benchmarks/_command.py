@@ -1,6 +1,7 @@
 """Runs the real `arena` command in Docker, as a user would, and times it from start to exit."""
 
 import json
+import os
 import subprocess
 import sys
 import textwrap
@@ -13,7 +14,7 @@ from typing import Any, NamedTuple
 
 from benchmarks._figures import Rate
 
-ARENA = (sys.executable, "-m", "arena")
+ARENA = (sys.executable, "-P", "-m", "arena")
 _LOOK_SECONDS = 0.5
 
 
@@ -31,12 +32,15 @@ class Outcome(NamedTuple):
         return sum(sum(row["faults"].values()) for row in rows)
 
 
-def arena(*arguments: object, look: Callable[[int], None] | None = None) -> Outcome:
-    """`look` is called twice a second with the command's process id."""
+def arena(
+    *arguments: object, look: Callable[[int], None] | None = None, source: Path | None = None
+) -> Outcome:
+    """`look` is called twice a second with the process id. `source` is another checkout to run."""
+    env = os.environ | ({"PYTHONPATH": f"{source}{os.pathsep}{source / 'sdk'}"} if source else {})
     command = [*ARENA, *map(str, arguments), "--sandbox", "docker", "--json"]
     began = time.perf_counter()
     with TemporaryFile() as printed, TemporaryFile("w+") as notices:
-        with subprocess.Popen(command, stdout=printed, stderr=notices) as process:
+        with subprocess.Popen(command, stdout=printed, stderr=notices, env=env) as process:
             while look and process.poll() is None:
                 look(process.pid)
                 time.sleep(_LOOK_SECONDS)
