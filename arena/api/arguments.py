@@ -107,10 +107,12 @@ def seconds(value: str | float | None) -> float | None:
     """The value of `for_`. A number is in seconds."""
     if value is None:
         return None
+    if isinstance(value, int | float) and not value > 0:
+        raise wrong("for_", "a positive number of seconds", value)
     from arena.config.units import parse_duration
 
     try:
-        length = parse_duration(f"{value:f}s" if isinstance(value, int | float) else str(value))
+        length = parse_duration(f"{value}s" if isinstance(value, int | float) else str(value))
     except InputError as error:
         raise BadArgument(f"for_: {error}") from None
     if length == 0:

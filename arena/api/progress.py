@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -12,6 +13,9 @@ from arena.text import printable
 
 if TYPE_CHECKING:
     from arena.execution.dispatcher import PlayStatus
+
+_REPEAT_SECONDS = 5.0
+"""A status that has not changed is sent again only after this long."""
 
 
 @dataclass(frozen=True)
@@ -43,12 +47,16 @@ class Reporter:
         if callback is not None and not callable(callback):
             raise wrong("progress", "a function, such as print", callback)
         self._send = (lambda _: None) if callback is None else callback
+        self._status, self._repeat_at = "", 0.0
 
     def notify(self, message: str) -> None:
         self._send(Progress(printable(message), notice=True))
 
     def status(self, message: str, done: int = 0, total: int | None = None) -> None:
-        self._send(Progress(printable(message), done=done, total=total))
+        now = time.monotonic()
+        if message != self._status or now > self._repeat_at:
+            self._status, self._repeat_at = message, now + _REPEAT_SECONDS
+            self._send(Progress(printable(message), done=done, total=total))
 
     def playing(self, status: PlayStatus) -> None:
         self.status(describe_status(status), status.done, status.done + status.left)

@@ -6,6 +6,7 @@ import os
 import shutil
 import sys
 import tempfile
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -69,7 +70,7 @@ def whole_folder(path: Path) -> Iterator[Path]:
 
 @contextmanager
 def _draft_of(path: Path, target: Path) -> Iterator[TextIO]:
-    draft = target.with_name(f".arena-{os.getpid()}.part")
+    draft = target.with_name(f".arena-{threading.get_native_id()}.part")
     with _explained(path, draft):
         try:
             with draft.open("w", encoding="utf-8", newline="") as stream:

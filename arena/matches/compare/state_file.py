@@ -2,6 +2,7 @@
 
 import json
 import os
+import threading
 from base64 import b64decode, b64encode
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -66,7 +67,7 @@ class SavedComparison:
             "totals": b64encode(self.tally.to_bytes()).decode(),
         }
         target = Path(os.path.realpath(path))
-        draft = target.with_name(f".arena-{os.getpid()}.part")
+        draft = target.with_name(f".arena-{threading.get_native_id()}.part")
         try:
             draft.write_text(json.dumps(saved, indent=1) + "\n", encoding="utf-8")
             draft.replace(target)
