@@ -5,12 +5,12 @@ name: World championship
 stages:
   - format: round_robin
     groups: 12
-    advance: 32         # the first two of each group, and the eight best thirds
+    advance: 32         # the first two of each group, and the eight best in third place
   - format: knockout
 games: 1000             # in each match
 
 # NAME=BOT, best seed first. Many entrants are the same example bot, so the late rounds show how a
-# result within noise is marked.
+# result that is too close to call is marked.
 bots:
   - Tern=strategist
   - Jay=strategist

@@ -1,4 +1,4 @@
-# What `make run` plays: the quick example bots, each against each.
+# What `make run` plays: a round robin of the fast example bots.
 name: Example ladder
 bots: [random, tactician, strategist]
 games: 3000

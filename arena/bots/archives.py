@@ -56,7 +56,7 @@ def read_archive(source: IO[bytes]) -> dict[str, bytes]:
             _read_tar(_Rationed(inflate(source) if inflate else source), intake)
     except _DAMAGE as error:
         raise InputError(
-            f"it is damaged, or is no zip or tar archive ({str(error)[:100]}). Pack it again as a zip."
+            f"it is damaged, or not a zip or tar archive ({str(error)[:100]}). Pack it again as a zip."
         ) from None
     return intake.files()
 
@@ -73,7 +73,7 @@ class _Rationed(io.RawIOBase):
         data = self.last_read = self._source.read(size if 0 <= size <= self.ration else self.ration + 1)
         self.ration -= len(data)
         if self.ration < 0:
-            raise InputError("its headers are far larger than any bot's. Pack only the bot's own files.")
+            raise InputError("its archive headers are too large. Pack only the bot's own files.")
         return data
 
     def seek(self, offset: int, whence: int = 0, /) -> int:

@@ -42,7 +42,7 @@ class Intake:
             raise InputError(f"it has more than {MAX_ENTRIES:,} entries. Pack only the bot's own files.")
         path = PurePosixPath(unicodedata.normalize("NFC", name).replace("\\", "/"))
         if path.is_absolute() or ".." in path.parts or re.match(r"[A-Za-z]:/", str(path)):
-            raise InputError(f"{name[:80]!r} lies outside the bot's folder. Pack it again from that folder.")
+            raise InputError(f"{name[:80]!r} is outside the bot's folder. Pack it again from that folder.")
         if not path.parts or any(map(_LEFT_OUT.fullmatch, path.parts)):
             return None
         clean = str(path)
@@ -51,20 +51,22 @@ class Intake:
         if len(clean.encode()) > MAX_PATH_BYTES:
             raise InputError(f"the path {name[:80]!r}... is over {MAX_PATH_BYTES} bytes long. Shorten it.")
         if any(part.startswith(".wh.") for part in path.parts):
-            raise InputError(f"{clean}: in an image, a name that starts with .wh. hides a file. Rename it.")
+            raise InputError(f"{clean}: Docker reserves names that start with .wh. Rename it.")
         return clean
 
     def add(self, path: str, source: IO[bytes]) -> None:
         """Read one file, counting the bytes that really come, whatever a header claimed."""
         if path in self._files:
-            raise InputError(f"it holds {path} twice. Keep one of them.")
+            raise InputError(f"it has {path} twice. Keep one of them.")
         if len(self._files) == MAX_FILES:
             raise InputError(f"it has more than {MAX_FILES:,} files. Keep only those that the bot needs.")
         chunks = []
         while chunk := source.read(2**20):
             self._room -= len(chunk)
             if self._room < 0:
-                raise InputError(f"{path} takes its files past the limit of {MAX_BYTES >> 20} MiB in all.")
+                raise InputError(
+                    f"with {path}, its files exceed the limit of {MAX_BYTES >> 20} MiB in total."
+                )
             chunks.append(chunk)
         self._files[path] = b"".join(chunks)
 
@@ -84,7 +86,7 @@ class Intake:
 def not_a_file(path: str, link: bool) -> InputError:
     if link:
         return InputError(f"{path} is a link. Put a copy of the file in its place.")
-    return InputError(f"{path} is a device, a pipe or the like. A bot holds only plain files.")
+    return InputError(f"{path} is a special file, such as a device or a pipe. Remove it.")
 
 
 def _unwrapped(files: dict[str, bytes]) -> dict[str, bytes]:

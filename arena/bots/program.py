@@ -41,7 +41,7 @@ def read_program(files: Files, containers: ContainerOptions) -> Program:
     if not command and "Dockerfile" in files:
         if not containers.allow_dockerfiles:
             raise InputError(
-                "it has a Dockerfile, whose build would run its author's code with a network. "
+                "it has a Dockerfile, and building that would run the bot's code with network access. "
                 "Remove it, or use a ladder that sets `allow_dockerfiles: true`."
             )
         return Program(dockerfile=True)
@@ -58,7 +58,7 @@ def check_for_linux(program: Program, files: Files) -> None:
     first_line = files[path][:256].partition(b"\n")[0]
     if not first_line.startswith((b"\x7fELF", b"#!")):
         raise InputError(
-            f"bot.yaml: {path} is no Linux program. Build a static binary for Linux, "
+            f"bot.yaml: {path} is not a Linux program. Build a static binary for Linux, "
             "or begin a script with a line such as #!/bin/sh."
         )
     if first_line.startswith(b"#!") and first_line.endswith(b"\r"):
@@ -100,17 +100,17 @@ def _words(node: Node) -> list[str]:
 
 def _no_bot(files: Files) -> str:
     if not files:
-        return "it holds no files. A bot needs a bot.py."
+        return "it has no files. A bot needs a bot.py."
     if nested := sorted(path for path in files if path.endswith("/bot.py")):
-        return f"it has no bot.py at its top, but has {nested[0]}. Give only the folder that holds the bot."
+        return f"it has no bot.py at the top level, but has {nested[0]}. Use only the bot's own folder."
     packed = sorted(path for path in files if path.lower().endswith(SUFFIXES))
     if len(packed) > 1:
         return (
-            f"it has no bot.py, but holds {len(packed):,} archives, such as {packed[0]}. If each is a bot, "
-            "name them all, as in `arena submit inbox/*.zip`. Unpack a course's export, and give its folder."
+            f"it has no bot.py, but has {len(packed):,} archives, such as {packed[0]}. Submit only one. "
+            "Teachers: submit a course export as an unpacked folder, or use `arena submit inbox/*.zip`."
         )
     if packed:
-        return f"it has no bot.py, but holds an archive, {packed[0]}. Submit that archive itself."
+        return f"it has no bot.py, but has an archive, {packed[0]}. Submit that archive instead."
     if sources := sorted(path for path in files if path.endswith((".py", ".py.txt"))):
         return f"it has no bot.py. If {sources[0]} is the bot, rename it to bot.py."
     shown = ", ".join(sorted(files)[:3]) + (" and more" if len(files) > 3 else "")

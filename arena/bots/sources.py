@@ -80,7 +80,7 @@ def _missing(text: str, base: Path) -> InputError:
     known = examples + [str(Path(text).parent / name) for name in nearby]
     close = get_close_matches(text, known, n=1, cutoff=0.7)
     advice = f'Did you mean "{close[0]}"?' if close else f"The example bots are {', '.join(examples)}."
-    return InputError(f'There is no bot "{text[:200]}": it is no file, folder or example bot. {advice}')
+    return InputError(f'There is no bot "{text[:200]}": it is not a file, folder or example. {advice}')
 
 
 def _read(path: Path) -> dict[str, bytes]:

@@ -24,7 +24,7 @@ class SandboxName(StrEnum):
 LadderOption = Annotated[Path, typer.Option("--ladder", metavar="FILE", help="The ladder file.")]
 SettingsFromOption = Annotated[
     Path | None,
-    typer.Option("--ladder", metavar="FILE", help="Use this ladder's settings, and know its bots by name."),
+    typer.Option("--ladder", metavar="FILE", help="Use this ladder's settings. You can then name its bots."),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
 SandboxOption = Annotated[
@@ -32,7 +32,7 @@ SandboxOption = Annotated[
     typer.Option(
         "--sandbox",
         case_sensitive=False,
-        help="Where the bots run. `process` is no security boundary: keep it for bots that you trust.",
+        help="Where the bots run. `process` does not protect your machine: use it only for trusted bots.",
     ),
 ]
 RulesOption = Annotated[
@@ -47,7 +47,7 @@ LimitsOption = Annotated[
 ]
 SeedOption = Annotated[
     str | None,
-    typer.Option("--seed", metavar="TEXT", help="Decides every shuffle. It is random unless given."),
+    typer.Option("--seed", metavar="TEXT", help="Decides every shuffle. The default is random."),
 ]
 WorkersOption = Annotated[
     int | None,
@@ -70,11 +70,9 @@ ForOption = Annotated[
 ]
 SeasonOption = Annotated[
     int | None,
-    typer.Option(
-        "--season", metavar="N", help="Look at the results from before a change of settings or seed."
-    ),
+    typer.Option("--season", metavar="N", help="Show an earlier season: results under older settings."),
 ]
 PrivateOption = Annotated[
     bool,
-    typer.Option("--private", help="Write the bots' notes and tracebacks too, which rivals should not see."),
+    typer.Option("--private", help="Include the bots' private notes and tracebacks."),
 ]

@@ -47,11 +47,9 @@ def check_name(text: str) -> str:
     if len(name) > MAX_NAME:
         raise InputError(f"the name {quoted(name)} is longer than {MAX_NAME} characters.")
     if _HIDDEN.search(name):
-        raise InputError(f"the name {quoted(name)} holds a control character. Remove it.")
+        raise InputError(f"the name {quoted(name)} contains a control character. Remove it.")
     if re.search(r"@\d+$", name):
-        raise InputError(
-            f'the name {quoted(name)} would be read as a version. End it with no "@" and number.'
-        )
+        raise InputError(f'the name {quoted(name)} looks like a version. Remove the final "@" and number.')
     return name
 
 
@@ -83,7 +81,7 @@ def read_bots(node: Node, folder: Path) -> tuple[ListedBot | Qualifiers, ...]:
         if isinstance(entry, ListedBot) and named.setdefault(entry.name.casefold(), entry) is not entry:
             raise InputError(
                 f"{entry.place}: two bots are named {quoted(entry.name)}. "
-                f"Give one a name of its own: {{name: ..., bot: {entry.bot}}}"
+                f"Rename one: {{name: ..., bot: {entry.bot}}}"
             )
     return bots
 
@@ -108,6 +106,8 @@ def _read_item(node: Node, folder: Path) -> ListedBot | Qualifiers:
     if not fields.keys() & {"from", "top"}:
         return read_entry(node, folder)
     if fields.keys() != {"from", "top"}:
-        raise node.error('"from" and "top" go together and alone, as in {from: league.yaml, top: 8}.')
+        raise node.error(
+            'use "from" and "top" together, with no other key, as in {from: league.yaml, top: 8}.'
+        )
     source = fields["from"].text().replace("\\", "/")
     return Qualifiers(os.path.normpath(source), fields["top"].integer(1, MAX_BOTS), node.place)

@@ -85,7 +85,9 @@ class _Reader:
             line = error.context_mark.line
             reason = _unfinished(context, problem)
         elif "mapping values" in problem:
-            reason = 'a ":" is out of place. Check the indentation, and put text that holds ": " in quotes.'
+            reason = (
+                'a ":" is out of place. Check the indentation, and put text that contains ": " in quotes.'
+            )
         elif "block" in context:
             reason = "this line does not fit with those above it. Check its indentation and its quotes."
         else:
@@ -126,9 +128,7 @@ class _Reader:
     def _count(self, values: int, place: str) -> None:
         self._values += values
         if self._values > MAX_VALUES:
-            raise InputError(
-                f"{place}: there are more than {MAX_VALUES:,} values, counting those of aliases."
-            )
+            raise InputError(f"{place}: there are more than {MAX_VALUES:,} values, with aliases expanded.")
 
     def _sequence(self, key: str, depth: int) -> list[Node]:
         items = []

@@ -106,7 +106,7 @@ def _read_stages(keys: dict[str, Node], seats: int, folder: Path) -> tuple[Stage
     if "stages" not in keys:
         return (read_format(keys["format"], games, folder) if "format" in keys else Stage(games=games),)
     if "format" in keys:
-        raise keys["format"].error('each of the "stages" has a format of its own. Remove "format" here.')
+        raise keys["format"].error('each of the "stages" has its own format. Remove "format" here.')
     return read_stages(keys["stages"], games, seats, folder)
 
 
@@ -119,7 +119,7 @@ def _with_opponents(
         if opponent.bot != opponent.name and Path(opponent.bot) != Path(listed.bot):
             raise InputError(
                 f"{opponent.place}: the name {quoted(opponent.name)} is taken by {listed.bot}. "
-                f"Give this opponent a name of its own: {{name: ..., bot: {opponent.bot}}}"
+                f"Rename this opponent: {{name: ..., bot: {opponent.bot}}}"
             )
     return *bots, *(entry for entry in named.values() if entry.reference)
 

@@ -82,7 +82,7 @@ def _rows(lines: list[str], start: int, separator: str, path: Path) -> Iterator[
             place = f"{path}:{start + reader.line_num + 1}"
     except csv.Error:
         raise InputError(
-            f"{place}: this row has a quotation mark out of place, or is past the limits of "
+            f"{place}: this row has a misplaced quotation mark, or exceeds the limits of "
             f"{MAX_COLUMNS} columns and {MAX_CELL:,} characters a cell."
         ) from None
 
@@ -97,7 +97,7 @@ def _check_headings(headings: list[str], place: str) -> None:
         raise InputError(f'{place}: the header has no column "path". Write it as: path,name,team')
     for heading in filter(None, headings):
         if folded.count(heading.casefold()) > 1:
-            raise InputError(f"{place}: two columns are headed {quoted(heading)}. Rename one of them.")
+            raise InputError(f"{place}: two columns are named {quoted(heading)}. Rename one of them.")
 
 
 def _read_row(place: str, headings: list[str], cells: list[str]) -> RosterRow:
@@ -105,7 +105,7 @@ def _read_row(place: str, headings: list[str], cells: list[str]) -> RosterRow:
         if cell and not "".join(headings[at : at + 1]):
             raise InputError(
                 f"{place}: {quoted(cell)} is in column {at + 1}, which has no heading. Give it one, "
-                "or put quotation marks around a value that holds the separator."
+                "or put quotation marks around a value that contains the separator."
             )
     values = list(zip(headings, cells + [""] * len(headings), strict=False))
     ours = {heading.casefold(): value for heading, value in values if heading.casefold() in _OURS}

@@ -97,4 +97,4 @@ def _check_advance(advance: int, node: Node, following: Stage | None, seats: int
         raise node.error('the last stage has nowhere to advance to. Remove "advance", or add a stage.')
     needed = 1 if following.kind == "gauntlet" else following.groups * seats
     if advance < needed:
-        raise node.error(f"the next stage needs at least {needed} bots to fill its tables, not {advance}.")
+        raise node.error(f"the next stage needs at least {needed} bots to play, not {advance}.")

@@ -91,7 +91,7 @@ class Admission:
         try:
             self.take_listed(notify)
         except ArenaError as error:
-            notify(f"The bots of the ladder file stay as they were in the last run: {error}")
+            notify(f"The ladder file's bots keep the versions of the last run: {error}")
         self._store.entries.set_closed(True)
 
     def _check_open(self) -> None:

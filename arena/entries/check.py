@@ -91,7 +91,7 @@ class Check:
             return Problem(fault.cause, excerpt(fault.detail or self.result.output[0]))
         position = describe_position(self.turn(record.number, fault.turn), [OPPONENT] * len(record.seating))
         lines = [
-            f"That was in {times:,} of {plural(len(self.games), 'game')}, "
+            f"That happened in {times:,} of {plural(len(self.games), 'game')}, "
             f"first in game {record.number} at its turn {fault.turn}:",
             *(f"  {label:<8}  {value}" for label, value in position.items()),
         ]

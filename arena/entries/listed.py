@@ -31,7 +31,7 @@ def read_listed(ladder: LadderConfig, store: Store, notify: Notify) -> list[Subm
             if listed.setdefault(bot.name.casefold(), bot).digest != bot.digest:
                 raise InputError(
                     f'{entry.place}: two different bots are named "{bot.name}", and one comes from another '
-                    "ladder. Give the other a name of its own."
+                    "ladder. Rename the other one."
                 )
     # The file has the last word, so a team or columns that it does not give are taken away.
     return [

@@ -18,7 +18,7 @@ def check_free(names: Sequence[str], ladder: LadderConfig, store: Store) -> None
         if listed := listed_as(name, ladder, store):
             raise InputError(
                 f'{listed.place}: the ladder file already has a bot named "{listed.name}", and every run '
-                "takes its latest files. To enter another bot, choose another name.",
+                "uses its latest files. To enter another bot, choose another name.",
                 advice=_RENAME,
             )
         for entry in entries:

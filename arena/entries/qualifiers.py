@@ -80,7 +80,7 @@ def _take(wanted: Qualifiers, ladder: LadderConfig, notify: Notify) -> list[Subm
             for rank, (bot, entry) in enumerate(zip(order, entries, strict=False), 1)
         ]
         if not store.entries.closed:
-            notify(f"{path} still takes submissions. To end that: arena close --ladder {path}")
+            notify(f"{path} still accepts submissions. To close it: arena close --ladder {path}")
     if season.seed == ladder.seed:
         notify(f"This ladder has the seed of {path}, so its bots may have seen these deals. Remove `seed`.")
     notify(f"From {path}, best first: {', '.join(bot.brief for bot in order[: wanted.top])}.")
@@ -89,7 +89,7 @@ def _take(wanted: Qualifiers, ladder: LadderConfig, notify: Notify) -> list[Subm
     elif ratings and len(order) > wanted.top:
         last_in, first_out = order[wanted.top - 1 : wanted.top + 1]
         if not ratings.apart(last_in, first_out):
-            notify(f"{last_in.name} is in and {first_out.name} is out, though it is too close to call.")
+            notify(f"{last_in.name} qualifies and {first_out.name} does not, but they are too close to call.")
     return bots
 
 

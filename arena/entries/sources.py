@@ -25,7 +25,7 @@ def from_arguments(ladder: LadderConfig, arguments: Sequence[str], name: str | N
         raise InputError(f"there are {len(arguments):,} bots, and the limit is {MAX_BOTS:,}.")
     submissions = _one_for_each_folder([_typed(argument, ladder) for argument in arguments])
     if name is not None and len(submissions) > 1:
-        raise BadArgument(f"name fits one bot, and {len(submissions)} were given. Write NAME=PATH for each.")
+        raise BadArgument(f"name is for one bot, but you gave {len(submissions)}. Write NAME=PATH for each.")
     if name is not None:
         submissions = [replace(submissions[0], name=check_name(name))]
     return _named(submissions, "Write NAME=PATH, or use a roster.")
@@ -40,8 +40,8 @@ def from_roster(path: Path, notify: Notify) -> list[Submission]:
             break
     else:
         raise InputError(
-            f"{path}: none of its paths exists, from {quoted(rows[0].path)} on. "
-            "Write them as seen from the roster's folder."
+            f"{path}: none of its paths exists. The first is {quoted(rows[0].path)}. "
+            "Write them relative to the roster's folder."
         )
     submissions = []
     for row, source in zip(rows, sources, strict=True):

@@ -282,7 +282,7 @@ class Dispatcher:
         if load.paused_until <= self._clock():
             load.back_off(self._clock())
         if max(job.errors, min((each.errors for each in self._loads.values()), default=0)) >= TRIES:
-            raise MachineError(f"play failed {TRIES} times in a row, through no bot's fault: {error}")
+            raise MachineError(f"play failed {TRIES} times in a row, and no bot is to blame: {error}")
         if str(error) not in self._reported:
             self._reported.add(str(error))
             self._notify(f"Some games will be played again: {error}")

@@ -33,6 +33,6 @@ def _play(limits: Limits, containers: ContainerOptions) -> Finding:
     return Finding(
         "games",
         "problem",
-        f"even the bot random fails here. {fault.cause} {fault.detail[-400:]}".strip(),
+        f"even the example bot random fails here. {fault.cause} {fault.detail[-400:]}".strip(),
         "Raise `processes`, `memory` or `start_time` in the ladder's limits.",
     )

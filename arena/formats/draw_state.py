@@ -57,11 +57,11 @@ def read_memory(text: str) -> list[Draw]:
         memory = json.loads(text)
         if memory["format_version"] != _FORMAT_VERSION:
             raise ArenaError(
-                "this ladder's draw was made by a newer version of arena. Upgrade to go on with it."
+                "this ladder's draw was made by a newer version of arena. Upgrade arena to continue."
             )
         return [_draw(stage) for stage in memory["stages"]]
     except (ValueError, LookupError, TypeError) as error:
-        raise ArenaError("this ladder's stored draw is damaged. Restore .arena from a copy.") from error
+        raise ArenaError("this ladder's stored draw is damaged. Restore .arena from a backup.") from error
 
 
 def readmitted(memory: str, name: str) -> str:

@@ -61,7 +61,7 @@ class Outcome:
         first, second = (self._merits[bot][:2] for bot in self.order[:2])
         if not self.decided or first != second:
             return pairing
-        remark = "level, since team-mates may not meet" if self._barred else "level"
+        remark = "tied, since team-mates may not meet" if self._barred else "tied"
         return replace(pairing, through=(), within_noise=False, remark="walkover" if self.missing else remark)
 
     def _remark(self, last_in: Version, first_out: Version) -> str:
@@ -69,8 +69,8 @@ class Outcome:
             return "walkover"
         if self._barred:
             return "by seed, since team-mates may not meet"
-        reasons = ("walkover", "", "level on wins: by places", "level on wins: by fewer faults")
+        reasons = ("walkover", "", "tied on wins: by places", "tied on wins: by fewer faults")
         for reason, one, other in zip(reasons, self._merits[last_in], self._merits[first_out], strict=True):
             if one != other:
                 return reason
-        return "level on wins: by seed"
+        return "tied on wins: by seed"

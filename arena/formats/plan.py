@@ -137,10 +137,10 @@ class Plan:
                     "To start again with them, give the ladder a new `seed`."
                 )
         if (groups := len(self._begun[0].draw.groups)) < first.groups:
-            notes.append(f"There are bots enough for only {plural(groups, 'group')}, not {first.groups}.")
+            notes.append(f"There are only enough bots for {plural(groups, 'group')}, not {first.groups}.")
         if first.until and self._now >= first.until and len(self._ladder.stages) == 1:
             notes.append(
-                f"Play ended at {first.until:%Y-%m-%d %H:%M} UTC. For more, move `until` or remove it."
+                f"Play ended at {first.until:%Y-%m-%d %H:%M} UTC. To play more, change or remove `until`."
             )
         return tuple(notes)
 
@@ -229,9 +229,9 @@ class Plan:
                 return "None of the gauntlet's opponents is on the ladder."
             return "The gauntlet has no entrant yet. Add one with `arena submit`."
         if len(field.bots) >= field.seats:
-            return f"A table needs {field.seats} teams. Add bots of others, or set `teammates_meet: true`."
+            return f"A game needs {field.seats} teams. Add other teams' bots, or set `teammates_meet: true`."
         return (
-            f"A table has {field.seats} seats, and the ladder has {plural(len(field.bots), 'bot')} to play. "
+            f"A game has {field.seats} seats, but the ladder has {plural(len(field.bots), 'bot')} to play. "
             "Add more with `arena submit`, or under `bots`."
         )
 

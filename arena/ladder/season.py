@@ -22,7 +22,7 @@ def open_season(ladder: LadderConfig, store: Store, notify: Notify) -> Season:
         for entry in store.entries.all():
             if entry.status is EntryStatus.BENCHED:
                 store.entries.set_status(entry.name, EntryStatus.ACTIVE)
-    effect = f"season {season.number} " + ("goes on" if known else "starts, with fresh standings")
+    effect = f"season {season.number} " + ("continues" if known else "starts, with empty standings")
     notify(
         f"The settings have changed ({', '.join(_changes(last, season))}), so {effect}. "
         f"The old games are kept: {for_ladder('arena standings', ladder.path)} --season {last.number}"

@@ -56,7 +56,7 @@ def _past_its_end(ladder: LadderConfig, match: StoredMatch) -> bool:
 
 def _why_not_again(ladder: LadderConfig, store: Store, season: Season, entry: Entry) -> str | None:
     if entry.status is EntryStatus.WITHDRAWN:
-        return f"{entry.name} is withdrawn, so its games are out of the standings already."
+        return f"{entry.name} is withdrawn, so its games already do not count."
     if store.seasons.find(ladder.settings, ladder.seed) != season:
         return f"The settings or the seed in {ladder.path} have changed. Change them back first."
     entrants = entrants_of(ladder, store.entries.all())

@@ -114,7 +114,7 @@ def _saved_game(replay: _Replay) -> SavedGame:
     if any(len(row) != seats for row in (replay.versions, replay.places, replay.scores, replay.luck)) or any(
         len(row) != seats for row in vars(timings).values()
     ):
-        raise ValueError("its lists are not one value for each seat")
+        raise ValueError("its lists do not have one value for each seat")
     tag, number = parse_game_id(replay.id)
     seating = keys.seating(number, seats)
     events, faults, notes = _read_events(replay.events, seats)

@@ -92,7 +92,7 @@ class Contestant:
         if not self._singly:
             games, self.waiting = self.waiting, []
         elif loss := self._catch_up(outbox, oldest):
-            self._count_failure(loss, f"While a game was replayed to it, the bot {loss.cause}.")
+            self._count_failure(loss, f"While catching up after a restart, the bot {loss.cause}.")
             return []
         else:
             games = [oldest]
@@ -205,7 +205,7 @@ class Contestant:
         self._last_loss, self._lost_lately = loss.kind, True
         if self.failures >= MAX_FAILURES:
             self._give_up(
-                f"It hung or died {MAX_FAILURES} times with no clean game; the last time, it {loss.cause}."
+                f"It hung or died {MAX_FAILURES} times without a clean game. The last time, it {loss.cause}."
             )
 
     def _give_up(self, reason: str) -> None:

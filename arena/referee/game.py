@@ -67,7 +67,7 @@ class RefereedGame:
         if spent > self.slowest[seat]:
             self.slowest[seat], self.slowest_turn[seat] = spent, self.table.asked[seat]
         if answer is None:
-            return self.punish("timeout", "The bot passed over this turn without an answer.")
+            return self.punish("timeout", "The bot skipped this turn without answering.")
         if answer.notes:
             self._keep_notes(answer)
         if answer.crashed:

@@ -109,7 +109,7 @@ class Session:
         except (Breach, Closed) as error:
             self._break(error)
         except DecodeError:
-            self._break(Breach("sent a message that is no BotMessage"))
+            self._break(Breach("sent a message that is not a BotMessage"))
         if self.awaited and self._silence.counted > self._patience and self.clocked:
             self._check_for_hang()
         if (
@@ -139,7 +139,7 @@ class Session:
         if not message.HasField("hello") or message.answers:
             raise Breach("did not begin with a hello")
         if (version := message.hello.protocol_version) != PROTOCOL_VERSION:
-            raise Breach(f"speaks version {version} of the protocol, and the referee {PROTOCOL_VERSION}")
+            raise Breach(f"uses protocol version {version}, but the referee uses {PROTOCOL_VERSION}")
         self.greeted = True
         self.in_batches = message.hello.answers_in_batches
         self.awaited = None
@@ -166,7 +166,7 @@ class Session:
             return
         waited = show_duration(round(self._patience, 3))
         if self.awaited is Awaited.HELLO:
-            self._lose("crash", f"did not greet the referee within its start_time of {waited}")
+            self._lose("crash", f"did not connect to the referee within its start_time of {waited}")
         elif cause := self.sandbox.exit_cause():  # A process that it started may hold the stream open.
             self._lose("crash", cause)
         elif self.connection.unsent:

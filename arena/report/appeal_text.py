@@ -25,9 +25,7 @@ def _result(appeal: Appeal) -> Iterator[str]:
     row, entry = appeal.page.row, appeal.entry
     figures, rating = row.figures, row.rating
     facts = {"Team": entry.team or "", **dict(entry.columns)}
-    facts["EntryStatus"] = row.status.value + (
-        f": {row.reason}" if row.status is not EntryStatus.ACTIVE else ""
-    )
+    facts["Status"] = row.status.value + (f": {row.reason}" if row.status is not EntryStatus.ACTIVE else "")
     if row.rank:
         field = sum(other.rank is not None for other in appeal.standings.rows)
         facts["Rank"] = f"{row.rank} of {field}" + (f", {row.detail}" if row.detail else "")
@@ -36,12 +34,12 @@ def _result(appeal: Appeal) -> Iterator[str]:
             "Version": str(row.bot.number),
             "Rating": f"{signed(rating.value)} (95% interval: {signed(rating.low)} to {signed(rating.high)})",
             "Won": f"{figures.wins:,} of {plural(figures.games, 'game')}, {percent(figures.win_rate.value)}",
-            "Wins owed to the cards": f"{signed(row.luck)}, which the rating leaves out",
-            "Thinking": f"{milliseconds(figures.mean_time)} ms a decision, "
-            f"{milliseconds(figures.worst_time)} ms at worst",
+            "Extra wins from lucky cards": f"{signed(row.luck)} (the rating is luck-adjusted)",
+            "Thinking": f"{milliseconds(figures.mean_time)} ms per decision on average, "
+            f"{milliseconds(figures.worst_time)} ms at most",
         }
     if figures.forfeits:
-        facts["Forfeited unplayed"] = plural(figures.forfeits, "game")
+        facts["Forfeited without play"] = plural(figures.forfeits, "game")
     yield _list(facts | {"Matches were voided": "; ".join(appeal.voided)})
     if appeal.page.opponents:
         yield "## Results by opponent"
@@ -98,10 +96,10 @@ def _losses(appeal: Appeal) -> Iterator[str]:
 
 def _terms(appeal: Appeal) -> Iterator[str]:
     standings, settings = appeal.standings, appeal.standings.settings
-    yield "## Terms of play"
+    yield "## Settings"
     yield _list(
         {
-            "Rules": f"{rules_in_brief(settings.rules)}, {settings.seats} seats",
+            "Rules": f"{rules_in_brief(settings.rules)}; {settings.seats} seats",
             "Limits": _pairs(show_limits(settings.limits)),
             "Penalties": _pairs(vars(settings.penalties)),
             "Sandbox": standings.sandbox or "",
@@ -118,7 +116,7 @@ def _files(appeal: Appeal, logs: Collection[str]) -> Iterator[str]:
     if appeal.faults or appeal.losses:
         files.append("`replays/`: the games named above, to step through in a browser")
         files.append(
-            "`replays.jsonl`: those, and every other game with a fault. "
+            "`replays.jsonl`: those games, and every other game with a fault. "
             "`arena replay ID --from replays.jsonl` shows one. Once the seed is revealed, "
             "`arena verify --from replays.jsonl --seed SEED` checks them all"
         )

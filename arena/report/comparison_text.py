@@ -27,7 +27,7 @@ def headline(result: Comparison) -> str:
         case "fault", _, _:
             return f"Check failed: {new} made an illegal move or crashed."
         case "answered", True, _:
-            return f"Check passed: {new} is no worse than {old}, within {margin}."
+            return f"Check passed: {new} is not worse than {old} by more than {margin}."
         case "answered", False, _:
             return f"Check failed: {new} is worse than {old}, by more than {margin}."
         case _, False, _:

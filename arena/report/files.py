@@ -43,7 +43,7 @@ def _check(path: Path, target: Path, keep: Iterable[Path]) -> None:
     if target.is_dir():
         raise InputError(f"{path} is a folder. Give a file's name.")
     if not target.parent.is_dir():
-        raise InputError(f"{path}: there is no folder {path.parent}. Make it first.")
+        raise InputError(f"{path}: there is no folder {path.parent}. Create it first.")
     precious = target.exists() and (
         target.suffix.lower() in _WRITTEN_BY_HAND
         or any(each.exists() and each.samefile(target) for each in keep)
@@ -90,7 +90,7 @@ def _explained(path: Path, place: Path) -> Iterator[None]:
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise MachineError(
-                f"{path} was not written: {error.strerror}. Make room, and try again."
+                f"{path} was not written: {error.strerror}. Free some disk space, and try again."
             ) from error
         failed = Path(error.filename or "")
         if not (failed.is_relative_to(place) or place.is_relative_to(failed)):

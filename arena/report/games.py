@@ -153,9 +153,7 @@ def highlights(store: Store, wanted: GameFilter, each: int = 3) -> Sequence[High
 
 def _among(store: Store, wanted: GameFilter) -> Among:
     if wanted.lost and wanted.bot is None:
-        raise InputError(
-            "every game is lost by somebody: name the bot whose losses you want.", advice="Use --bot."
-        )
+        raise InputError("to list lost games, name the bot that lost them.", advice="Use --bot.")
     season = chosen_season(store, wanted.season)
     matches = in_order(store.matches.of(season, voided=wanted.voided)) if season else []
     if wanted.against is not None:

@@ -83,7 +83,7 @@ def standings_markdown(standings: Standings) -> str:
     ]
     cells = [[line[heading] for heading in headings] for line in lines]
     table = markdown_table(headings, cells, words=("Bot", "Team", "Status"))
-    key = "\n≈ cannot yet be told apart from the bot above.\n" * any(row.tied for row in rows)
+    key = "\n≈ means that this bot and the one above are too close to call.\n" * any(row.tied for row in rows)
     return table + key
 
 

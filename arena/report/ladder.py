@@ -111,4 +111,4 @@ def _remarks(
     if ladder.anchor and standings.played and not standings.anchor:
         yield f"The anchor, {ladder.anchor}, has no rated game, so the ratings average 0."
     if not past and store.seasons.find(ladder.settings, ladder.seed) != season:
-        yield "The settings or the seed have changed since these games. The next run has other standings."
+        yield "The settings or the seed have changed since these games. The next run changes the season."

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 def describe_status(status: "PlayStatus") -> str:
     if not status.done:
-        return f"Starting on {plural(status.left, 'game')}"
+        return f"Starting {plural(status.left, 'game')}"
     parts = [f"{status.done:,} of {plural(status.done + status.left, 'game')}"]
     if status.seconds_left is None:
         return parts[0]

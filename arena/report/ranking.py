@@ -88,11 +88,11 @@ def _remarks(standings: Standings, in_process: int, wall_clock: bool, connected:
     for row in standings.rows:
         if row.figures.forfeits:
             games = plural(row.figures.forfeits, "game")
-            yield f"{row.bot.name} forfeited {games} unplayed, which no rating counts."
+            yield f"{row.bot.name} forfeited {games} without play. They count in no rating."
     if in_process:
         which = "The games" if standings.sandbox == "process" else f"{in_process:,} of the games"
         yield f"{which} were played outside a container (sandbox: process)."
     if wall_clock:
-        yield "Some bots were charged plain wall time, so a busy machine may have cost them time."
+        yield "Some bots were also charged for waiting for a CPU, so a busy machine may have cost them time."
     if not connected:
-        yield "No chain of games links some of these bots to the others, so their ratings cannot be compared."
+        yield "Some groups of bots have never played each other, so their ratings cannot be compared."

@@ -21,7 +21,7 @@ def saved_games(path: Path, holding: str = "") -> Iterator[SavedGame]:
             try:
                 yield read_replay(json.loads(text))
             except (ValueError, RecursionError):
-                raise InputError(f"{path}:{line}: this is not JSON, or it is cut short.") from None
+                raise InputError(f"{path}:{line}: this is not JSON, or it is incomplete.") from None
             except InputError as error:
                 raise InputError(f"{path}:{line}: {error}") from None
 
@@ -32,7 +32,7 @@ def saved_game(path: Path, id_text: str | None) -> SavedGame:
     for game in saved_games(path, wanted and json.dumps(wanted)):
         if wanted in ("", game_id(game.origin.tag, game.record.number)):
             return game
-    raise InputError(f"{path} holds no game {wanted}".rstrip() + ".")
+    raise InputError(f"{path} has no game {wanted}".rstrip() + ".")
 
 
 def _objects(path: Path) -> Iterator[tuple[int, str]]:
@@ -62,4 +62,4 @@ def _lines(path: Path) -> Iterator[str]:
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
     except UnicodeError:
-        raise InputError(f"{path}: this is not Unicode text, so it holds no replays.") from None
+        raise InputError(f"{path}: this is not Unicode text, so it is not a file of replays.") from None

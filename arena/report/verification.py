@@ -70,7 +70,7 @@ def verify_store(store: Store, tell: Tell, *, reveal: bool = False) -> Verificat
     """Every season's games, voided ones too, and every frozen bot."""
     found = Verification()
     for version in _changed_versions(store):
-        found.note(str(version), "its files do not have the hash that they were submitted with")
+        found.note(str(version), "its files do not match the hash from their submission")
     for match in store.matches.all():
         with store.snapshot():  # a run may be adding to it
             _verify_match(store, store.matches.refreshed(match), found, tell)
@@ -100,7 +100,7 @@ def _verify_match(store: Store, match: StoredMatch, found: Verification, tell: T
     where = f"match {match.tag} ({' v '.join(bot.brief for bot in match.key.lineup)})"
     if stored != match.stored:
         found.note(
-            where, f"it holds other games ({len(stored):,}) than it has counted ({len(match.stored):,})"
+            where, f"its stored games ({len(stored):,}) differ from those it counted ({len(match.stored):,})"
         )
     elif tally != match.tally:
         found.note(where, "its totals are not the sum of its games")
@@ -113,7 +113,7 @@ def _other_bots(origin: Origin) -> str | None:
             return None
     except (ValueError, TypeError, RecursionError):
         return "its match key cannot be read"
-    return "its bots are not those that its match key gives to these seats"
+    return "its bots do not match the seats in its match key"
 
 
 def _changed_versions(store: Store) -> Iterator[Version]:

@@ -31,9 +31,7 @@ class SandboxChoice:
 def choose_sandbox(asked: AskedSandbox, bots: Mapping[str, Package], notify: Notify) -> SandboxKind:
     """The kind for these bots, by name. Only the user's own word puts a stranger's code on the host."""
     if asked == "process":
-        notify(
-            "The bots run as plain processes, which is no security boundary: run only bots that you trust."
-        )
+        notify("The bots run as plain processes, which does not protect your machine. Run only trusted bots.")
         return "process"
     from arena.sandbox.docker.daemon import connect, docker_failures
 

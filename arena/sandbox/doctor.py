@@ -23,8 +23,8 @@ from arena.sandbox.sockets import listening
 _SECONDS = 60
 _LARGEST_PAGE = 2**16
 _NO_DOCKER = (
-    "Install and start Docker, and see that `docker info` works for your user. "
-    "Bots that you trust can do without it: add --sandbox process."
+    "Install and start Docker, and check that `docker info` works for your user. "
+    "Bots that you trust can run without it: add --sandbox process."
 )
 _CGROUPS = (
     "Rootless Docker and Podman set limits only under cgroup v2, with the cpu, memory and pids controllers "
@@ -33,7 +33,7 @@ _CGROUPS = (
 _GVISOR = (
     "If that runtime is gVisor, give it the arguments --host-uds=open and --network=none in daemon.json."
 )
-_OVERRIDDEN = "The daemon, or the ladder's runtime, overrides this. Look at its configuration."
+_OVERRIDDEN = "The daemon, or the ladder's runtime, overrides this. Check its configuration."
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ def read_back(launchers: Launchers, limits: Limits, containers: ContainerOptions
         except (OSError, ValueError) as error:
             cause = sandbox.exit_cause(wait=1) or f"did not answer ({error})"
             last_line = sandbox.output().strip().rpartition("\n")[2]
-            raise MachineError(f"A trial bot {cause}. {last_line}".strip()) from error
+            raise MachineError(f"A test bot {cause}. {last_line}".strip()) from error
         finally:
             sandbox.stop()
 
@@ -115,7 +115,7 @@ def judge(facts: dict[str, Any], limits: Limits, containers: ContainerOptions) -
         yield Finding(
             "clock",
             "note",
-            "bots are charged wall time, since their wait for a CPU cannot be read",
+            "bots are charged for waiting for a CPU, since that time cannot be read",
             "Keep the machine otherwise idle, or run the arena on the Linux machine where Docker runs.",
         )
 
@@ -126,7 +126,7 @@ def _judge_kernel(facts: dict[str, Any], limits: Limits) -> Iterator[Finding]:
         facts["seccomp"],
         "filtered by seccomp",
         "not filtered",
-        "Give the daemon its default seccomp profile back.",
+        "Restore the daemon's default seccomp profile.",
     )
     memory = abs((facts["memory"] or 0) - limits.memory) < _LARGEST_PAGE
     cpus = math.isclose(facts["cpus"] or 0, limits.cpus, rel_tol=0.01)
@@ -135,7 +135,7 @@ def _judge_kernel(facts: dict[str, Any], limits: Limits) -> Iterator[Finding]:
         "swap",
         not facts["swap"],
         "none",
-        "a bot can pass its memory limit by swapping",
+        "a bot can exceed its memory limit by swapping",
         "Boot the kernel with swapaccount=1, or turn swap off.",
     )
     yield _expect("cpus", cpus, f"{limits.cpus:g}", "the limit is ignored", _CGROUPS)

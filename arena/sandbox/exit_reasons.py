@@ -18,16 +18,16 @@ def exited(code: int) -> str:
 
 
 def out_of_memory(limits: Limits) -> str:
-    return f"was killed for passing its memory limit of {show_size(limits.memory)}"
+    return f"was killed for exceeding its memory limit of {show_size(limits.memory)}"
 
 
 def killed_unseen(limits: Limits) -> str:
     """Docker does not always learn that the kernel killed for memory."""
-    return f"was killed by SIGKILL, perhaps for passing its memory limit of {show_size(limits.memory)}"
+    return f"was killed by SIGKILL, perhaps for exceeding its memory limit of {show_size(limits.memory)}"
 
 
 def too_many_processes(limits: Limits) -> str:
-    return f"was killed for passing its limit of {limits.processes} processes and threads"
+    return f"was killed for exceeding its limit of {limits.processes} processes and threads"
 
 
 def raised(traceback: str, limits: Limits) -> str:

@@ -57,7 +57,7 @@ class Target:
         try:
             return requirement.marker is None or requirement.marker.evaluate(facts)
         except (ValueError, KeyError):
-            raise InputError(f'requirements.txt: the condition in "{requirement}" makes no sense.') from None
+            raise InputError(f'requirements.txt: the condition in "{requirement}" is not valid.') from None
 
 
 def resolve(requirements: Sequence[str], target: Target | None, index: str | None) -> list[str]:
@@ -81,7 +81,7 @@ def libraries(requirements: Sequence[str], target: Target | None, index: str | N
             try:
                 _pip(requirements, target, index, work, "--no-compile")
                 if sum(path.lstat().st_size for path in work.rglob("*")) > MAX_BYTES:
-                    raise InputError(f"requirements.txt: its packages take over {MAX_BYTES >> 30} GiB.")
+                    raise InputError(f"requirements.txt: its packages exceed {MAX_BYTES >> 30} GiB.")
                 (work / "site").rename(folder)
             finally:
                 remove_tree(work)

@@ -22,8 +22,8 @@ _DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR}
 class DamagedStore(ArenaError):
     def __init__(self, path: Path, symptom: str) -> None:
         super().__init__(
-            f"{path} is damaged ({symptom}), and was left untouched. "
-            "Restore it from a backup, or move it away to start afresh."
+            f"{path} is damaged ({symptom}), and was not changed. "
+            "Restore it from a backup, or move it away to start again."
         )
 
 
@@ -123,13 +123,13 @@ class Database:
             raise DamagedStore(self.path, "it is empty")
         if self.value("PRAGMA application_id") != schema.APPLICATION_ID:
             raise ArenaError(
-                f"{self.path} is not an arena store, and was left untouched. Move it away to start afresh."
+                f"{self.path} is not an arena store, and was not changed. Move it away to start again."
             )
         found: int = self.value("PRAGMA user_version")
         if found > schema.FORMAT:
             raise ArenaError(
                 f"{self.path} was written by a newer version of arena (format {found}; this one reads up to "
-                f"{schema.FORMAT}), and was left untouched. Upgrade arena to use it."
+                f"{schema.FORMAT}), and was not changed. Upgrade arena to use it."
             )
         if found < 1 or (thorough and self.value("PRAGMA quick_check(1)") != "ok"):
             raise DamagedStore(self.path, "it fails SQLite's check")
@@ -155,11 +155,11 @@ def _failure(path: Path, error: sqlite3.Error) -> ArenaError:
     if code in _DAMAGE:
         return DamagedStore(path, str(error))
     if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
-        advice = "The disk is full or failing. Nothing that was stored is lost: make room, and try again."
+        advice = "The disk is full or failing. No stored data is lost. Free some space, and try again."
     elif code == sqlite3.SQLITE_BUSY:
-        advice = "Another program is holding it. Close that, and try again."
+        advice = "Another program has locked it. Close that, and try again."
     else:
-        advice = "Check that the file and its folder are yours to read and write."
+        advice = "Check that you can read and write the file and its folder."
     return MachineError(f"{path}: {error}. {advice}")
 
 

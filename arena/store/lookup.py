@@ -50,8 +50,7 @@ def _stored_version(text: str, ladder: LadderConfig) -> Found | None:
         return None
     if not store_path(ladder.path).exists():
         raise InputError(
-            f'"{text}" would be a stored version, but {ladder.path} has stored no bots. '
-            "Submit the bot first.",
+            f'"{text}" names a stored version, but {ladder.path} has no stored bots. Submit the bot first.',
             advice="If it is on another ladder, name that with --ladder.",
         )
     with Store.for_reading(ladder.path) as store:

@@ -70,7 +70,7 @@ class Running:
         holder = f" (process {number})" if (number := lock.read(20)) else ""
         raise InputError(
             f"{self._ladder} is already running in another `arena run`{holder}. "
-            "Wait for that to end, or stop it; `arena standings` shows how far it has come."
+            "Wait for it to end, or stop it. `arena standings` shows the results so far."
         )
 
 

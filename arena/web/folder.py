@@ -25,7 +25,7 @@ def write_folder(folder: Path, files: Iterable[tuple[str, str]]) -> int:
         raise InputError(f"{folder}: a file is in the way. Name a folder, such as site.") from error
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
-            raise MachineError(f"{folder}: {error.strerror}. Make room, and try again.") from error
+            raise MachineError(f"{folder}: {error.strerror}. Free some space, and try again.") from error
         raise InputError(f"{folder} cannot be written: {error.strerror}. Choose another place.") from error
     return len(names)
 

@@ -15,7 +15,7 @@ def game_filter(query: QueryParams) -> GameFilter:
     bot, against = (query.get(name, "").strip() or None for name in ("bot", "against"))
     wanted = GameFilter(bot, against, lost=_switch(query, "lost"), fault=_switch(query, "fault"))
     if wanted.lost and not wanted.bot:
-        raise HTTPException(400, "every game is lost by somebody: choose the bot whose losses you want.")
+        raise HTTPException(400, "to list lost games, choose the bot that lost them.")
     return wanted
 
 

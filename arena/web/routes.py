@@ -117,7 +117,7 @@ def _failure(request: Request, error: Exception) -> Response:
     elif request.state.private:
         status, message = 503, str(error)
     else:  # the message names files, and may quote the ladder's
-        status, message = 503, "the ladder cannot be read just now. `arena standings` says why."
+        status, message = 503, "the ladder cannot be read right now. `arena standings` says why."
     if request.scope["path"].startswith("/api/"):
         return JSONResponse({"error": message}, status, headers)
     page = render("failure", links=ServerLinks(), heading=HTTPStatus(status).phrase, message=message)

@@ -67,7 +67,7 @@ def _listen(host: str, ports: range) -> socket.socket:
                 raise InputError(f"port {port} is reserved. Choose one from 1024 up with --port.") from error
             if code != errno.EADDRINUSE:
                 raise InputError(
-                    f'--host: "{host}" is no address of this machine. 0.0.0.0 means all of them.'
+                    f'--host: "{host}" is not an address of this machine. 0.0.0.0 means all of them.'
                 ) from error
     taken = f"port {ports[0]} is" if len(ports) == 1 else f"ports {ports[0]} to {ports[-1]} are"
-    raise InputError(f"{taken} in use. Choose another with --port; 0 takes any that is free.")
+    raise InputError(f"{taken} in use. Choose another with --port; 0 takes any free port.")

@@ -33,7 +33,7 @@ class Result:
     places: tuple[int, ...]
     scores: tuple[int, ...]
     history: tuple[Event, ...]
-    """All that this seat saw, to the end."""
+    """Every event that this seat saw."""
 
     @property
     def won(self) -> bool:
@@ -44,14 +44,14 @@ class Bot:
     """Subclass this and write `play`. Each game gets a new instance, so state on `self` is that game's."""
 
     calls_uno = True
-    """Set it to False to make the call yourself, with `move.with_uno()`."""
+    """Set it to False to call UNO yourself, with `move.with_uno()`."""
 
     _arena_seed = 0
     _arena_notes: tuple[str, ...] = ()
 
     @cached_property
     def rng(self) -> random.Random:
-        """Seeded for this game and seat. Use no other randomness, and a seeded run can be repeated."""
+        """Seeded for this game and seat. If you use no other randomness, a seeded run can be repeated."""
         return random.Random(self._arena_seed)
 
     def play(self, turn: "Turn") -> Move:
@@ -60,7 +60,7 @@ class Bot:
 
     @classmethod
     def play_many(cls, turns: Sequence["Turn"]) -> Sequence[Move]:
-        """Write this in place of `play` to answer many games' turns at once, on the sum of their clocks.
+        """Write this instead of `play` to answer many games' turns at once. Their time limits add up.
 
         Return one move for each turn, in order. `turn.bot` is the instance for that turn's game.
         """
@@ -68,7 +68,7 @@ class Bot:
 
     @classmethod
     def on_load(cls) -> None:
-        """Called once, before any game and on the clock of `start_time`: the place to load a model."""
+        """Called once before any game, within `start_time`. Load a model here."""
 
     def on_start(self, start: Start) -> None:
         """Called when a game begins."""
@@ -77,6 +77,6 @@ class Bot:
         """Called when a game is over."""
 
     def log(self, *values: object) -> None:
-        """Note something, as `print` would. The replay shows it at this turn."""
+        """Write a note, with arguments as for `print`. The replay shows it at this turn."""
         if len(self._arena_notes) < MAX_NOTES:
             self._arena_notes += (" ".join(map(str, values))[:MAX_NOTE_LENGTH],)

@@ -24,7 +24,7 @@ def load_bot(path: Path, module_name: str = "bot") -> type[Bot]:
     file = (path / "bot.py" if path.is_dir() else path).resolve()
     spec = importlib.util.spec_from_file_location(module_name, file)
     if spec is None or spec.loader is None:
-        raise NoBot(f"{file.name} is no Python file.")
+        raise NoBot(f"{file.name} is not a Python file.")
     module = sys.modules[module_name] = importlib.util.module_from_spec(spec)
     sys.path.insert(0, str(file.parent))
     spec.loader.exec_module(module)

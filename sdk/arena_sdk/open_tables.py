@@ -158,7 +158,7 @@ def own_traceback(error: BaseException) -> str:
         frames = frames.tb_next
     text = "".join(traceback.format_exception(type(error), error, frames))
     if hidden := hidden_file(error):
-        text += f"Python has another module by the name of your {hidden}, and took that. Rename the file."
+        text += f"Python imported another module with the same name as your {hidden}. Rename the file."
     return text.rstrip()
 
 

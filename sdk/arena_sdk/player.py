@@ -10,7 +10,7 @@ from arena_sdk.turn import PackedView, Turn
 
 
 class NotAMove(TypeError):
-    """What a bot returned is no `Move`. It counts as an illegal move, and not as a crash."""
+    """What a bot returned is not a `Move`. It counts as an illegal move, and not as a crash."""
 
 
 class Player:
@@ -43,7 +43,9 @@ class Player:
     def code_of(self, move: object) -> int:
         """The answer to send for what `play` returned."""
         if not isinstance(move, Move):
-            raise NotAMove(f"play returned {repr(move)[:200]}, which is no Move. Return one of turn.legal.")
+            raise NotAMove(
+                f"play returned {repr(move)[:200]}, which is not a Move. Return one of turn.legal."
+            )
         return move.code | CALL if self.bot.calls_uno else move.code
 
     def take_notes(self) -> tuple[str, ...]:

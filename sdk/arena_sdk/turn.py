@@ -51,7 +51,7 @@ class PackedView(Protocol):
 
 
 class Turn:
-    """One decision, with all that a person in this chair would know. Nothing is decoded until it is read."""
+    """One decision, with everything that this seat knows. Each field is decoded when it is read."""
 
     __slots__ = ("_deadline", "_player", "_told", "_view", "bank", "default", "legal", "plays")
 
@@ -90,7 +90,7 @@ class Turn:
 
     @property
     def color(self) -> Color | None:
-        """The colour in force. None only when this seat must name it for a turned wild card."""
+        """The current colour. None only when this seat must name it for a wild first card."""
         return COLORS.get(self._view.color)
 
     @property
@@ -104,7 +104,7 @@ class Turn:
 
     @property
     def direction(self) -> int:
-        """1 while play runs to higher seats, and -1 while it runs to lower ones."""
+        """1 if play goes in increasing seat order, and -1 if it is reversed."""
         return self._view.direction
 
     @property
@@ -119,7 +119,7 @@ class Turn:
 
     @property
     def owed(self) -> int:
-        """The cards that the victim of the top card has yet to draw."""
+        """How many cards the victim of the top card must still draw."""
         return self._view.owed
 
     @property
@@ -134,7 +134,7 @@ class Turn:
 
     @property
     def history(self) -> tuple[Event, ...]:
-        """All that this seat has seen in this game."""
+        """Every event that this seat has seen in this game."""
         return self._player.history(self._told)
 
     @property
@@ -149,22 +149,22 @@ class Turn:
 
     @property
     def unseen(self) -> tuple[Card, ...]:
-        """The draw pile and the hands, less the `known` cards. Sorted, each as often as it is left."""
+        """The cards in the draw pile and the hands, except the `known` ones. Sorted, with duplicates."""
         return self._facts.unseen
 
     @property
     def lacks(self) -> tuple[tuple[Color, ...], ...]:
-        """By seat, the colours that it has seemed to lack: those in force when it chose to draw.
+        """By seat, the colours that it seems to lack: each was the current colour when it chose to draw.
 
-        A colour is dropped when the seat plays it from its hand, and all are when it has to take cards. This
-        is a hint and no more, since a seat may draw while it holds a card that fits.
+        A colour is removed when the seat plays it from its hand, and all are when it is forced to draw.
+        This is only a hint, since a seat may draw while it has a playable card.
         """
         return self._facts.lacks
 
     def sample(self, rng: Random) -> Game:
-        """A whole game at this decision, with the hidden cards dealt at random where they can be.
+        """A whole game at this decision, with the hidden cards dealt at random.
 
-        It agrees with all that this seat knows for certain, and so takes no account of `lacks`. Its
+        It agrees with everything that this seat knows for certain, and ignores `lacks`. Its
         `history` begins now.
         """
         return Game(self._facts.sampler.sample(rng))
@@ -175,7 +175,7 @@ class Turn:
 
     @property
     def time_left(self) -> float:
-        """The seconds left of `move_time`, now. After that, the bank runs down."""
+        """The seconds left of `move_time`. Extra time comes out of the time bank."""
         return max(0.0, self._deadline - perf_counter())
 
     @property

@@ -72,8 +72,8 @@ def test_a_mistake_in_bot_yaml_is_named_with_its_line(text, words):
 @pytest.mark.parametrize(
     ("content", "words"),
     [
-        (b"MZ\x90", "no Linux program"),
-        (b"\xcf\xfa\xed\xfe", "no Linux program"),
+        (b"MZ\x90", "not a Linux program"),
+        (b"\xcf\xfa\xed\xfe", "not a Linux program"),
         (b"#!/bin/sh\r\n", "with LF"),
     ],
 )

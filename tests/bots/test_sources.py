@@ -81,17 +81,17 @@ def test_a_link_in_a_folder_is_never_followed(tmp_path):
 
 def test_a_pipe_in_a_folder_is_never_opened(tmp_path):
     os.mkfifo(folder_of(tmp_path, {"bot.py": BOT}) / "data")
-    assert "data is a device, a pipe" in refusal(tmp_path)
+    assert "data is a special file, such as a device or a pipe" in refusal(tmp_path)
 
 
 @pytest.mark.parametrize(
     ("files", "words"),
     [
-        ({}, "holds no files"),
+        ({}, "has no files"),
         ({"main.py": BOT}, "If main.py is the bot, rename it"),
         ({"bot.py.txt": BOT}, "If bot.py.txt is the bot"),
         ({"a/bot.py": BOT, "b/bot.py": BOT}, "but has a/bot.py"),
-        ({"final.zip": b"PK"}, "Submit that archive itself"),
+        ({"final.zip": b"PK"}, "Submit that archive instead"),
         ({"essay.pdf": b"x"}, "no bot.py, only essay.pdf"),
         ({"bot.py": b" \n"}, "bot.py is empty"),
         ({"bot.py": b"x = 1\ndef play(:\n"}, "bot.py:2: syntax error"),
@@ -107,7 +107,11 @@ def test_what_cannot_be_a_bot_is_explained(tmp_path, files, words):
 
 @pytest.mark.parametrize(
     ("name", "content", "words"),
-    [("a.rar", b"Rar!", "a zip or tar"), ("a.zip", b"", "is empty"), ("a.zip", b"<html>", "no zip or tar")],
+    [
+        ("a.rar", b"Rar!", "a zip or tar"),
+        ("a.zip", b"", "is empty"),
+        ("a.zip", b"<html>", "not a zip or tar"),
+    ],
 )
 def test_a_file_of_the_wrong_kind_is_explained(tmp_path, name, content, words):
     assert words in refusal(folder_of(tmp_path, {name: content}) / name)

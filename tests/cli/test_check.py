@@ -38,14 +38,14 @@ def test_a_sound_bot_passes_under_its_ladder_and_sees_its_slowest_turn(arena, bo
     assert "seats: 3; sandbox: process" in done.stderr
     assert "mine passes: no fault in 1 game" in done.stdout
     assert re.search(r"move_time is 30s.*\n +[\d,]{3,} ms  game 0, turn 2:", done.stdout)
-    assert int(re.search(r"Memory: (\d+) MiB at its peak, of 1GiB", done.stdout)[1]) > 128
+    assert int(re.search(r"Memory: (\d+) MiB at its peak, and the limit is 1GiB", done.stdout)[1]) > 128
     assert not (tmp_path / ".arena").exists()
 
 
 def test_an_illegal_move_comes_with_its_rule_its_position_and_a_way_to_play_it_again(arena, bot):
     mine = bot("print('HAND', *sorted(turn.hand)); return Move.parse('challenge')")
     report = arena("check", mine, *PROCESS, code=3).stdout
-    assert "Fault (illegal): challenge is not legal: on its turn a seat plays a card that fits" in report
+    assert "Fault (illegal): challenge is not legal: on its turn a seat must play a playable card" in report
     assert "first in game 0 at its turn 2" in report
     again = arena(*shlex.split(report.rpartition(": arena ")[2]))
     assert re.search("hand +(.*)", report)[1] == re.search("HAND (.*)", again.stdout)[1]

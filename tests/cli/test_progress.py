@@ -8,7 +8,7 @@ from arena.report.progress import describe_status, rough_time
 @pytest.mark.parametrize(
     ("status", "line"),
     [
-        (PlayStatus(0, 3000, 0.0, None, None), "Starting on 3,000 games"),
+        (PlayStatus(0, 3000, 0.0, None, None), "Starting 3,000 games"),
         (PlayStatus(1500, 4500, 2250.0, 2.0, None), "1,500 of 6,000 games, 2,250 games/s, 2 s left"),
         (
             PlayStatus(9, 991, 0.25, 3964.0, "Sloth"),

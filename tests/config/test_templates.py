@@ -30,7 +30,7 @@ def test_a_template_has_its_format_and_spells_out_only_defaults(tmp_path, templa
 def test_init_never_overwrites(arena, tmp_path):
     assert "arena new my_bot" in arena("init").stdout
     (tmp_path / "ladder.yaml").write_text("name: Mine")
-    assert "already there" in arena("init", "--template", "League", code=2).stderr
+    assert "already exists" in arena("init", "--template", "League", code=2).stderr
     assert (tmp_path / "ladder.yaml").read_text() == "name: Mine"
 
 

@@ -33,7 +33,7 @@ def test_5_1_an_illegal_move_is_not_made_and_costs_two():
 @pytest.mark.parametrize("code", [0, 0x8000, 0x01FF, 0x0135, 0x0601, 0x10600, 2**32 - 1])
 def test_5_1_an_answer_that_is_no_move_is_illegal(code):
     game = at(FOUR)
-    assert table_for(game).answer(code) == "the answer is no move"
+    assert table_for(game).answer(code) == "the answer is not a move"
     assert game.counts[0] == 5
 
 

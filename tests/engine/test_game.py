@@ -22,7 +22,7 @@ def snapshot(game):
     [
         ("R1 G1 | B1", {}, "R2", "seat 0 holds no R2"),
         ("R1 G1 | B1", {}, "G1", "neither the top card, R5, nor the colour red"),
-        ("R1 G1 | B1", {}, "challenge", "plays a card that fits, or draws"),
+        ("R1 G1 | B1", {}, "challenge", "must play a playable card, or draw"),
         ("R1 G1 | B1", {"draw_when": "no_match"}, "draw", "no_match"),
         ("R1 W4 | B1", {"wild_four": "strict"}, "W4:G", "strict"),
         ("R1 G1 | B1", {"pile": "R7"}, "draw R1", "only the drawn card"),
@@ -32,7 +32,7 @@ def snapshot(game):
         ("W4 G1 | GD", {"stacking": "same"}, "W4:G! GD", "stacking: same"),
         ("R1 G1 | B1", {"top": "W"}, "R1", "first name the colour"),
         ("R1 G1 | B1", {"missed_uno": "gifts"}, "R1 pass", "must give a card"),
-        ("R1 G1 | R1 R2", {"jump_in": True}, "R1! R2", "twin"),
+        ("R1 G1 | R1 R2", {"jump_in": True}, "R1! R2", "identical to the top card"),
         ("R7 G1 | B1", {"seven_zero": True}, "R7! target:0", "to swap hands with"),
         ("WX G1 | B1", extra("order_draw 1"), "WX:G! target:2", "to draw a card"),
         ("WX G1 | B1", extra("peek"), "WX:G! pass", "to see its hand"),
@@ -56,7 +56,7 @@ def test_an_illegal_move_names_its_rule_and_leaves_the_game_as_it_was(hands, opt
         (["R1", ""], "R5", ValueError, "seat 1 has no cards"),
         (["R1", "WJ"], "R5", ValueError, "no card WJ"),
         (["R1", "R2 " * 300], "R5", ValueError, "at most 255"),
-        (["R1", "X2"], "R5", NotationError, "'X2' is no card"),
+        (["R1", "X2"], "R5", NotationError, "'X2' is not a card"),
         (["R1", "R2"], "R5:G", NotationError, "R5:G"),
     ],
 )

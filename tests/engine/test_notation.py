@@ -62,7 +62,7 @@ def test_case_and_spacing_do_not_matter(text, move):
     ],
 )
 def test_what_is_no_move_is_refused(text):
-    with pytest.raises(NotationError, match="is no move"):
+    with pytest.raises(NotationError, match="is not a move"):
         Move.parse(text)
 
 

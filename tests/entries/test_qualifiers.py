@@ -93,8 +93,10 @@ def test_a_final_is_seeded_by_rank_under_a_seed_of_its_own(organiser, league):
     semi_finals = final["stages"][0]["groups"][0]["rounds"][0]["matches"]
     assert [set(match["bots"]) for match in semi_finals] == [{league[0], league[3]}, {league[1], league[2]}]
     assert final["seed_hash"] != json.loads(organiser("standings", "--json").stdout)["seed_hash"]
-    assert "still takes submissions" in final["notices"]
-    assert f"{league[3]} is in and {league[4]} is out, though it is too close to call" in final["notices"]
+    assert "still accepts submissions" in final["notices"]
+    assert (
+        f"{league[3]} qualifies and {league[4]} does not, but they are too close to call" in final["notices"]
+    )
 
 
 def test_a_final_plays_the_frozen_files(organiser, league):

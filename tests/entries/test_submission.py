@@ -50,8 +50,8 @@ def test_a_withdrawn_bot_leaves_the_standings_and_returns_with_its_games(organis
     [
         (["submit", "mine.py", "a=other.py"], 'ladder.yaml:1: the ladder file already has a bot named "a"'),
         (["submit", "mine.py", "MINE=other.py"], "is given twice"),
-        (["submit", "mine.py", "other.py", "--name", "x"], "--name fits one bot"),
-        (["submit", "mine.py", "--name", "x@2"], "would be read as a version"),
+        (["submit", "mine.py", "other.py", "--name", "x"], "--name is for one bot"),
+        (["submit", "mine.py", "--name", "x@2"], "looks like a version"),
         (["submit", "absent.py"], 'no bot "absent.py"'),
         (["withdraw", "a"], "is named in the ladder file"),
         (["withdraw", "nobody"], 'no bot on this ladder is named "nobody"'),

@@ -80,7 +80,7 @@ def test_a_cluster_with_no_fit_worker_gets_a_clear_message(tmp_path, monkeypatch
             open_pool(None, cluster.address, notices.append)
         cluster.add_worker(env={"PYTHONPATH": str(tmp_path)})
         cluster.await_workers()
-        with pytest.raises(MachineError, match="has no workers that fit"):
+        with pytest.raises(MachineError, match="has no workers of this version"):
             open_pool(None, cluster.address, notices.append)
     (notice,) = notices
     assert "is left out: it has uno-arena 0.0.1, and this machine has" in notice

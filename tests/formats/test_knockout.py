@@ -58,9 +58,9 @@ def test_the_better_half_of_a_table_goes_on():
         (won(70, 150), 2, "", False),
         (won(109, 111), 2, "", True),
         (replace(won(109, 111), luck=(-(10**9), 10**9)), 2, "", True),
-        (replace(won(110, 110), ahead=((0, 110), (111, 0))), 2, "level on wins: by places", True),
-        (replace(won(110, 110), faults=((0, 1, 0), (0, 0, 0))), 2, "level on wins: by fewer faults", True),
-        (won(110, 110), 1, "level on wins: by seed", True),
+        (replace(won(110, 110), ahead=((0, 110), (111, 0))), 2, "tied on wins: by places", True),
+        (replace(won(110, 110), faults=((0, 1, 0), (0, 0, 0))), 2, "tied on wins: by fewer faults", True),
+        (won(110, 110), 1, "tied on wins: by seed", True),
         (replace(won(0, 0), unplayed=220, walkovers=(0, 220), forfeits=(220, 0)), 2, "walkover", False),
     ],
 )

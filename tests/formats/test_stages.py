@@ -51,7 +51,7 @@ def test_a_late_entrant_joins_the_smallest_group_and_moves_nobody():
 
 def test_too_few_bots_make_fewer_groups():
     plan = Event(5, replace(GROUPS, groups=4), KNOCKOUT).plan()
-    assert plan.notes == ("There are bots enough for only 2 groups, not 4.",)
+    assert plan.notes == ("There are only enough bots for 2 groups, not 4.",)
 
 
 def test_nobody_joins_once_the_second_stage_has_begun():

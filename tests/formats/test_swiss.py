@@ -58,8 +58,8 @@ def test_a_bye_is_a_point_and_level_wins_are_half():
     ("details", "remarks"),
     [
         ({}, {""}),
-        ({"winner": in_turn}, {"level"}),
-        ({"teams": dict.fromkeys([1, 2, 3], "red")}, {"", "level, since team-mates may not meet"}),
+        ({"winner": in_turn}, {"tied"}),
+        ({"teams": dict.fromkeys([1, 2, 3], "red")}, {"", "tied, since team-mates may not meet"}),
     ],
 )
 def test_a_table_shows_a_winner_only_if_it_got_the_point(details, remarks):

@@ -30,7 +30,7 @@ def test_kill_9_ctrl_c_a_full_disk_and_a_killed_worker_one_after_another(tmp_pat
         run.send_signal(signal.SIGINT)
         out, notices = run.communicate()
         assert (run.returncode, out) == (130, "")
-        assert "`arena run` goes on from here" in notices
+        assert "`arena run` continues from here" in notices
         assert "Traceback" not in notices
         assert not any(map(is_running, left))
 

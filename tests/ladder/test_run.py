@@ -106,7 +106,7 @@ def test_changed_settings_start_fresh_standings_and_keep_the_old_games(organiser
     old = organiser.run()
     organiser.ladder("abc", **change)
     new = organiser.run()
-    assert f"changed ({next(iter(change))}), so season 2 starts, with fresh standings" in new["notices"]
+    assert f"changed ({next(iter(change))}), so season 2 starts, with empty standings" in new["notices"]
     assert new["games"] == new["new_games"] > 0
     organiser.ladder("abc")
     again = organiser.run()
@@ -128,7 +128,7 @@ def test_an_event_that_is_cut_off_again_and_again_ends_as_an_unbroken_one(organi
     games, organiser.played = organiser.played, 0
     for cut in (1, games // 2, games - 10):
         organiser.after_games(cut, interrupt)
-        assert "`arena run` goes on from here" in organiser("run", code=130).stderr
+        assert "`arena run` continues from here" in organiser("run", code=130).stderr
     assert organiser.run()["standings"] == unbroken["standings"]
     assert organiser.played == games
     expected = organiser("export", "-", "--ladder", "unbroken.yaml").stdout
@@ -149,7 +149,7 @@ def test_a_block_that_the_machine_failed_is_played_again(organiser):
 def test_a_bot_that_is_replaced_while_playing_has_that_result_under_its_old_version(organiser):
     def replace():
         write_bots(organiser.folder, "b", habit="bolder")
-        assert "The run that is under way" in organiser("submit", "b.py").stdout
+        assert "The run in progress" in organiser("submit", "b.py").stdout
 
     organiser.ladder("a", games=40)
     write_bots(organiser.folder, "b")
@@ -229,8 +229,8 @@ def test_a_time_limit_stops_the_run_cleanly(organiser):
         ("bots: [random, ./plain.py]", [], "Bot"),
         ("bots: [random, tactician\ngames: 5", [], "ladder.yaml:1: a bracket is not closed"),
         ("bots: [random]\ngmaes: 5", [], 'ladder.yaml:2: unknown key "gmaes". Did you mean "games"?'),
-        ("bots: [random]", [], "A table has 2 seats, and the ladder has 1 bot"),
-        ("bots: [random]", ["--dry-run"], "A table has 2 seats, and the ladder has 1 bot"),
+        ("bots: [random]", [], "A game has 2 seats, but the ladder has 1 bot"),
+        ("bots: [random]", ["--dry-run"], "A game has 2 seats, but the ladder has 1 bot"),
         ("", ["other.yaml"], "other.yaml: there is no such file"),
         ("", ["--for", "20"], "--for: "),
         ("", ["--for", "0s"], "--for: "),

@@ -64,7 +64,7 @@ def test_a_little_of_what_a_bot_prints_is_shown_once(organiser):
         (["random"], "a match has 2 to 10 bots, not 1"),
         (["random"] * 11, "a match has 2 to 10 bots, not 11"),
         (["random", "tactitian"], 'Did you mean "tactician"?'),
-        (["random", "a@1"], "has stored no bots"),
+        (["random", "a@1"], "has no stored bots"),
         (["random", "random", "--games", 0], "--games"),
         (["random", "random", "--rules", "{stakcing: same}"], 'Did you mean "stacking"?'),
         (["random", "random", "--limits", "{move_time: 5}"], "--limits"),
@@ -99,5 +99,5 @@ def test_a_bot_that_fails_to_start_for_another_reason_is_a_result_and_is_quoted_
     (tmp_path / "mine.py").write_text(source)
     done = arena("match", "mine.py", "random", "--sandbox", "process", "--workers", 1, "--games", 2)
     assert done.stderr.count("no weights") == 1
-    assert "2 forfeited unplayed" in done.stdout
+    assert "2 forfeited without play" in done.stdout
     assert "Played" not in done.stderr

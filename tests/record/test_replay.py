@@ -62,7 +62,7 @@ def test_notes_and_tracebacks_are_written_only_when_asked_for_and_at_their_turn(
         ({"winner": 2}, "a seat must be 0 to 1"),
         ({"turns": "many"}, "turns: input should be a valid integer"),
         ({"rules": {"hand_size": 0}}, "hand_size"),
-        ({"events": [{"kind": "flip", "card": "R77"}]}, "events.0: 'R77' is no card"),
+        ({"events": [{"kind": "flip", "card": "R77"}]}, "events.0: 'R77' is not a card"),
         ({"events": [{"kind": "dance", "seat": 0}]}, "events.0: there is no such kind"),
     ],
 )

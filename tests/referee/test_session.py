@@ -127,7 +127,7 @@ BREACHES = {
     "answered turn 9, which was not open": lambda client: client.answer(9),
     "answered turn 1, which was not open": lambda client: client.answer(2, 1),
     "answered turn 0, which was not open": lambda client: client.answer(0),
-    "sent a message that is no BotMessage": lambda client: client.data(framed(b"\xff\xff")),
+    "sent a message that is not a BotMessage": lambda client: client.data(framed(b"\xff\xff")),
     "sent a compressed message": lambda client: client.data(framed(b"", compressed=1)),
     "sent a message of 1,073,741,824 bytes": lambda client: client.data(b"\0\x40\0\0\0"),
     "sent something that is not gRPC": lambda client: client.socket.sendall(bytes(range(9)) * 2000),
@@ -172,9 +172,9 @@ def test_silence_is_a_timeout(events, cause):
 @pytest.mark.parametrize(
     ("method", "first", "cause"),
     [
-        (METHOD, None, "did not greet the referee within its start_time of 100ms"),
+        (METHOD, None, "did not connect to the referee within its start_time of 100ms"),
         (METHOD, pb.BotMessage(), "did not begin with a hello"),
-        (METHOD, pb.BotMessage(hello=pb.Hello(protocol_version=2)), "speaks version 2 of the protocol"),
+        (METHOD, pb.BotMessage(hello=pb.Hello(protocol_version=2)), "uses protocol version 2"),
         ("/other", HELLO, "called something other than"),
     ],
 )

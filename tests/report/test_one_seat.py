@@ -88,9 +88,9 @@ def test_the_printed_test_rebuilds_each_kind_of_decision_of_each_variant(capsys)
     [
         (["--turn", 1], "Name that bot with --as"),
         (["--as", "cy"], "Give --as one of: ann, bob"),
-        (["--as", "ann", "--turn", 0], "run from 1 to"),
-        (["--as", "ann", "--turn", 9999], "run from 1 to"),
-        (["--as", "ann", "--json"], "--as does not go with --json"),
+        (["--as", "ann", "--turn", 0], "has turns 1 to"),
+        (["--as", "ann", "--turn", 9999], "has turns 1 to"),
+        (["--as", "ann", "--json"], "--as cannot be used with --json"),
     ],
 )
 def test_a_mistake_is_explained(organiser, game, arguments, message):

@@ -89,7 +89,7 @@ def test_a_file_of_replays_shows_the_same_as_the_store(organiser, tag, saved):
 @pytest.mark.parametrize(
     ("content", "words"),
     [
-        (b"", "games.jsonl holds no game."),
+        (b"", "games.jsonl has no game."),
         (b'\n{"format_version": 1, "id', "games.jsonl:2: this is not JSON"),
         (b"[" * 100_000, "games.jsonl:1: this is not JSON"),
         (b"[]", "games.jsonl:1: this is not a replay"),

@@ -121,7 +121,7 @@ def test_unplayed_games_are_shown_apart_and_raise_no_rating(league, store, stand
 
     assert result["of"]["ann"] == before | {"walkovers": 50}
     assert (result["unplayed"], result["of"]["dud"]["rating"]) == (50, None)
-    assert "dud forfeited 50 games unplayed" in result["remarks"][0]
+    assert "dud forfeited 50 games without play" in result["remarks"][0]
 
 
 def test_games_outside_a_container_are_pointed_out(store, standings):

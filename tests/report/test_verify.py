@@ -35,11 +35,14 @@ def test_the_revealed_seed_has_the_hash_that_the_standings_showed(organiser, sto
 @pytest.mark.parametrize(
     ("tampering", "words"),
     [
-        ("UPDATE seasons SET seed = 'another'", "is not what the seed"),
+        ("UPDATE seasons SET seed = 'another'", "does not match the seed"),
         ("UPDATE games SET record = 5 WHERE record = 7", "game {tag}-2: event"),
-        ("DELETE FROM games WHERE match = 2 AND number = 3", "other games (10) than it has counted (11)"),
+        (
+            "DELETE FROM games WHERE match = 2 AND number = 3",
+            "stored games (10) differ from those it counted (11)",
+        ),
         ("UPDATE games SET record = 15 WHERE record = 7", "totals are not the sum of its games"),
-        ("UPDATE packages SET archive = x'00'", "ann@1: its files do not have the hash"),
+        ("UPDATE packages SET archive = x'00'", "ann@1: its files do not match the hash"),
         ("UPDATE records SET remarks = NULL WHERE id = 7", "is damaged (game {tag}-2 "),
     ],
 )
@@ -68,10 +71,12 @@ def test_an_entrant_can_check_a_file_against_the_revealed_seed(organiser, match)
 
     assert "Checked 15 games" in organiser("verify", "--from", "games.jsonl", "--seed", SEED).stdout
     assert "right seed" in organiser("verify", "--from", "games.jsonl", "--seed", "7", code=3).stderr
-    assert "go together" in organiser("verify", "--from", "games.jsonl", code=2).stderr
+    assert "give both --from FILE and --seed" in organiser("verify", "--from", "games.jsonl", code=2).stderr
 
 
 def test_a_game_put_down_to_the_other_bot_fails(organiser, match):
     game = organiser.games()[5]
     (organiser.folder / "game.json").write_text(json.dumps(game | {"seats": game["seats"][::-1]}))
-    assert "its bots are not" in organiser("verify", "--from", "game.json", "--seed", SEED, code=3).stdout
+    assert (
+        "its bots do not match" in organiser("verify", "--from", "game.json", "--seed", SEED, code=3).stdout
+    )

@@ -40,7 +40,7 @@ def test_a_bot_has_scratch_space_and_none_of_the_hosts_environment(launchers, ki
         ("sys.exit(3)", "exited with code 3"),
         ("os.abort()", "was killed by SIGABRT"),
         pytest.param(
-            "hoard = b'x' * 2**27; time.sleep(600)", "passing its memory limit of 32MiB", marks=on_linux
+            "hoard = b'x' * 2**27; time.sleep(600)", "exceeding its memory limit of 32MiB", marks=on_linux
         ),
     ],
 )

@@ -41,4 +41,4 @@ def test_without_docker_nothing_else_falls_back_to_the_host(no_docker, asked, bo
 def test_a_process_says_that_it_is_no_boundary():
     kind, notice = choose("process", STRANGERS)
     assert kind == "process"
-    assert "no security boundary" in notice
+    assert "does not protect your machine" in notice

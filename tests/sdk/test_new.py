@@ -31,11 +31,11 @@ def test_a_new_bot_can_be_submitted_and_plays_every_preset(tmp_path):
 @pytest.mark.parametrize(
     ("name", "message"),
     [
-        ("taken", "test_bot.py is already there"),
-        ("taken/test_bot.py/deeper", "a file is in its way"),
+        ("taken", "test_bot.py already exists"),
+        ("taken/test_bot.py/deeper", "a file is in the way"),
         ("random", "example bot"),
         ("mine.py", "arena new mine$"),
-        ("mine@2", "read as a version"),
+        ("mine@2", "looks like a version"),
         ("x" * 300, "longer than"),
     ],
 )

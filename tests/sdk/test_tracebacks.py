@@ -18,7 +18,7 @@ def traceback_of(folder, source):
 
 @pytest.mark.parametrize("source", ["import queue; queue.MINE", "from queue import MINE"])
 def test_a_file_hidden_by_a_module_of_pythons_is_named(tmp_path, source):
-    assert traceback_of(tmp_path, source).endswith("your queue.py, and took that. Rename the file.")
+    assert traceback_of(tmp_path, source).endswith("the same name as your queue.py. Rename the file.")
 
 
 @pytest.mark.parametrize("source", ["import os; os.MINE", "import absent", "None.MINE", "raise ImportError"])

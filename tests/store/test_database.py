@@ -51,7 +51,7 @@ def overwrite(file, start, data):
 def test_a_store_that_cannot_be_used_is_named_and_left_untouched(ladder, file, opening, spoil, words):
     spoil(file)
     before = contents(file.parent)
-    with pytest.raises(ArenaError, match=f"{file.name}.* {words}.*left untouched"):
+    with pytest.raises(ArenaError, match=f"{file.name}.* {words}.*was not changed"):
         opening(ladder)
     assert contents(file.parent) == before
 
@@ -107,7 +107,7 @@ def test_a_full_disk_loses_only_the_block_that_did_not_fit(ladder, file):
     more = games(range(60, 200))
     with Store.for_writing(ladder) as store:
         store._database.write("PRAGMA max_page_count = 1")
-        with pytest.raises(MachineError, match="make room"):
+        with pytest.raises(MachineError, match="Free some space"):
             store.games.add(*store.matches.all(), more)
     with Store.for_writing(ladder) as store:
         (match,) = store.matches.all()

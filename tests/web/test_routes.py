@@ -103,7 +103,7 @@ def test_games_are_filtered_and_paged(visitor):
     assert lost
     assert {game["seats"][game["winner"]] for game in lost} == {MARKUP}
     assert search("limit=7&page=2")["games"] == search("limit=14")["games"][7:]
-    assert "past the last" in visitor.get("/games?page=6")
+    assert "no such page" in visitor.get("/games?page=6")
 
 
 @pytest.mark.parametrize(
@@ -167,5 +167,5 @@ def test_a_large_field_and_a_long_log_are_cut_and_say_so(visitor, monkeypatch):
     monkeypatch.setattr(pages, "LOG_SHOWN", 10)
     assert "the best 2 of 4 bots" in visitor.get("/head-to-head")
     page = visitor.get(f"/bots/{quote(MARKUP)}")
-    assert "This is its end" in page
+    assert "This is the end of the log" in page
     assert LOG not in page

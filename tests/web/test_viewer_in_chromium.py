@@ -198,7 +198,7 @@ def test_the_controls_and_the_address(page, watch):
     expect(page.locator("#view")).to_have_value("")
 
 
-@pytest.mark.parametrize("words", ["swaps hands", "is passed on"])
+@pytest.mark.parametrize("words", ["swaps hands", "moves to the next seat"])
 def test_hands_that_change_owners_are_the_same_cards_so_that_they_travel(page, watch, words):
     watch(game("party")[0])
     before, after = page.evaluate(

@@ -14,15 +14,15 @@ def write_starter(folder: Path) -> None:
     """Nothing is ever overwritten."""
     check_name(folder.resolve().name)
     if str(folder) in example_bots():
-        raise InputError(f'"{folder}" always means the example bot of that name. Choose another name.')
+        raise InputError(f'"{folder}" is the name of an example bot. Choose another name.')
     if folder.suffix.lower() == ".py":
         raise InputError(f"a new bot is a folder. Leave out the .py: arena new {folder.with_suffix('')}")
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except (FileExistsError, NotADirectoryError):
-        raise InputError(f"{folder} cannot be made: a file is in its way. Choose another name.") from None
+        raise InputError(f"{folder} cannot be created: a file is in the way. Choose another name.") from None
     for name in _FILES:
         if (folder / name).exists() or (folder / name).is_symlink():
-            raise InputError(f"{folder / name} is already there, and was left as it is. Choose another name.")
+            raise InputError(f"{folder / name} already exists, and was not changed. Choose another name.")
     for name in _FILES:
         (folder / name).write_bytes(files(__name__).joinpath(f"{name}.txt").read_bytes())

@@ -24,12 +24,12 @@ def check(
     ladder_path: Annotated[
         Path | None,
         typer.Option(
-            "--ladder", metavar="FILE", help="Whose settings to use: ladder.yaml, if there is one here."
+            "--ladder", metavar="FILE", help="Use this ladder's settings. Default: ladder.yaml, if any."
         ),
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Try a bot in its sandbox, and explain what is wrong. The exit code is 3 if anything is."""
+    """Test a bot in its sandbox, and explain any problems. Exits with 3 if there are any."""
     from arena import api
 
     with ProgressLine() as progress:

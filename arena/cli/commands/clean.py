@@ -13,7 +13,7 @@ app = typer.Typer()
 def clean(as_json: JsonOption = False) -> None:
     """Remove the arena's containers, images and cached packages.
 
-    Results, submitted bots and whatever a run is using are kept. Images are built again when needed.
+    It keeps results, submitted bots and anything that a run is using. Images are rebuilt when needed.
     """
     from dataclasses import asdict
 
@@ -26,4 +26,4 @@ def clean(as_json: JsonOption = False) -> None:
     say(f"Removed {plural(cleaned.containers, 'container')} and {plural(cleaned.images, 'image')}.")
     if cleaned.containers_kept:
         kept = plural(cleaned.containers_kept, "container")
-        say(f"Kept {kept} of runs that are still going, or are not yours, and the images that those need.")
+        say(f"Kept {kept} of active runs or other users, and their images.")

@@ -47,26 +47,26 @@ def compare(
     margin: Annotated[
         str,
         typer.Option(
-            "--margin", metavar="POINTS", help="What counts as equal: at 1, winning 49% to 51% at two seats."
+            "--margin", metavar="POINTS", help="What counts as equal: 1 is 49% to 51% of wins at two seats."
         ),
     ] = "1",
     max_games: Annotated[
         int,
         typer.Option(
-            "--max-games", metavar="N", min=1, max=MAX_MATCH_GAMES, help="Stop after so many games."
+            "--max-games", metavar="N", min=1, max=MAX_MATCH_GAMES, help="Stop after this many games."
         ),
     ] = 100_000,
     time_limit: ForOption = None,
     state: Annotated[
         Path | None,
-        typer.Option("--state", metavar="FILE", help="Keep the results there, and go on from those it has."),
+        typer.Option("--state", metavar="FILE", help="Save the results in this file, and resume from it."),
     ] = None,
     check: Annotated[
         bool,
         typer.Option(
             "--check",
-            help="For CI: pass once NEW is shown to be no worse than the margin. "
-            "Exit with 3 if it is not, or if it crashes or makes an illegal move.",
+            help="For CI: exit with 0 once it is clear that NEW is not worse by more than the margin. "
+            "Exit with 3 otherwise, or if NEW crashes or makes an illegal move.",
         ),
     ] = False,
     seats: Annotated[
@@ -95,9 +95,7 @@ def compare(
     """
     from arena.api import comparing
 
-    go_on = (
-        "The same command goes on from here." if state else "With --state FILE a comparison can go on later."
-    )
+    go_on = "Run the same command to resume." if state else "Use --state FILE to make a comparison resumable."
     try:
         with ProgressLine() as progress:
             result = comparing.compare(

@@ -21,14 +21,14 @@ def doctor(
         Path | None,
         typer.Option(
             metavar="FILE",
-            help="Try this ladder's limits, base image and runtime. The default is ladder.yaml, if any.",
+            help="Test this ladder's limits, base image and runtime. The default is ladder.yaml, if any.",
         ),
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Check that this machine can keep bots in containers.
+    """Check that this machine can run bots in containers.
 
-    It starts a real container, talks to it, reads its limits back, plays a few games, and says what to fix.
+    It starts a real container, checks its limits, plays a few games, and says what to fix.
     The exit code is 3 if anything is wrong.
     """
     from dataclasses import asdict
@@ -49,5 +49,5 @@ def doctor(
         print_json({"ok": not problems, "findings": [asdict(finding) for finding in findings]})
     if problems:
         raise CheckFailed(
-            f"This machine has {plural(problems, 'problem')} to fix before it runs strangers' bots."
+            f"This machine has {plural(problems, 'problem')} to fix before it runs untrusted bots."
         )

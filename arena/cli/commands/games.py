@@ -19,16 +19,16 @@ def games(
     ] = None,
     against: Annotated[
         str | None,
-        typer.Option("--against", metavar="NAME", help="Only games with this bot at the table too."),
+        typer.Option("--against", metavar="NAME", help="Only games against this bot."),
     ] = None,
     lost: Annotated[
         bool, typer.Option("--lost", help="Only games in which --bot did not come first.")
     ] = False,
     fault: Annotated[
-        bool, typer.Option("--fault", help="Only games with a fault, of --bot if it is given.")
+        bool, typer.Option("--fault", help="Only games with a fault (by --bot, if you give it).")
     ] = False,
     voided: Annotated[
-        bool, typer.Option("--voided", help="The games that `arena void` took out of the results.")
+        bool, typer.Option("--voided", help="The games that `arena void` removed from the results.")
     ] = False,
     best: Annotated[
         bool,

@@ -23,13 +23,13 @@ def init(
         Template,
         typer.Option(
             case_sensitive=False,
-            help="classroom: every entry against fixed opponents. league: play goes on while entries change. "
+            help="classroom: every entry against fixed opponents. league: bots can join during the run. "
             "championship: groups, then a knockout.",
         ),
     ] = Template.starter,
     ladder: LadderOption = DEFAULT_LADDER,
 ) -> None:
-    """Write a ladder file, with notes on what to change."""
+    """Write a ladder file, with comments on what to change."""
     from arena.config.templates import write_template
 
     write_template(template, ladder)

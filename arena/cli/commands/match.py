@@ -43,14 +43,14 @@ def match(
     workers: WorkersOption = None,
     replays: Annotated[
         Path | None,
-        typer.Option("--replays", metavar="FILE", help="Write every game there, a line of JSON each."),
+        typer.Option("--replays", metavar="FILE", help="Write every game to this file, as JSON lines."),
     ] = None,
     private: PrivateOption = False,
     ladder: SettingsFromOption = None,
     debug: Annotated[
         bool,
         typer.Option(
-            "--debug", help="Run the bots on this machine with the terminal and no limits, for breakpoint()."
+            "--debug", help="Run the bots in this terminal with no limits, so that breakpoint() works."
         ),
     ] = False,
     as_json: JsonOption = False,

@@ -26,7 +26,7 @@ def play(
     sandbox: SandboxOption = None,
     ladder: SettingsFromOption = None,
 ) -> None:
-    """Play a game yourself, against bots. You have no clock."""
+    """Play a game yourself, against bots. You have no time limit."""
     import shlex
 
     from arena.api import matches
@@ -35,11 +35,11 @@ def play(
     from arena.report.wording import rules_in_brief
 
     if len(bots or ()) > _MOST_BOTS:
-        raise InputError(f"a table has room for you and {_MOST_BOTS} bots.")
+        raise InputError(f"you can play against at most {_MOST_BOTS} bots.")
     spec = matches.prepare(bots or ["tactician"], ladder, rules, limits, seed, sandbox, notice, people=1)
     names, played = matches.seat_names(spec, _PERSON), spec.template.settings.rules
     show_line(f"{' v '.join(names)}. {rules_in_brief(played)}.", "bold")
-    for line in (*HELP.splitlines(), "A move is made for you when it is your only one.", ""):
+    for line in (*HELP.splitlines(), "If you have only one legal move, it is made for you.", ""):
         show_line(line, "dim")
     try:
         show_result(matches.play(spec, Person(names, played), names), names)

@@ -23,11 +23,11 @@ def replay(
     ] = None,
     file: Annotated[
         Path | None,
-        typer.Option("--from", metavar="FILE", help="Take it from a file of replays: the first, with no ID."),
+        typer.Option("--from", metavar="FILE", help="Read a file of replays. The default is its first game."),
     ] = None,
     html: Annotated[
         Path | None,
-        typer.Option("--html", metavar="FILE", help="Write it as one page that any browser can play."),
+        typer.Option("--html", metavar="FILE", help="Write the game as a single web page."),
     ] = None,
     bot: Annotated[
         str | None, typer.Option("--as", metavar="BOT", help="List that bot's turns, as it saw them.")
@@ -47,7 +47,7 @@ def replay(
         raise InputError("--turn counts one bot's turns. Name that bot with --as.")
     given = [flag for flag, on in (("--as", bot is not None), ("--html", html), ("--json", as_json)) if on]
     if len(given) > 1:
-        raise InputError(f"{given[0]} does not go with {given[1]}. Leave one of them out.")
+        raise InputError(f"{given[0]} cannot be used with {given[1]}. Leave one of them out.")
     record, origin, game = _find(game_id, file, ladder, private=private or not (as_json or html))
     if bot is not None:
         _show_as(bot, turn, record, origin, game, ladder)
@@ -77,12 +77,12 @@ def _show_as(
         raise InputError(f"{names[seat]} was never asked for a move in this game.")
     if number is None:
         show_turns(turns, record, seat)
-        notice("Add --turn N for one of them in full, with a test that rebuilds it.")
+        notice("Add --turn N to see one turn in full, with a test that rebuilds it.")
     elif 1 <= number <= len(turns):
         show_turn(turns[number - 1], number, record, game["id"], names)
         show_test(turns[number - 1].turn, number, game["id"], likely_source(game["seats"][seat], ladder))
     else:
-        raise InputError(f"there is no turn {number}: those of {names[seat]} run from 1 to {len(turns)}.")
+        raise InputError(f"there is no turn {number}: {names[seat]} has turns 1 to {len(turns)}.")
 
 
 def _write_page(game: "Replay", path: Path, keep: list[Path]) -> None:

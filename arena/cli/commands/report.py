@@ -18,9 +18,9 @@ def report(
     season: SeasonOption = None,
     ladder: LadderOption = DEFAULT_LADDER,
 ) -> None:
-    """Write what one entrant alone may see, to answer an appeal.
+    """Write a private report for one entrant, for example to answer an appeal.
 
-    It has their submissions, results, logs and faults with replays, and nothing private of anyone else's.
+    It has their submissions, results, logs, faults and replays, but no other entrant's private data.
     """
     from arena.api.reading import write_report
     from arena.web.viewer import replay_page

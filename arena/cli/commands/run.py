@@ -26,7 +26,7 @@ def run(
         Path | None, typer.Argument(metavar="FILE", help="The ladder file. The default is ladder.yaml.")
     ] = None,
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Say what would be played and about how long it would take.")
+        bool, typer.Option("--dry-run", help="List the missing games, and estimate their time.")
     ] = False,
     time_limit: ForOption = None,
     sandbox: SandboxOption = None,
@@ -37,9 +37,9 @@ def run(
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Play what is not yet played, and show the standings.
+    """Play the missing games, and show the standings.
 
-    Stop it at any time: the next run goes on from there.
+    You can stop it at any time. The next run continues from there.
     """
     from arena import api
 
@@ -59,7 +59,7 @@ def run(
             )
     except KeyboardInterrupt:
         if not dry_run:
-            notice(f"Stopped. The finished games are stored, and `{again}` goes on from here.")
+            notice(f"Stopped. The finished games are stored, and `{again}` continues from here.")
         raise
     if isinstance(result, api.RunResult) and not result.finished:
         notice(f"The time is up: `{again}` plays the rest.")

@@ -23,10 +23,12 @@ def serve(
     ] = "127.0.0.1",
     port: Annotated[
         int | None,
-        typer.Option("--port", metavar="N", min=0, max=65535, help="The default is 8000, or the next free."),
+        typer.Option(
+            "--port", metavar="N", min=0, max=65535, help="The default is 8000, or the next free one."
+        ),
     ] = None,
     browse: Annotated[
-        bool, typer.Option("--open/--no-open", help="Open a browser, when run from a desktop's terminal.")
+        bool, typer.Option("--open/--no-open", help="Open a browser, if this machine has a desktop.")
     ] = True,
     ladder: LadderOption = DEFAULT_LADDER,
 ) -> None:

@@ -19,7 +19,7 @@ def site(
     ],
     ladder: LadderOption = DEFAULT_LADDER,
 ) -> None:
-    """Write the web pages as static files, for disk or any host."""
+    """Write the web pages as static files, for a disk or any web host."""
     from arena.api.reading import open_store
     from arena.config.ladder import load_ladder
     from arena.web.folder import write_folder
@@ -31,6 +31,6 @@ def site(
     say(f"Wrote {count:,} files. Open {folder / 'index.html'}")
     if (stores := ladder.parent / STORE_FOLDER).resolve().is_relative_to(folder.resolve()):
         notice(
-            f"Do not publish this folder: {stores} in it holds the secret seed and everyone's code. "
+            f"Do not publish this folder: {stores} in it contains the secret seed and everyone's code. "
             "Give the site a folder of its own."
         )

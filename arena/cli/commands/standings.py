@@ -14,11 +14,11 @@ app = typer.Typer()
 @app.command()
 def standings(
     head_to_head: Annotated[
-        bool, typer.Option("--head-to-head", help="Show who beat whom, however large the field.")
+        bool, typer.Option("--head-to-head", help="Show who beat whom, even with many bots.")
     ] = False,
     csv: Annotated[
         Path | None,
-        typer.Option("--csv", metavar="FILE", help="Write a row for every entrant there, for a spreadsheet."),
+        typer.Option("--csv", metavar="FILE", help="Write a spreadsheet with a row for every entrant."),
     ] = None,
     markdown: Annotated[bool, typer.Option("--markdown", help="Print a Markdown table to paste.")] = False,
     season: SeasonOption = None,
@@ -48,4 +48,4 @@ def standings(
         for remark in result._report.remarks:
             notice(remark)
     if result._running:
-        notice("A run is under way, so these standings are not final.")
+        notice("A run is in progress, so these standings are not final.")

@@ -24,16 +24,16 @@ def submit(
     ] = None,
     roster: Annotated[
         Path | None,
-        typer.Option("--roster", metavar="FILE", help="A CSV of path, name, team and any further columns."),
+        typer.Option("--roster", metavar="FILE", help="A CSV of path, name, team and any other columns."),
     ] = None,
     name: Annotated[
         str | None,
-        typer.Option("--name", metavar="NAME", help="Its name. The default is its file's or folder's."),
+        typer.Option("--name", metavar="NAME", help="The bot's name. Default: the file or folder name."),
     ] = None,
     team: Annotated[
-        str | None, typer.Option("--team", metavar="TEAM", help="Bots of one team never share a table.")
+        str | None, typer.Option("--team", metavar="TEAM", help="Bots of one team never play each other.")
     ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Do not play the games of `arena check`.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Skip the games of `arena check`.")] = False,
     sandbox: SandboxOption = None,
     workers: WorkersOption = None,
     ladder_path: LadderOption = DEFAULT_LADDER,
@@ -41,7 +41,7 @@ def submit(
 ) -> None:
     """Check bots, and put those that pass on the ladder.
 
-    A frozen copy of each becomes that bot's next version, unless nothing has changed. If a bot is refused,
+    A stored copy of each bot becomes its next version, if its files have changed. If a bot is refused,
     the reason is stored, the others are still submitted, and the exit code is 3.
     """
     from arena import api
@@ -71,9 +71,9 @@ def withdraw(
     name: Annotated[str, typer.Argument(metavar="NAME", help="A submitted bot.")],
     ladder_path: LadderOption = DEFAULT_LADDER,
 ) -> None:
-    """Take a bot off the ladder.
+    """Remove a bot from the ladder.
 
-    Its games leave the standings but stay in the store, and submitting it again brings them back.
+    Its games leave the standings but stay in the store. They count again if you resubmit it unchanged.
     """
     from arena import api
 

@@ -34,13 +34,13 @@ def verify(
 ) -> None:
     """Check every stored game against the seed and the rules.
 
-    Each is played again through the engine, with no bot. It exits with 3 if anything differs.
+    The engine repeats each game's moves, without running the bots. Exits with 3 if anything differs.
     """
     from arena.api import Ladder, reading
     from arena.api.progress import Reporter
 
     if (file is None) != (seed is None):
-        raise InputError("--from FILE and --seed go together. A ladder's own games need neither.")
+        raise InputError("give both --from FILE and --seed, or neither to check a ladder's own games.")
     with ProgressLine() as progress:
         if file and seed is not None:
             result = reading.verify_file(file, seed.strip(), Reporter(progress))

@@ -15,14 +15,14 @@ app = typer.Typer()
 def void(
     name: Annotated[str, typer.Argument(metavar="NAME", help="A bot on the ladder.")],
     reason: Annotated[
-        str, typer.Option("--reason", metavar="TEXT", help="Why. The standings show it to everyone.")
+        str, typer.Option("--reason", metavar="TEXT", help="The reason. The standings show it to everyone.")
     ],
     ladder_path: LadderOption = DEFAULT_LADDER,
     as_json: JsonOption = False,
 ) -> None:
-    """Have a bot's matches played again.
+    """Cancel a bot's matches, so that the next run plays them again.
 
-    The old ones leave the standings but stay in the store. The next `arena run` plays the same deals.
+    The old games leave the standings but stay in the store. The new games use the same deals.
     """
     from arena.api import running
     from arena.text import plural

@@ -34,7 +34,7 @@ def show_how_to_debug(report: CheckReport, bot: str, rules: str | None) -> None:
         options = {"--ladder": report.ladder, "--rules": rules, "--seed": SEED, "--games": game + 1}
         again = [bot, *[OPPONENT] * (report.settings.seats - 1)]
         again += [str(word) for option in options.items() if option[1] for word in option]
-        say(f"\nTo play up to that game with a debugger: arena match {shlex.join(again)} --debug")
+        say(f"\nTo debug that game: arena match {shlex.join(again)} --debug")
 
 
 def _show_time(check: Check, mean_time: float | None) -> None:
@@ -61,7 +61,7 @@ def _show_memory(check: Check) -> None:
     for peak in filter(None, check.result.peak_memory[:1]):
         close = peak > _NEAR_THE_LIMIT * limit
         show_line(
-            f"Memory: {peak / 2**20:,.0f} MiB at its peak, of {show_size(limit)}."
+            f"Memory: {peak / 2**20:,.0f} MiB at its peak, and the limit is {show_size(limit)}."
             + f" That leaves {'little' if peak < limit else 'no'} room." * close,
             "yellow" * close,
         )

@@ -28,8 +28,8 @@ def _key(result: Comparison) -> Iterator[str]:
     seats = result.standings.settings.seats
     alone = len(result.question.old) == seats - 1
     even = percent(1 / seats) if alone else f"the mean of its own and {result.old}'s"
-    yield f"Edge: its share of wins minus {even}, with luck taken out (95% interval)."
-    yield "Luck: wins owed to the cards. Think: mean/worst time for a decision."
+    yield f"Edge: its luck-adjusted share of wins minus {even} (95% interval)."
+    yield "Luck: extra wins from lucky cards. Think: mean/longest time per decision."
 
 
 def _cells(row: Row) -> list[Cell]:

@@ -22,7 +22,7 @@ _SENTENCES = {
     "round": "{seat} deals",
     "cut": "{seat} cuts {card}",
     "deal": "{seat} is dealt {cards}",
-    "flip": "{card} is turned",
+    "flip": "{card} is turned face up",
     "color": "{seat} names {color}",
     "pass": "{seat} passes",
     "skip": "{seat} loses the turn",
@@ -33,7 +33,7 @@ _SENTENCES = {
     "give": "{seat} gives {cards} to {target}",
     "target": "{seat} orders {target} to draw",
     "swap": "{seat} swaps hands with {target}",
-    "rotate": "Every hand is passed on",
+    "rotate": "Every hand moves to the next seat",
     "shuffle_hands": "All hands are shuffled together and dealt again",
     "hand": "{seat} now holds {cards}",
     "peek": "{seat} peeks at the hand of {target}",
@@ -48,7 +48,7 @@ _DRAWS = {
     None: "{seat} draws {cards}",
     "card": "{seat} must draw {cards}",
     "challenge": "{seat} draws {cards} for the challenge",
-    "missed_uno": "{seat} draws {cards} for the missed call",
+    "missed_uno": "{seat} draws {cards} for not calling UNO",
     "fault": "{seat} draws {cards} for the fault",
 }
 
@@ -75,13 +75,13 @@ def _sentence(event: ReplayEvent, rules: Rules) -> str:
     match event["kind"]:
         case "play":
             verb = "jumps in with" if event.get("jump_in") else "plays"
-            deeds = [f"{{seat}} {verb} {{card}}"]
-            deeds += ["names {color}"] * event["card"].startswith("W") + ["calls UNO!"] * event["uno"]
-            return " and ".join(filter(None, [", ".join(deeds[:-1]), deeds[-1]]))
+            parts = [f"{{seat}} {verb} {{card}}"]
+            parts += ["names {color}"] * event["card"].startswith("W") + ["calls UNO!"] * event["uno"]
+            return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
         case "draw":
             return "{seat} has nothing to draw" if event.get("cards") == [] else _DRAWS[event.get("reason")]
         case "challenge":
-            return "{seat} challenges {target}: it was " + ("a bluff" if event["bluff"] else "no bluff")
+            return "{seat} challenges {target}: it was " + ("a bluff" if event["bluff"] else "not a bluff")
         case "fault":
             when = " at its turn {turn}" * bool(event.get("turn"))
             return "{seat} has a fault ({fault})" + when + ": {cause}" * ("cause" in event)

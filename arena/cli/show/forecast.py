@@ -36,12 +36,12 @@ def _names(match: PlannedMatch) -> list[str]:
 
 def _time(forecast: Forecast) -> str:
     if forecast.seconds is None:
-        return "How long that would take is unknown, since no game could be timed."
+        return "There is no time estimate, because no game could be timed."
     words = f"That would take about {rough_time(forecast.seconds)} with {plural(forecast.workers, 'worker')}"
     if forecast.dominant:
         words += f", most of it for {forecast.dominant}"
     if len(forecast.untimed) > _NAMES_SHOWN:
-        words += f", if the {len(forecast.untimed):,} bots that were not timed are as quick as the others"
+        words += f", if the {len(forecast.untimed):,} bots that were not timed are as fast as the others"
     elif forecast.untimed:
-        words += f", if those not timed ({', '.join(forecast.untimed)}) are as quick as the others"
+        words += f", if the untimed bots ({', '.join(forecast.untimed)}) are as fast as the others"
     return f"{words}."

@@ -27,7 +27,7 @@ def show_head_to_head(standings: Standings) -> None:
         show_line()
         show_table(["#", "Head to head", *headings], lines, words=["Head to head"])
     show_line()
-    show_line("Each bot's share of the games that went to one of the two. ~ is within noise.", "dim")
+    show_line("Each row's win rate, in games won by either bot. ~ means too close to call.", "dim")
 
 
 def _line(standings: Standings, row: Row, others: list[Row]) -> list[Cell]:

@@ -21,13 +21,13 @@ def show_summary(receipts: Sequence[Receipt], ladder: Path, *, running: bool) ->
         for receipt in refused:
             say(f"  {receipt.name}: {headline(receipt.refusal)}")
         if refused:
-            say(f"`{for_ladder('arena report NAME DIR', ladder)}` writes an entrant's reason in full.")
+            say(f"`{for_ladder('arena report NAME DIR', ladder)}` writes the full reason for a refusal.")
     if any(receipt.readable for receipt in refused):
         say("With --force, a bot that fails the check plays anyway, and is penalised for its faults.")
     others_stand = 0 < len(refused) < len(receipts)
     if others_stand:
-        say("The other entries are on the ladder. The exit code is 3 for the refusals, which stops an `&&`.")
+        say("The other entries are on the ladder. The exit code is 3 because some were refused.")
     if running and changed:
-        say("The run that is under way will see it.")
+        say("The run in progress will notice the change.")
     elif not running and (changed or others_stand):
         say(f"Next: {for_ladder('arena run', ladder)}")

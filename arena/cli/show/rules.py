@@ -12,26 +12,26 @@ _WIDEST = 100
 
 _DEALER = {
     "rotate": "The last seat deals first.",
-    "cut": "The seats cut for the first deal, and the highest number deals.",
+    "cut": "Each seat turns a card, and the highest number deals first.",
 }
 _DRAW_WHEN = {
     "any_time": "You may draw instead, even if you could play.",
-    "no_match": "You may draw only if no coloured card of yours fits. A wild card never has to be played.",
+    "no_match": "You may draw only if you have no playable coloured card. You may always keep a wild card.",
 }
 _PLAY_DRAWN = {
-    "may": "If the drawn card fits, you may play it at once or keep it.",
-    "must": "If the drawn card fits, you must play it.",
-    "never": "Your turn then ends, even if the drawn card fits.",
+    "may": "If the drawn card is playable, you may play it at once or keep it.",
+    "must": "If the drawn card is playable, you must play it.",
+    "never": "Your turn then ends, even if the drawn card is playable.",
 }
 _REFILL = {
     "shuffle": "When the draw pile runs out, the discards are shuffled into a new one.",
-    "turn_over": "When the draw pile runs out, the discards are turned over unshuffled, the oldest on top.",
+    "turn_over": "When the draw pile runs out, the discards are drawn in the order they were played.",
 }
 _WILD_FOUR = {
-    "challenge": "That seat may challenge instead, and then sees your hand. If you held the colour that was "
-    "in force, you draw the cards and it moves. If not, it draws two more.",
+    "challenge": "That seat may challenge instead, and then sees your hand. If you had the previous colour, "
+    "you draw the cards and it takes its turn. If not, it draws two more.",
     "free": "It can be played at any time, and cannot be challenged.",
-    "strict": "It cannot be played while you hold the colour in force.",
+    "strict": "You cannot play it while you have a card of the current colour.",
 }
 _STACKING = {
     "none": "Draw cards cannot be stacked.",
@@ -40,9 +40,9 @@ _STACKING = {
     "with a Draw Two of the named colour.",
 }
 _MISSED_UNO = {
-    "draw": "Call UNO with a play that leaves you one card, or draw {cards}.",
-    "gifts": "Call UNO with a play that leaves you one card, or each other seat gives you a card of its "
-    "choice. Giving away one's last card is going out.",
+    "draw": "Call UNO with a play that leaves one card, or draw {cards}.",
+    "gifts": "Call UNO with a play that leaves one card, or each other seat gives you a card of its "
+    "choice. A seat that gives its last card goes out.",
     "none": "There is no penalty for not calling UNO.",
 }
 _EFFECTS = {
@@ -50,7 +50,7 @@ _EFFECTS = {
     "reverse": "the direction changes",
     "next_draws": "the next seat draws {cards}",
     "others_draw": "every other seat draws {cards}",
-    "order_draw": "you may have other seats draw up to {cards} in all, one at a time",
+    "order_draw": "you may make other seats draw up to {cards} in total, one at a time",
     "swap_hands": "you may swap hands with any seat",
     "peek": "you see the hand of one seat of your choice",
     "shuffle_hands": "all hands are shuffled together and dealt out evenly",
@@ -60,7 +60,7 @@ _EFFECTS = {
 def list_presets() -> str:
     column = max(map(len, PRESETS)) + 2
     lines = [_wrapped(name.ljust(column), _differences(Rules.preset(name))) for name in PRESETS]
-    return "\n".join([*lines, "", "For the whole rules of one: arena rules NAME"])
+    return "\n".join([*lines, "", "To see a preset's full rules: arena rules NAME"])
 
 
 def rule_sheet(rules: Rules) -> str:
@@ -86,47 +86,47 @@ def _differences(rules: Rules) -> str:
         for key, value in changes.items()
         if key not in ("extra_cards", "theme")
     ]
-    return ", ".join(parts) or "the official rules, with a look of its own in the viewer"
+    return ", ".join(parts) or "the official rules, with its own theme in the viewer"
 
 
 def _deal(rules: Rules) -> Iterator[str]:
     yield (
         f"The deck has {len(rules.deck)} cards. {_DEALER[rules.dealer]} Each seat gets "
-        f"{plural(rules.hand_size, 'card')}, and one is turned. The seat after the dealer starts."
+        f"{plural(rules.hand_size, 'card')}, and one is turned face up. The seat after the dealer starts."
     )
     yield (
-        "A turned Skip or Draw Two hits that seat. After a Reverse the dealer starts, the other way. For a "
-        "wild card the first seat names the colour. A Wild Draw Four goes back."
+        "If it is a Skip or Draw Two, it affects that seat. After a Reverse, the dealer starts, in the "
+        "other direction. After a wild card, the first seat names the colour. A Wild Draw Four is put back."
     )
 
 
 def _turn(rules: Rules) -> Iterator[str]:
-    yield "Play a card that has the colour in force, or the top card's number or symbol, or is wild."
-    draw = "Draw until a card fits." if rules.draw_until_playable else "Draw one card."
+    yield "Play a wild card, or a card that matches the current colour or the top card's number or symbol."
+    draw = "Draw until a card is playable." if rules.draw_until_playable else "Draw one card."
     yield f"{_DRAW_WHEN[rules.draw_when]} {draw} {_PLAY_DRAWN[rules.play_drawn]}"
     yield _REFILL[rules.refill]
     yield _worded(_MISSED_UNO, rules.missed_uno)
     if rules.jump_in:
         yield (
-            "Jumping in: whoever holds the twin of a coloured card just played may play it out of turn. It "
-            "cancels the first card, and play goes on from the jumper."
+            "Jump-in: a seat with a card identical to the coloured card just played may play it out of turn. "
+            "It replaces that card, and play continues from that seat."
         )
 
 
 def _cards(rules: Rules) -> Iterator[str]:
     yield "Skip: the next seat loses its turn."
-    yield "Reverse: the direction changes. With two seats it is a Skip."
+    yield "Reverse: the direction changes. With two seats it acts as a Skip."
     yield "Draw Two: the next seat draws two cards and loses its turn."
     yield "Wild: you name the colour."
     yield (
         "Wild Draw Four: you name the colour, and the next seat draws four cards and loses its turn. "
         + _WILD_FOUR[rules.wild_four]
     )
-    passed_on = "" if rules.stacking == "none" else " The sum passes on, until a seat draws it all."
+    passed_on = "" if rules.stacking == "none" else " The next seat must stack too, or draw the total."
     yield _STACKING[rules.stacking] + passed_on
     if rules.seven_zero:
         yield "7: you swap hands with a seat of your choice."
-        yield "0: every hand is passed on in the direction of play."
+        yield "0: every hand moves to the next seat."
     for card in rules.extra_cards:
         effects = f" Then {_effects(card)}." if card.effects else ""
         yield (
@@ -137,25 +137,28 @@ def _cards(rules: Rules) -> Iterator[str]:
 
 def _end(rules: Rules) -> Iterator[str]:
     if rules.finish == "play_on":
-        yield "The first seat to empty its hand wins. The others play on for the places, and nobody scores."
+        yield "The first seat to empty its hand wins. The rest play for the other places. Nobody scores."
     else:
-        yield "The round ends when a hand is empty. A last draw card is still drawn. " + (
-            "Each seat adds the points in its own hand to its total."
-            if rules.scoring == "own"
-            else "The seat that went out scores the points in all other hands."
+        yield (
+            "The round ends when a hand is empty. If it ends on a draw card, the next seat still draws. "
+            + (
+                "Each seat adds the points in its own hand to its total."
+                if rules.scoring == "own"
+                else "The seat that went out scores the points in all other hands."
+            )
         )
-    yield "A number card is worth its face, Skip, Reverse and Draw Two 20, and Wild and Wild Draw Four 50."
+    yield "A number card is worth its number, a Skip, Reverse or Draw Two 20, a Wild or Wild Draw Four 50."
     yield (
         f"A round is blocked when nobody plays or draws a card, or after {plural(rules.max_turns, 'turn')}. "
-        "Nobody scores in it."
+        "Then nobody scores."
     )
     if rules.target is None:
         yield "A game is one round. Seats that still hold cards are placed by fewest points in hand."
     else:
         yield (
-            f"The deal passes on until a total reaches {rules.target:,}, for at most "
+            f"Rounds continue until a total reaches {rules.target:,}, for at most "
             f"{plural(rules.max_rounds, 'round')}. The {'lowest' if rules.scoring == 'own' else 'highest'} "
-            "total wins, and a tie for first is played off."
+            "total wins. If first place is tied, more rounds are played."
         )
 
 

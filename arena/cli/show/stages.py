@@ -13,7 +13,7 @@ def show_stages(stages: Sequence[StageResults]) -> None:
     for stage in stages:
         if len(stages) > 1 or len(stage.groups) > 1 or any(group.rounds for group in stage.groups):
             show_line()
-            show_line(stage.name + ("" if stage.finished else " (under way)"), "bold underline")
+            show_line(stage.name + ("" if stage.finished else " (in progress)"), "bold underline")
             for group in stage.groups:
                 _show_group(group, places=stage.kind != "knockout")
 
@@ -29,7 +29,7 @@ def _show_group(group: GroupResults, *, places: bool) -> None:
                 str(place.rank),
                 text(place.bot.name, "bold" * place.advanced),
                 place.detail,
-                "goes on" * place.advanced,
+                "advances" * place.advanced,
             ]
             for place in group.places
         ]
@@ -49,6 +49,8 @@ def _pairing(pairing: Pairing) -> Text:
         text(f"{bot.name} {wins:,}", "bold green" if bot in pairing.through else "")
         for bot, wins in zip(pairing.bots, pairing.wins, strict=True)
     ]
-    asides = [pairing.remark, "within noise" * pairing.within_noise] if pairing.decided else ["under way"]
+    asides = (
+        [pairing.remark, "too close to call" * pairing.within_noise] if pairing.decided else ["in progress"]
+    )
     aside = "; ".join(filter(None, asides))
     return Text.assemble("  ", Text(" - ").join(sides), text(f"  ({aside})" if aside else "", "dim"))

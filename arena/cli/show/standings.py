@@ -46,7 +46,7 @@ def show_warnings(standings: Standings) -> None:
 def _title(standings: Standings) -> Text:
     facts = [plural(standings.played, "game"), f"{standings.settings.seats} seats"]
     if standings.unplayed:
-        facts.insert(1, f"{standings.unplayed:,} forfeited unplayed")
+        facts.insert(1, f"{standings.unplayed:,} forfeited without play")
     if standings.season and standings.season > 1:
         facts.append(f"season {standings.season}")
     return Text.assemble(text(standings.name or "Match", "bold"), ": ", ", ".join(facts))
@@ -90,14 +90,14 @@ def _key(standings: Standings) -> Iterator[str]:
         yield "No game is rated yet." + " `arena run` plays them." * (not standings.unplayed)
     else:
         zero = f"{standings.anchor} is 0" if standings.anchor else "the average is 0"
-        yield f"Rating: Elo with luck taken out, ± its 95% interval; {zero}."
-        yield "Luck: wins owed to the cards. Think: mean/worst time for a decision."
+        yield f"Rating: luck-adjusted Elo, ± its 95% interval; {zero}."
+        yield "Luck: extra wins from lucky cards. Think: mean/longest time per decision."
     if standings.stages and standings.played:
-        yield "# is the place won in the event, which need not follow the rating."
+        yield "# is the place in the tournament, which may differ from the order of the ratings."
     if any(row.tied for row in standings.rows):
-        yield "≈ cannot yet be told apart from the bot ranked above."
+        yield "≈ means that this bot and the one above are too close to call."
     if any(row.opponent for row in standings.rows):
-        yield "v is an opponent in the gauntlet, and takes no rank."
+        yield "v marks a gauntlet's opponent, which has no rank."
 
 
 def _fault_notices(standings: Standings) -> Iterator[str]:

@@ -17,5 +17,5 @@ def write_template(name: str, path: Path) -> None:
             file.write(content)
     except FileExistsError:
         raise InputError(
-            f"{path} is already there, and was left as it is. For a second ladder, use --ladder FILE."
+            f"{path} already exists, and was not changed. For a second ladder, use --ladder FILE."
         ) from None

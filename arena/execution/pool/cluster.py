@@ -169,6 +169,6 @@ class ClusterPool:
     def _no_workers(self) -> MachineError:
         address = self._scheduler.address
         return MachineError(
-            f"the Dask scheduler at {address} has no workers{' that fit' if self._left_out else ''}. "
+            f"the Dask scheduler at {address} has no workers{' of this version' if self._left_out else ''}. "
             f"Start one on each machine with: dask worker {address}"
         )

@@ -57,7 +57,7 @@ def _outcome(play: "Callable[[Block], BlockResult]", block: "Block") -> "BlockRe
         return MachineError(str(error))
     except Exception:
         return ArenaError(
-            f"a worker failed through a bug in uno-arena. Please report it:\n{traceback.format_exc()}"
+            f"a worker failed because of a bug in uno-arena. Please report it:\n{traceback.format_exc()}"
         )
 
 

@@ -52,7 +52,7 @@ class Worker:
         if block.check and (opponents := [reason for position, reason in given_up.items() if position]):
             raise MachineError(  # A bot is not judged under limits that even the simplest cannot start in.
                 f"even the example bot random cannot play here. {opponents[0]} "
-                "Look at the limits, and run `arena doctor`."
+                "Check the limits, and run `arena doctor`."
             )
         if given_up:
             faults = {at: each.failed_start for at, each in enumerate(lineup) if each.failed_start}

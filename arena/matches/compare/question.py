@@ -63,6 +63,6 @@ def seat_bots(new: str, old: str, against: Sequence[str], seats: int) -> tuple[l
     if needed > seats:
         raise BadArgument(
             f"seats must be {needed} or more, not {seats}, "
-            f"since the two bots share one table with {plural(len(against), 'other')}."
+            f"since the two bots play with {plural(len(against), 'other')}."
         )
     return [new, old, *islice(cycle(against), seats - 2)], (1,)

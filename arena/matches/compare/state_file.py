@@ -82,15 +82,15 @@ class SavedComparison:
         if len(now.bots) != len(self.bots):
             difference = f"with {len(self.bots)} seats, not {len(now.bots)}"
         elif changed := [name for name, a, b in zip(spec.names, now.bots, self.bots, strict=True) if a != b]:
-            difference = f"with another bot, or other files, in the place of {changed[0]}"
+            difference = f"with another bot, or other files, instead of {changed[0]}"
         elif now.settings != self.settings:
             parts = [part for part, value in vars(now.settings).items() if value != vars(self.settings)[part]]
-            difference = f"under other {' and '.join(parts)}"
+            difference = f"with different {' and '.join(parts)}"
         elif now.seed != self.seed:
             difference = "with another seed"
         else:
             return
-        raise InputError(f"{path} holds games that were played {difference}. {_ADVICE}")
+        raise InputError(f"{path} has games that were played {difference}. {_ADVICE}")
 
 
 def check_outside(path: Path, bots: Iterable[str]) -> None:

@@ -44,6 +44,6 @@ def docker_failures(doing: str) -> Iterator[None]:
     except APIError as error:
         raise MachineError(f"Docker failed to {doing}: {error.explanation}") from error
     except requests.ConnectionError as error:
-        raise MachineError(f"Docker failed to {doing}: it no longer answers.") from error
+        raise MachineError(f"Docker failed to {doing}: it stopped answering.") from error
     except (DockerException, requests.RequestException, urllib3.exceptions.HTTPError, OSError) as error:
         raise MachineError(f"Docker failed to {doing}: {error}") from error

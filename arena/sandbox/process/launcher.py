@@ -165,7 +165,7 @@ class ProcessSandbox:
             except ConnectionError:
                 heard = b""
             if not heard:
-                raise MachineError("The process that keeps a bot was killed.")
+                raise MachineError("A bot's supervisor process was killed.")
             self._news = news + heard
         report, _, self._news = news.partition(b"\n")
         return dict(json.loads(report))

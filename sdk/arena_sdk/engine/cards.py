@@ -7,7 +7,7 @@ from typing import Any
 
 
 class NotationError(ValueError):
-    """Text that is no card or move."""
+    """Text that is not a card or move."""
 
 
 def spelling(text: object) -> str:
@@ -47,7 +47,7 @@ class Card:
     def parse(text: str) -> "Card":
         if card := _BY_NAME.get(spelling(text)):
             return card
-        raise NotationError(f"{text[:20]!r} is no card. Cards look like R7, YS, GR, BD, W and W4.")
+        raise NotationError(f"{text[:20]!r} is not a card. Cards look like R7, YS, GR, BD, W and W4.")
 
     @property
     def is_wild(self) -> bool:

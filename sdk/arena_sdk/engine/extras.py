@@ -34,9 +34,7 @@ def read_extra_cards(value: object, path: Path) -> tuple[ExtraCard, ...]:
             raise RulesError(f"two extra cards have the symbol {card.symbol}.", (*path, index, "symbol"))
         cards.append(card)
         if (total := sum(other.count for other in cards)) > BLANKS:
-            raise RulesError(
-                f"this makes {total} extra cards, and the deck has only {BLANKS} blanks.", (*path, index)
-            )
+            raise RulesError(f"this makes {total} extra cards, but the limit is {BLANKS}.", (*path, index))
     return tuple(cards)
 
 

@@ -22,7 +22,7 @@ class IllegalMove(ValueError):
 
 
 class Game:
-    """It stops at every decision, also one with a single legal move. Make one with `new` or `at`.
+    """A game that stops at every decision, even with one legal move. Make one with `new` or `at`.
 
     >>> game = Game.at(Rules(), hands=["R5 RD W", "G1 G2"], top="R7", draw_pile="B1 B2 B3")
     >>> game.play(Move.parse("RD"))
@@ -37,7 +37,7 @@ class Game:
 
     @classmethod
     def new(cls, rules: Rules, seats: int = 2, seed: int | str | None = None) -> "Game":
-        """A fresh deal: the same for the same seed, and a random one with none."""
+        """A new game. The same seed gives the same deal, and no seed gives a random one."""
         return cls(new_game(_checked(rules), seats, key_of(seed)))
 
     @classmethod
@@ -52,8 +52,8 @@ class Game:
     ) -> "Game":
         """Any position, with seat 0 to move. Only the named cards exist.
 
-        The top card has had its effect. A wild one is written with its colour, `W:G`; a bare `W` has just
-        been turned, so seat 0 names the colour. `draw_pile` has the next card first, and `discards` the
+        The top card has had its effect. Write a wild one with its colour, `W:G`. A bare `W` is the round's
+        first card, so seat 0 names the colour. `draw_pile` has the next card first, and `discards` the
         oldest. `seed` decides later shuffles.
         """
         if isinstance(hands, str) or not 2 <= len(hands) <= MAX_SEATS:
@@ -68,7 +68,7 @@ class Game:
         return cls(s)
 
     def play(self, move: Move) -> None:
-        """Make a move for the seat to move. IllegalMove leaves the game as it was."""
+        """Play a move for `to_move`. An illegal one raises IllegalMove, and changes nothing."""
         s = self._state
         if not isinstance(move, Move):
             raise TypeError(f'play takes a Move, such as Move.parse("R7"), not {move!r}')
@@ -113,17 +113,17 @@ class Game:
 
     @property
     def color(self) -> Color | None:
-        """The colour in force. None only until a turned wild card's colour is named."""
+        """The current colour. None only until the colour of a wild first card is named."""
         return COLORS.get(self._state.color)
 
     @property
     def direction(self) -> int:
-        """1 while play runs to higher seats, and -1 while it runs to lower ones."""
+        """1 if play goes in increasing seat order, and -1 if it is reversed."""
         return self._state.direction
 
     @property
     def owed(self) -> int:
-        """The cards that the victim of the top card has yet to draw."""
+        """How many cards the victim of the top card must still draw."""
         return self._state.owed
 
     @property
@@ -133,12 +133,12 @@ class Game:
 
     @property
     def discards(self) -> tuple[Card, ...]:
-        """Those under the top card, oldest first."""
+        """The cards under the top card, oldest first."""
         return cards_of(self._state.discards)
 
     @property
     def history(self) -> tuple[Event, ...]:
-        """All that has happened, with no card hidden."""
+        """Every event so far, with no card hidden."""
         return read_events(self._state.log)
 
     @property

@@ -55,9 +55,9 @@ class Move:
             return _BY_NAME[name]
         wild = name.rstrip("!")
         if f"{wild}:G" in _BY_NAME and wild.startswith("W"):
-            raise NotationError(f"{text[:20]!r} is no move: a wild card names a colour, as in {wild}:G.")
+            raise NotationError(f"{text[:20]!r} is not a move: a wild card names a colour, as in {wild}:G.")
         raise NotationError(
-            f"{text[:20]!r} is no move. Moves look like R7, W:G, R7!, draw, pass, challenge, accept, "
+            f"{text[:20]!r} is not a move. Moves look like R7, W:G, R7!, draw, pass, challenge, accept, "
             "color:G, give:R7 and target:2."
         )
 

@@ -14,7 +14,7 @@ MAX_STRIKES = 1000
 
 @dataclass(frozen=True, kw_only=True)
 class Penalties:
-    """Each kind of fault costs `draw N` or `forfeit`, and `strikes` faults in one game forfeit it."""
+    """Each kind of fault costs `draw N` or `forfeit`, and a seat forfeits a game after `strikes` faults."""
 
     illegal: str = "draw 2"
     timeout: str = "draw 2"

@@ -112,7 +112,7 @@ class Rules:
         return {name: value for name, value in self.to_dict().items() if value != _OFFICIAL[name]}
 
     def check_seats(self, seats: int) -> None:
-        """Raises RulesError unless these rules can be played by so many."""
+        """Raises RulesError unless this many seats can play under these rules."""
         if not 2 <= seats <= MAX_SEATS:
             raise RulesError(f"UNO is for 2 to {MAX_SEATS} seats, not {seats}.", ("seats",))
         most = (len(self.deck_codes) - _LEFT_AFTER_DEAL) // seats
@@ -125,7 +125,7 @@ class Rules:
 
     @cached_property
     def deck(self) -> tuple[Card, ...]:
-        """Every card of the deck, as often as it occurs."""
+        """Every card of the deck, including duplicates."""
         return cards_of(self.deck_codes)
 
     def points(self, card: Card) -> int:

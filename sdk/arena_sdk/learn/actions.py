@@ -33,7 +33,7 @@ class Numbering:
 
     def code(self, action: int, others: Sequence[int]) -> int:
         if not 0 <= action < ACTION_COUNT:
-            raise ValueError(f"actions run from 0 to {ACTION_COUNT - 1}, so {action} is none")
+            raise ValueError(f"an action must be from 0 to {ACTION_COUNT - 1}, not {action}")
         place = action - FIRST_TARGET
         if place < 0:
             return self._codes[action]

@@ -1,4 +1,4 @@
-"""Gives a bot the very numbers that its policy was trained on."""
+"""Gives a bot the same numbers that its policy was trained on."""
 
 from arena_sdk.engine import MOVES, Move, log
 from arena_sdk.learn import layout
@@ -8,7 +8,7 @@ from arena_sdk.turn import Turn
 
 
 class Encoder:
-    """Turns a `Turn` into numbers, and a number into a `Move`, in one way for all rules and seat counts.
+    """Turns a `Turn` into numbers, and a number into a `Move`, in the same way for all rules and seat counts.
 
     A version's numbers never change, so keep it with the weights. They come as bytes, which
     `numpy.array` reads as `uint8`.

@@ -29,7 +29,7 @@ def gym_env(
 ) -> "UnoEnv":
     """A Gymnasium environment against fixed bots: classes, paths or example bots' names.
 
-    The seats are drawn anew for each game. The mask is in `info["action_mask"]`.
+    Seats are assigned at random for each game. The mask is in `info["action_mask"]`.
     """
     check_version(version)
     if isinstance(opponents, str):

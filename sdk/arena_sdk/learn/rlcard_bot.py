@@ -17,8 +17,8 @@ _NUMBERS = {name: number for number, name in enumerate(_ACTIONS)}
 class RLCardBot(Bot):
     """Subclass it and set `agent` to an RLCard agent, which is used unchanged. It needs numpy.
 
-    The agent is offered only what RLCard's rules allow: a Wild Draw Four when nothing else fits, and a draw
-    when nothing fits at all. At decisions that RLCard does not have, the bot makes the default move.
+    The agent is offered only what RLCard's rules allow: a Wild Draw Four when no other card is playable,
+    and a draw when none is. At decisions that RLCard does not have, the bot makes the default move.
     """
 
     agent: ClassVar[Any]
@@ -34,7 +34,7 @@ class RLCardBot(Bot):
         for name, move in offered:
             if action == (name if self.agent.use_raw else _NUMBERS[name]):
                 return move
-        raise ValueError(f"the agent chose {action!r}, and was offered {[name for name, _ in offered]}")
+        raise ValueError(f"the agent chose {action!r}, but was offered {[name for name, _ in offered]}")
 
 
 def _name(card: Card, named: Color | None = None) -> str:

@@ -12,14 +12,14 @@ AnyBot = type[Bot] | str | Path
 
 MOVE_TIME = 0.1
 TIME_BANK = 1.0
-"""The arena's default limits, in seconds. Here a bot can read them, but is not held to them."""
+"""The arena's default limits, in seconds. A bot can read them, but they are not enforced here."""
 
 _files: list[Path] = []
 _loaded: set[type[Bot]] = set()
 
 
 def load_bot(bot: AnyBot) -> type[Bot]:
-    """The class of an example bot's name, a `.py` file or a bot's folder. Its `on_load` has run, once."""
+    """Load the class of an example bot, a `.py` file or a folder, and run its `on_load` once."""
     bot_class = _class_in(_find(bot)) if isinstance(bot, str | Path) else bot
     if not (isinstance(bot_class, type) and issubclass(bot_class, Bot)):
         raise TypeError(

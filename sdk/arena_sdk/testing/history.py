@@ -116,11 +116,11 @@ def _each_card(code: int, cards: list[str], extra: int) -> Iterator[tuple[int, i
 
 def _play(move: Move, jumped: bool) -> tuple[int, int, int]:
     if move.kind is not MoveKind.PLAY or not move.card:
-        raise ValueError(f"{move} plays no card")
+        raise ValueError(f"{move} does not play a card")
     return log.PLAY, move.card.code, color_named(move.code) | log.CALLED * move.uno | log.JUMPED * jumped
 
 
 def _number(word: str, most: int) -> int:
     if not word.isdecimal() or int(word) > most:
-        raise ValueError(f"{word} is no number from 0 to {most}")
+        raise ValueError(f"{word} is not a number from 0 to {most}")
     return int(word)

@@ -59,7 +59,7 @@ def turn_at(
 
     A wild `top` is written with its colour, `W:G`. `others` is how many cards each other seat holds, in seat
     order. For the decision `drawn`, the drawn card is the last of `hand`. `history` is what the seat has
-    seen; if it has no deal, one is made up that leads to this position.
+    seen; if it has no deal, one is invented that leads to this position.
 
     >>> turn = turn_at("R5 G2 W", top="G7", others=[3], history="1 play G7")
     >>> turn.legal, turn.counts
@@ -125,9 +125,9 @@ def _pose(s: State, seat: int, name: str, owed: int | None) -> None:
         raise ValueError(f"decision must be one of {', '.join(Decision)}, not {name!r}")
     decision, hand = _DECISION_CODES[name] if s.color else COLOR, s.hands[seat]
     if decision == DRAWN and not fits(s, hand[-1], hand):
-        raise ValueError(f"the drawn card is the last of the hand, {CARDS[hand[-1]]}, which does not fit")
+        raise ValueError(f"the drawn card is the last of the hand, {CARDS[hand[-1]]}, which is not playable")
     if decision == JUMP_IN and s.top not in hand:
-        raise ValueError("only a seat that holds the twin of the top card is asked to jump in")
+        raise ValueError("only a seat with a card identical to the top card can jump in")
     if decision == ANSWER and RANK_OF[s.top] not in (DRAW_TWO, WILD_FOUR):
         raise ValueError("only a Draw Two or a Wild Draw Four can be answered")
     if owed is None:

@@ -4,7 +4,7 @@ import time
 
 import raw
 
-VERDICT = {"fault": "crash", "cause": "no BotMessage"}
+VERDICT = {"fault": "crash", "cause": "not a BotMessage"}
 
 line = raw.asked()
 line.sendall(raw.frame(raw.DATA, raw.message(b"\xff" * 100)))

@@ -41,7 +41,7 @@ def short_hangs(monkeypatch):
     ("deed", "kind", "cause"),
     [
         ("return Move.parse('target:5')", "illegal", "target:5"),
-        ("return 'R7'", "illegal", "no move"),
+        ("return 'R7'", "illegal", "not a move"),
         ("time.sleep(0.2)", "timeout", "Its move_time is 100ms, and its time bank was empty."),
         ("1 / 0", "crash", "The bot raised an exception."),
         ("os._exit(3)", "crash", "The bot exited with code 3."),
@@ -130,7 +130,11 @@ def test_failures_carry_over_from_the_last_block(play):
     ("source", "cause", "detail"),
     [
         ("import no_such_module", "exited with code 1", "No module named 'no_such_module'"),
-        ("print('waiting'); time.sleep(600)", "did not greet the referee within its start_time", "waiting"),
+        (
+            "print('waiting'); time.sleep(600)",
+            "did not connect to the referee within its start_time",
+            "waiting",
+        ),
     ],
     ids=["broken import", "never starts"],
 )

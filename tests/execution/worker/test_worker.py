@@ -94,7 +94,7 @@ def swap_first_cards(record):
 @pytest.mark.parametrize(
     ("forge", "seed", "difference"),
     [
-        (lambda record: record, "another", "is not what the seed and the rules give"),
+        (lambda record: record, "another", "does not match the seed and the rules"),
         (swap_first_cards, "s", "event 2 is not"),
         (lambda record: record._replace(places=record.places[::-1]), "s", "its result"),
         (lambda record: record._replace(seating=(1, 0)), "s", "seats"),

@@ -46,8 +46,8 @@ def test_games_forfeited_unplayed_are_played_later(compare):
     ("options", "words"),
     [
         (["--seats", "3"], "with 2 seats, not 3"),
-        (["--rules", "party"], "under other rules"),
-        (["--limits", "{move_time: 1s}"], "under other limits"),
+        (["--rules", "party"], "with different rules"),
+        (["--limits", "{move_time: 1s}"], "with different limits"),
         (["--seed", "2"], "with another seed"),
     ],
 )
@@ -62,7 +62,7 @@ def test_games_under_other_settings_are_not_mixed_in(compare, options, words):
 def test_games_of_a_changed_bot_are_not_mixed_in(compare):
     compare("--max-games", "10", *KEPT)
     Path("old/weights.txt").write_text("7")
-    assert "other files, in the place of old" in compare(*KEPT, code=2).err
+    assert "other files, instead of old" in compare(*KEPT, code=2).err
 
 
 @pytest.mark.parametrize(

@@ -65,7 +65,7 @@ def test_a_bot_that_cannot_play_gives_no_verdict(compare, position, name, first_
 @pytest.mark.parametrize(
     ("wins", "options", "code", "words"),
     [
-        (0.5, [], 0, "Check passed: new is no worse than old, within 5 points."),
+        (0.5, [], 0, "Check passed: new is not worse than old by more than 5 points."),
         (0.3, [], 3, "Check failed: new is worse than old, by more than 5 points."),
         (
             0.5,

@@ -1,4 +1,4 @@
-// A game's events, grouped into steps: one deed each, with what came of it.
+// A game's events, grouped into steps: a step is one move and its effects.
 "use strict";
 
 const CONSEQUENCES = new Set([

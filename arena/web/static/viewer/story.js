@@ -12,7 +12,7 @@ const MARKS = {
 
 function drawNow({ position, step, over }) {
   const round = game.target && position.scores.length;
-  const goal = game.ownScoring ? `fewest points when one has ${game.target}` : `first to ${game.target}`;
+  const goal = game.ownScoring ? `lowest total wins when a seat reaches ${game.target}` : `first to ${game.target}`;
   const title = round ? `Round ${round}, ${goal}` : "";
   byId("now").replaceChildren(title && element("h2", "", title), ...sentences(step), over ? verdict() : "");
 }

@@ -2,7 +2,7 @@
 
 const DRAWN_FOR = {
   challenge: " for the challenge",
-  missed_uno: " for the missed call",
+  missed_uno: " for not calling UNO",
   fault: " for the fault",
 };
 const FAULTS = { illegal: "makes an illegal move", timeout: "runs out of time", crash: "crashes" };
@@ -18,7 +18,7 @@ function chips(cards) {
 const SENTENCES = {
   round: (e) => [who(e.seat), " deals"],
   cut: (e) => [who(e.seat), " cuts ", cardChip(e.card)],
-  flip: (e) => [cardChip(e.card), " is turned"],
+  flip: (e) => [cardChip(e.card), " is turned face up"],
   color: (e) => [who(e.seat), " names ", colorChip(e.color)],
   play: (e) => [
     who(e.seat),
@@ -37,13 +37,13 @@ const SENTENCES = {
   skip: (e) => [who(e.seat), " loses the turn"],
   reverse: () => ["The direction is reversed"],
   accept: (e) => [who(e.seat), " accepts"],
-  challenge: (e) => [who(e.seat), " challenges ", who(e.target), e.bluff ? ": a bluff!" : ": no bluff"],
+  challenge: (e) => [who(e.seat), " challenges ", who(e.target), e.bluff ? ": a bluff!" : ": not a bluff"],
   see: (e) => [who(e.seat), " sees ", ...chips(e.cards)],
   missed_uno: (e) => [who(e.seat), " did not call UNO"],
   give: (e) => [who(e.seat), " gives ", ...chips(e.cards), " to ", who(e.target)],
   target: (e) => [who(e.seat), " orders ", who(e.target), " to draw"],
   swap: (e) => [who(e.seat), " swaps hands with ", who(e.target)],
-  rotate: () => ["Every hand is passed on"],
+  rotate: () => ["Every hand moves to the next seat"],
   shuffle_hands: () => ["All hands are shuffled together and dealt again"],
   peek: (e) => [who(e.seat), " peeks at the hand of ", who(e.target)],
   refill: (e) => [`The discards become a new draw pile of ${plural(e.count, "card")}`],
