@@ -1,1 +1,1 @@
-"""All that an organiser runs. `arena.api` is public, and every other package is private."""
+"""The organiser's tools. `arena.api` is public, and every other package is private."""

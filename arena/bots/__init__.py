@@ -1,1 +1,1 @@
-"""Bots as frozen packages: finding, reading and checking them, without ever running their code."""
+"""Bots as immutable packages: finding, reading and checking them, without ever running their code."""

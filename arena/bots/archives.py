@@ -44,16 +44,16 @@ _DAMAGE = (
 
 
 def read_archive(source: IO[bytes]) -> dict[str, bytes]:
-    """The bot's files. The kind of archive is told from its first bytes, not from its name."""
+    """The bot's files. The kind of archive is detected from its first bytes, not from its name."""
     start = source.read(8)
     source.seek(0)
     intake = Intake()
     try:
         if start.startswith(b"PK"):
-            _read_zip(_Rationed(source), intake)
+            _read_zip(_LimitedReader(source), intake)
         else:
             inflate = next((way for magic, way in _INFLATERS.items() if start.startswith(magic)), None)
-            _read_tar(_Rationed(inflate(source) if inflate else source), intake)
+            _read_tar(_LimitedReader(inflate(source) if inflate else source), intake)
     except _DAMAGE as error:
         raise InputError(
             f"it is damaged, or not a zip or tar archive ({str(error)[:100]}). Pack it again as a zip."
@@ -61,8 +61,8 @@ def read_archive(source: IO[bytes]) -> dict[str, bytes]:
     return intake.files()
 
 
-class _Rationed(io.RawIOBase):
-    """Bounds what zipfile and tarfile read, for they hold headers of any size in memory."""
+class _LimitedReader(io.RawIOBase):
+    """Limits how much zipfile and tarfile read, since they keep headers of any size in memory."""
 
     def __init__(self, source: IO[bytes]) -> None:
         self._source = source
@@ -86,7 +86,7 @@ class _Rationed(io.RawIOBase):
         return True
 
 
-def _read_zip(source: _Rationed, intake: Intake) -> None:
+def _read_zip(source: _LimitedReader, intake: Intake) -> None:
     source.ration = _ZIP_DIRECTORY_BYTES
     with zipfile.ZipFile(source) as archive:
         source.ration = 2 * MAX_BYTES
@@ -117,7 +117,7 @@ def _zip_name(entry: zipfile.ZipInfo) -> str:
         return entry.filename
 
 
-def _read_tar(source: _Rationed, intake: Intake) -> None:
+def _read_tar(source: _LimitedReader, intake: Intake) -> None:
     source.ration = _TAR_HEADER_BYTES
     with tarfile.open(fileobj=cast(IO[bytes], source), mode="r:", encoding="utf-8") as archive:
         for entry in archive:

@@ -55,7 +55,7 @@ class Intake:
         return clean
 
     def add(self, path: str, source: IO[bytes]) -> None:
-        """Read one file, counting the bytes that really come, whatever a header claimed."""
+        """Read one file, and count its real size, whatever its header says."""
         if path in self._files:
             raise InputError(f"it has {path} twice. Keep one of them.")
         if len(self._files) == MAX_FILES:
@@ -71,7 +71,7 @@ class Intake:
         self._files[path] = b"".join(chunks)
 
     def files(self) -> dict[str, bytes]:
-        """All that was taken, with no folder around it, and with `Bot.py` and the like spelt our way."""
+        """The files, with no enclosing folder, and with names such as `Bot.py` normalised."""
         files = _unwrapped(self._files)
         for path in sorted(files):
             known = _KNOWN_NAMES.get(path.lower())

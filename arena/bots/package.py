@@ -1,4 +1,4 @@
-"""A bot's files, frozen into one value that can be stored and sent."""
+"""A bot's files, as one immutable value that can be stored and sent."""
 
 import hashlib
 import io

@@ -13,7 +13,7 @@ from arena.config.node import Node
 from arena.config.settings import ContainerOptions
 from arena.errors import InputError
 
-# For people to read. Were a bot named by its own file, it could take a rival's place on the ladder.
+# Ignored. If a bot could name itself, it could take a rival's place on the ladder.
 _NOTES = ("name", "author", "description")
 
 
@@ -51,7 +51,7 @@ def read_program(files: Files, containers: ContainerOptions) -> Program:
 
 
 def check_for_linux(program: Program, files: Files) -> None:
-    """Refuse a command that no container could start, since the kernel's own words for it mislead."""
+    """Refuse a command that no container could start, since the kernel's error would mislead."""
     if not program.command or program.command[0] == "python":
         return
     path = program.command[0].removeprefix("./")

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from arena.bots.package import Files
 from arena.errors import InputError
 
-# A syntax tree takes a hundred times the room of its source. Larger bots are judged when they start.
+# A syntax tree takes a hundred times the memory of its source. Larger bots are judged when they start.
 _MAX_PARSED_BYTES = 2**20
 
 

@@ -1,4 +1,4 @@
-"""Reads `requirements.txt`. Only names and versions pass, since pip runs code for much else."""
+"""Reads `requirements.txt`. It allows only names and versions, since anything else may run code."""
 
 import re
 

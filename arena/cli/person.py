@@ -28,7 +28,7 @@ class Left(Exception):
 
 
 class Person:
-    """They have seat 0 and no clock. The referee waits for them, and so no bot's clock runs meanwhile."""
+    """Has seat 0 and no time limit. No bot's clock runs while the referee waits for the person."""
 
     given_up = None
     tables = 1
@@ -47,7 +47,7 @@ class Person:
         show_line()
         return [game]
 
-    def tell(self, game: RefereedGame, seat: int, last: bool) -> None:
+    def on_game_over(self, game: RefereedGame, seat: int, last: bool) -> None:
         self._show_news(game.table.news(seat))
 
     def _show_news(self, events: bytes) -> None:
@@ -63,7 +63,7 @@ class Person:
         self._show_menu(turn.legal)
 
     def _show_menu(self, moves: Sequence[Move]) -> None:
-        """No line ends between a number and its move."""
+        """Never breaks a line between a number and its move."""
         lines = [Text()]
         for number, move in enumerate(moves, 1):
             label = with_cards(str(move)) if move.target is None else text(self._names[move.target])

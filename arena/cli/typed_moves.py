@@ -20,7 +20,7 @@ _SHORT = {"d": "draw", "p": "pass", "k": "pass", "keep": "pass", "c": "challenge
 
 
 def moves_meant(typed: str, turn: Turn, names: Sequence[str]) -> list[Move]:
-    """One move, which may be illegal; a wild card's four, if no colour is named; or none that makes sense."""
+    """One move (legal or not), four for a wild card with no colour, or none if unreadable."""
     typed = " ".join(typed[:200].casefold().split())
     if re.fullmatch("[0-9]+", typed):
         return list(turn.legal[int(typed) - 1 : int(typed)])

@@ -41,7 +41,7 @@ def parse_yaml(text: str, source: str, *, lines: bool = True) -> Node:
 
 
 def _with_plain_spacing(text: str) -> str:
-    """Makes invisible spacing plain, but for a tab that indents: how wide that is would be a guess."""
+    """Normalises whitespace, except tabs that indent, whose width is unknown."""
     lines = []
     for line in re.sub("[\xa0\u202f\u3000]", " ", text).split("\n"):
         content = line.lstrip(" \t")
@@ -51,7 +51,7 @@ def _with_plain_spacing(text: str) -> str:
 
 
 class _Reader:
-    """Builds nodes from the parser's events, counting an alias at the size of what it stands for."""
+    """Builds nodes from the parser's events, counting an alias at its expanded size."""
 
     def __init__(self, text: str, source: str, lines: bool) -> None:
         self.text = text

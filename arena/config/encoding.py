@@ -39,7 +39,7 @@ def read_text(path: Path, limit: int, shown: str = "", on_guess: Callable[[str],
 
 
 def _as_western(data: bytes) -> str | None:
-    """Other scripts' code pages show by whole words of high bytes."""
+    """Whole words of high bytes indicate another script's code page."""
     has_utf_8 = not data.decode(errors="ignore").isascii()
     if data.isascii() or has_utf_8 or encoding_of(data) != "utf-8" or re.search(b"[\x80-\xff]{3}", data):
         return None

@@ -1,4 +1,4 @@
-"""A value from a YAML document that knows where it stands, and is given a type by whoever reads it.
+"""A value from a YAML document that knows its location, and gets its type from the caller.
 
 YAML's own guesses at types turn `No` into false and `010` into 8, so here every scalar stays text until
 a reader asks for something else.
@@ -114,7 +114,7 @@ class Node:
 
 
 def spelling(word: str) -> str:
-    """What is left of a word without its letter case and separators: `Round Robin` is `round_robin`."""
+    """Drops letter case and separators, so that `Round Robin` equals `round_robin`."""
     return re.sub(r"[\s_-]+", "", word.casefold())
 
 

@@ -52,7 +52,7 @@ def read_roster(path: Path, notify: Callable[[str], None] | None = None) -> list
 
 
 def _find_header(lines: list[str], path: Path) -> tuple[int, str]:
-    """The first line with a column `path`, and what parts its columns. Those above it are titles."""
+    """The first line with a column `path`, and its separator. Those above it are titles."""
     for number, line in enumerate(lines):
         if "path" in line.casefold():
             splits = {
@@ -65,7 +65,7 @@ def _find_header(lines: list[str], path: Path) -> tuple[int, str]:
 
 
 def _rows(lines: list[str], start: int, separator: str, path: Path) -> Iterator[tuple[str, list[str]]]:
-    """Those that hold anything, each with its place, and with no empty cells at its end."""
+    """The non-empty rows, each with its location, and without trailing empty cells."""
     # Strict reading finds a quote that is never closed, but would also refuse a space after one.
     text = re.sub(f'(?<=") +(?=[{separator}\n]|$)', "", "\n".join(lines[start:]))
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)

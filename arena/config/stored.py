@@ -23,7 +23,7 @@ def settings_to_json(settings: Settings) -> str:
 
 
 def settings_from_json(text: str) -> Settings:
-    """The inverse of `settings_to_json`, but for the theme. It raises ValueError for anything else."""
+    """The inverse of `settings_to_json`, except for the theme. It raises ValueError for anything else."""
     try:
         parts = json.loads(text)
         return Settings(

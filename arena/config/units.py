@@ -28,7 +28,7 @@ _BYTES = {"b": Fraction(1), "bytes": Fraction(1)} | {
     for suffix in ("", "b", "i", "ib")
 }
 
-# A comma before three digits may be a decimal mark or may part thousands, so it is not read at all.
+# A comma before three digits may be a decimal mark or a thousands separator, so it is not read at all.
 _NUMBER = r"\d{1,15}(?:\.\d{0,15}|,\d{1,2})?|\.\d{1,15}"
 _AMOUNT = re.compile(rf"({_NUMBER})\s*([^\W\d]+)\s*")
 _LONGEST = 1000 * 86_400

@@ -1,1 +1,1 @@
-"""The one way in for every bot: typed paths, course exports, rosters, listed bots and qualifiers."""
+"""Admits bots from every source: typed paths, course exports, rosters, listed bots and qualifiers."""

@@ -34,7 +34,7 @@ class Admission:
     def submit(self, submissions: Sequence[Submission], checker: Checker | None) -> Iterator[Receipt | None]:
         """Yields the receipts in the order given, which is the seeding, and None as a heartbeat.
 
-        A refusal holds up nobody else. A name that is not free stops all before anything is stored.
+        A refusal does not stop the others. A name clash stops all before anything is stored.
         """
         self._check_open()
         check_free([each.name for each in submissions], self._ladder, self._store)
@@ -87,7 +87,7 @@ class Admission:
         return entry.name, changed
 
     def close(self, notify: Notify) -> None:
-        """Take the listed bots a last time. A deadline holds even if one of them cannot be read."""
+        """Store the listed bots one last time. The ladder closes even if one cannot be read."""
         try:
             self.take_listed(notify)
         except ArenaError as error:

@@ -1,4 +1,4 @@
-"""Tells apart the files that many entrants have handed in, by where they lie."""
+"""Assigns submitted files to entrants, by their paths."""
 
 import os
 import re
@@ -9,7 +9,7 @@ from arena.bots.archives import SUFFIXES
 from arena.config.bots import check_name, default_name
 
 _COURSE_FOLDER = re.compile(r"(.+_\d+)_assignsubmission_(?:file|onlinetext)_?")
-_MAKE_A_BOT = {"bot.py", "bot.yaml", "bot.yml", "dockerfile"}
+_BOT_FILES = {"bot.py", "bot.yaml", "bot.yml", "dockerfile"}
 _CLUTTER = {"__macosx", "thumbs.db", "desktop.ini"}
 
 
@@ -35,7 +35,7 @@ def bot_in(path: Path) -> Path:
     ]
     kinds = (*SUFFIXES, ".py") if len(names) == 1 else SUFFIXES
     bots = [path / name for name in names if name.lower().endswith(kinds)]
-    if len(bots) != 1 or bots[0].is_symlink() or _MAKE_A_BOT & {name.lower() for name in names}:
+    if len(bots) != 1 or bots[0].is_symlink() or _BOT_FILES & {name.lower() for name in names}:
         return path
     return bots[0]
 

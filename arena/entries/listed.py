@@ -33,7 +33,7 @@ def read_listed(ladder: LadderConfig, store: Store, notify: Notify) -> list[Subm
                     f'{entry.place}: two different bots are named "{bot.name}", and one comes from another '
                     "ladder. Rename the other one."
                 )
-    # The file has the last word, so a team or columns that it does not give are taken away.
+    # The file wins, so a team or columns that it omits are removed.
     return [
         replace(bot, listed=True, team=bot.team or "", columns=bot.columns or ()) for bot in listed.values()
     ]

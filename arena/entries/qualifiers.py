@@ -1,4 +1,4 @@
-"""`bots: [{from: league.yaml, top: 8}]`: another ladder's best bots, as they are frozen there."""
+"""`bots: [{from: league.yaml, top: 8}]`: another ladder's best bots, in the versions stored there."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -24,7 +24,7 @@ from arena.text import Notify, plural
 def read_qualifiers(
     wanted: Qualifiers, ladder: LadderConfig, store: Store, notify: Notify
 ) -> list[Submission]:
-    """Best first. They are taken once a season, so that a final goes on whatever becomes of its league."""
+    """Best first. They are taken once a season, so later changes to the league do not affect the final."""
     taken = _taken(wanted, ladder, store)
     if not taken:
         try:

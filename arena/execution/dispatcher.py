@@ -15,7 +15,7 @@ from arena.execution.pool.interface import Pool
 from arena.text import Notify
 
 BLOCK_SECONDS = 2.0
-"""What a block is meant to take. It bounds what a crash loses, and how long a slow match holds a worker."""
+"""A block's target duration. It limits what a crash loses, and how long a match holds a worker."""
 TRIES = 5
 
 _SHORTEST_SECONDS = 0.5  # ten times what a block loses while its last tables finish
@@ -272,7 +272,7 @@ class Dispatcher:
         self._played_seconds += result.seconds
 
     def _on_error(self, sent: _Sent, error: ArenaError) -> None:
-        """Have a failed block played again, until every worker keeps failing, or one match does."""
+        """Retry a failed block, until every worker keeps failing, or one match does."""
         if not isinstance(error, MachineError):
             raise error
         job, load = sent.job, self._loads.get(sent.worker) or _Load()

@@ -1,4 +1,4 @@
-"""Tells of each bot's first trouble of each kind, with enough of its traceback to start on."""
+"""Reports each bot's first fault of each kind, with the end of its traceback."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -34,7 +34,7 @@ class FaultNotices:
                 yield bot, headline + excerpt(last_output(result.output[position]))
 
     def prints(self, lineup: Sequence[Version], result: BlockResult) -> Iterator[str]:
-        """For a match that keeps no log: the first output of each bot that no trouble has shown."""
+        """For a match that keeps no log: the first output of each bot that no notice has shown."""
         faulty = {bot for bot, _ in self._told}
         for bot, output in zip(lineup, result.output, strict=True):
             if output.strip() and bot not in faulty and self._first(bot, "printed"):
@@ -53,7 +53,7 @@ def last_output(output: str) -> str:
 
 
 def excerpt(words: str) -> str:
-    """The end of a bot's own words, from its last traceback on. They are indented, to mark them as its."""
+    """The end of a bot's output, from its last traceback on, indented as a quotation."""
     start = max(words.rfind("Traceback (most recent call last)"), 0)
     own = (line for line in words[start:].strip().splitlines() if not line.startswith("[referee] "))
     lines = [line[:_LINE_LENGTH] for line in own]

@@ -40,7 +40,7 @@ class Job:
         return self.waiting + self.in_play
 
     def want(self, numbers: range) -> None:
-        """Have these games played too. None of them may be waiting, in play or done."""
+        """Queue these games too. None may be waiting, in play or done."""
         self.waiting += len(numbers)
         joined: list[range] = []
         for run in sorted(filter(None, [*self._ranges, numbers]), key=lambda run: run.start):
@@ -67,7 +67,7 @@ class Job:
         self.take_back(block, played=len(result.records))
 
     def take_back(self, block: Block, played: int = 0) -> None:
-        """The games of `block` after the first `played` wait again."""
+        """Queue the games of `block` again, except the first `played`."""
         self.in_play -= len(block.numbers)
         self.want(range(block.numbers[0] + played, block.numbers[-1] + 1))
 
@@ -94,7 +94,7 @@ class InOrder:
         self._early: dict[int, list[Record]] = {}
 
     def add(self, records: list[Record]) -> list[Record]:
-        """Take a block's records, and return all those whose turn has now come."""
+        """Add a block's records, and return those that are next in order."""
         if records:
             self._early[records[0].number] = records
         ready: list[Record] = []

@@ -22,7 +22,7 @@ class Workload(NamedTuple):
 
 
 class _Totals(NamedTuple):
-    """Totals in which old blocks fade."""
+    """Totals with exponential decay."""
 
     seconds: float = 0.0
     thinking: float = 0.0
@@ -83,7 +83,7 @@ class Pace:
         return max(seconds / pace, min(seconds / thinking, _FULL_BATCH))
 
     def workload(self, jobs: Iterable[Job]) -> Workload | None:
-        """The time that all the games left will take. A bot not yet seen counts as a middling one."""
+        """The time that all the games left will take. A bot not yet seen counts as an average one."""
         if not self._bots:
             return None
         costs = {bot: max(each.seconds / each.games, _FORFEIT_SECONDS) for bot, each in self._bots.items()}

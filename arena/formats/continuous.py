@@ -19,10 +19,10 @@ from arena.stats.tally import Tally
 _CHOSEN = 1.0
 """How many matches of a round are chosen, for each that is spread evenly."""
 _GROWTH = 100
-"""A match has at least one in this many of the median bot's games, so that a long ladder has few rounds."""
+"""A match's games are at least the median bot's divided by this, so a long ladder has few rounds."""
 _SLOW_FACTOR = 10
 _SLOW_MICROSECONDS = 30_000_000
-"""A slow bot takes that many times as long a game as the median bot, and has thought this long in all."""
+"""A bot is slow if it takes this many times the median bot's time, and has thought this long in all."""
 
 
 class Continuous(Format):
@@ -52,7 +52,7 @@ class Continuous(Format):
         return bots * stage.cap // seats if bots >= seats else 0
 
     def games_left(self) -> int:
-        """The bots below the cap share their games, if there are enough of them to fill tables."""
+        """The bots below the cap share their games, if there are enough of them to fill line-ups."""
         finished: Counter[Version] = Counter()
         for key, tally in self._results.items():
             finished.update(dict.fromkeys(key.lineup, tally.finished))
@@ -84,7 +84,7 @@ class Continuous(Format):
         return {bot for bot in pace if pace[bot] > limit and thinking[bot] >= _SLOW_MICROSECONDS}
 
     def _next_round(self, pending: list[PlannedMatch]) -> list[PlannedMatch]:
-        """The slow bots of the `pending` matches sit it out."""
+        """The slow bots of the `pending` matches skip this round."""
         group = self.group
         busy = self._slow.intersection(bot for match in pending for bot in match.key.lineup)
         bots = tuple(bot for bot in self._bots if bot not in busy)
@@ -94,26 +94,26 @@ class Continuous(Format):
         meeting = 1 + max((key.meeting for key in known if key.stage == group.stage_number), default=0)
         draw = _NextRound(group, bots, self._results, self._slow)
         draw.spread_evenly()
-        if draw.tables:
+        if draw.lineups:
             played = ((key.lineup, tally) for key, tally in self._results.items())
             ratings = map(fit(played, places=group.places_count).get, bots)
             draw.settle_doubts(np.array([rating.value / ELO if rating else 0 for rating in ratings]))
         return [
-            group.match((bots[at] for at in table), meeting, games) for table, games in draw.tables.items()
+            group.match((bots[at] for at in lineup), meeting, games) for lineup, games in draw.lineups.items()
         ]
 
 
 class _NextRound:
     """One round. Bots are numbered by seed.
 
-    A bot at the cap asks for no games, and sits down only as the opponent of one that joined after it or
+    A bot at the cap asks for no games, and plays only as the opponent of one that joined after it or
     is slow.
     """
 
     def __init__(
         self, group: Group, bots: tuple[Version, ...], results: dict[MatchKey, Tally], slow: set[Version]
     ) -> None:
-        self.tables: Counter[tuple[int, ...]] = Counter()
+        self.lineups: Counter[tuple[int, ...]] = Counter()
         """The games of each line-up."""
         self._seats, self._cap = group.seats, group.stage.cap
         self._teams = np.array(group.team_numbers(bots))
@@ -122,10 +122,10 @@ class _NextRound:
         self._joined = np.full(len(bots), np.inf)
         index = {bot: at for at, bot in enumerate(bots)}
         for key, tally in results.items():
-            table = [index[bot] for bot in key.lineup if bot in index]
-            for at in table:
+            lineup = [index[bot] for bot in key.lineup if bot in index]
+            for at in lineup:
                 self._joined[at] = min(self._joined[at], key.meeting)
-                for other in table:
+                for other in lineup:
                     self._shared[at, other] += tally.finished
         self._joined[[bot in slow for bot in bots]] = np.inf
         self._games = max(group.stage.games, int(np.median(self._shared.diagonal())) // _GROWTH)
@@ -135,23 +135,23 @@ class _NextRound:
         seated = np.zeros(len(self._teams), dtype=bool)
         for bot in np.argsort(self._shared.diagonal(), kind="stable").tolist():
             if not seated[bot]:
-                table = self._table_for(bot, -self._shared - seated * (self._shared.max() + 1))
-                if table:
-                    self._add(table)
-                    seated[table] = True
+                lineup = self._lineup_for(bot, -self._shared - seated * (self._shared.max() + 1))
+                if lineup:
+                    self._add(lineup)
+                    seated[lineup] = True
 
     def settle_doubts(self, strengths: Floats) -> None:
-        doubt = InformationGain(strengths, self._shared, self._seats)
-        for _ in range(round(_CHOSEN * len(self.tables))):
-            worth = doubt.worth(self._games)
+        gain = InformationGain(strengths, self._shared, self._seats)
+        for _ in range(round(_CHOSEN * len(self.lineups))):
+            worth = gain.worth(self._games)
             # Rounded, so that ties go by seed on every machine.
             worth = (worth / worth.max()).round(9)
             best = np.where(self._may_ask(), worth, -1).max(axis=1)
-            tables = (self._table_for(bot, worth) for bot in np.argsort(-best, kind="stable").tolist())
-            table = next(filter(None, tables), None)
-            if table is None:
+            lineups = (self._lineup_for(bot, worth) for bot in np.argsort(-best, kind="stable").tolist())
+            lineup = next(filter(None, lineups), None)
+            if lineup is None:
                 return
-            doubt.add(table, self._add(table))
+            gain.add(lineup, self._add(lineup))
 
     def _may_ask(self) -> NDArray[np.bool_]:
         """Whether the bot of each row may have the bot of each column as an opponent."""
@@ -159,18 +159,18 @@ class _NextRound:
         willing = has_room | (self._joined < self._joined[:, None])
         return np.asarray(has_room[:, None] & willing & (self._teams != self._teams[:, None]))
 
-    def _table_for(self, bot: int, liking: Floats) -> list[int] | None:
-        table, free = [bot], self._may_ask()[bot]
-        while len(table) < self._seats:
+    def _lineup_for(self, bot: int, preference: Floats) -> list[int] | None:
+        lineup, free = [bot], self._may_ask()[bot]
+        while len(lineup) < self._seats:
             if not free.any():
                 return None
-            table.append(int(np.where(free, liking[table].sum(axis=0), -np.inf).argmax()))
-            free &= self._teams != self._teams[table[-1]]
-        return table
+            lineup.append(int(np.where(free, preference[lineup].sum(axis=0), -np.inf).argmax()))
+            free &= self._teams != self._teams[lineup[-1]]
+        return lineup
 
-    def _add(self, table: list[int]) -> int:
-        capped = [bot for bot in table if self._joined[bot] >= self._joined[table[0]]]
+    def _add(self, lineup: list[int]) -> int:
+        capped = [bot for bot in lineup if self._joined[bot] >= self._joined[lineup[0]]]
         games = min(self._games, self._cap - int(self._shared.diagonal()[capped].max()))
-        self.tables[tuple(sorted(table))] += games
-        self._shared[np.ix_(table, table)] += games
+        self.lineups[tuple(sorted(lineup))] += games
+        self._shared[np.ix_(lineup, lineup)] += games
         return games

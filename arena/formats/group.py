@@ -1,4 +1,4 @@
-"""What every format is given, and what it answers."""
+"""The input and output of every format."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
@@ -53,7 +53,7 @@ class Group:
         return max(0, match.games - tally.finished) if tally else match.games
 
     def teammates(self, bots: Iterable[Version]) -> int:
-        """How many pairs of these bots must not share a table."""
+        """How many pairs of these bots must not meet."""
         teams = [self.teams[bot.name] for bot in bots if bot.name in self.teams] if self.teams else ()
         return sum(one == other for one, other in combinations(teams, 2))
 

@@ -21,7 +21,7 @@ class InformationGain:
     def __init__(self, strengths: Floats, games: Floats, seats: int) -> None:
         """`strengths` are in log odds, and `games` says how many each two bots have shared."""
         self._a_game = 1 / seats**2
-        """What one game at an even table tells about the gap between two of its bots."""
+        """What one game among equal bots tells about the gap between two of its bots."""
         precision = _laplacian(games * self._a_game) + PRIOR_PRECISION * np.eye(len(strengths))
         self._covariance: Floats = np.asarray(np.linalg.inv(precision), dtype=np.float64)
         variances = _between(self._covariance) + np.eye(len(strengths))
@@ -35,8 +35,8 @@ class InformationGain:
         """Of this many games between each two bots."""
         return _between(self._fall) / (1 / (games * self._a_game) + _between(self._covariance))
 
-    def add(self, table: list[int], games: int) -> None:
-        for one, other in combinations(table, 2):
+    def add(self, lineup: list[int], games: int) -> None:
+        for one, other in combinations(lineup, 2):
             shift = self._covariance[one] - self._covariance[other]
             gain = 1 / (1 / (games * self._a_game) + shift[one] - shift[other])
             weighted = self._weights @ shift

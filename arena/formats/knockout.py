@@ -1,4 +1,4 @@
-"""The better half of each table goes on, until one table is left."""
+"""The better half of each line-up advances, until one match is left."""
 
 from collections.abc import Sequence
 
@@ -14,7 +14,7 @@ _TEAMMATES = 100
 
 
 class Knockout(Format):
-    """A winner takes the best line of the bracket at its table, so the first two seeds' lines meet last."""
+    """A winner takes the best bracket line in its match, so the first two seeds' lines meet last."""
 
     def __init__(self, group: Group) -> None:
         super().__init__(group)
@@ -27,11 +27,11 @@ class Knockout(Format):
 
     @staticmethod
     def total_games(stage: Stage, bots: int, seats: int) -> int:
-        tables = 0
+        lineups = 0
         while bots >= seats:
             losses = _losses(bots, seats)
-            tables, bots = tables + len(losses), bots - sum(losses)
-        return tables * stage.games
+            lineups, bots = lineups + len(losses), bots - sum(losses)
+        return lineups * stage.games
 
     def games_left(self) -> int:
         stage, seats = self.group.stage, self.group.seats
@@ -39,7 +39,7 @@ class Knockout(Format):
         return super().games_left() + self.total_games(stage, next_round, seats)
 
     def ranking(self) -> list[Place]:
-        """Bots that went out in the same round share a rank, but for those of the final."""
+        """Bots that went out in the same round share a rank, except in the final."""
         detail = "still in" if self.matches else "winner" if self.rounds else "no games"
         places = [Place(bot, 1, detail) for bot in self._alive]
         for round_, losers in reversed(self._out):
@@ -54,35 +54,35 @@ class Knockout(Format):
         losses = _losses(len(alive), group.seats)
         byes = len(alive) - len(losses) * group.seats
         lines = snake(range(byes, len(alive)), len(losses))
-        tables = [[alive[line] for line in table] for table in lines]
-        keep_apart(tables, self._clashes)
-        verdicts = [Outcome(group, table, len(self.rounds) + 1) for table in tables]
+        lineups = [[alive[line] for line in lineup] for lineup in lines]
+        keep_apart(lineups, self._clashes)
+        outcomes = [Outcome(group, lineup, len(self.rounds) + 1) for lineup in lineups]
         final = len(alive) == group.seats
         pairings = [
             # Where a bot is missing the others could not play, so none of them is out.
-            verdict.pairing(group.seats - (lost if final else min(lost, len(verdict.missing) or lost)))
-            for verdict, lost in zip(verdicts, losses, strict=True)
+            outcome.pairing(group.seats - (lost if final else min(lost, len(outcome.missing) or lost)))
+            for outcome, lost in zip(outcomes, losses, strict=True)
         ]
         name = _name(len(alive), group.seats)
         self.rounds.append(Round(name, _in_bracket_order(pairings, lines, len(alive)), tuple(alive[:byes])))
-        self.matches = [verdict.match for verdict in verdicts if not verdict.decided]
+        self.matches = [outcome.match for outcome in outcomes if not outcome.decided]
         if not self.matches:
             self._advance(pairings, lines, byes)
 
-    def _clashes(self, table: list[Version]) -> int:
+    def _clashes(self, lineup: list[Version]) -> int:
         """Team-mates above all, and in the first round also bots that have just met in a group."""
         came_from = self.group.came_from
-        groups = [] if self.rounds else [came_from[bot] for bot in table if bot in came_from]
-        return _TEAMMATES * self.group.teammates(table) + len(groups) - len(set(groups))
+        groups = [] if self.rounds else [came_from[bot] for bot in lineup if bot in came_from]
+        return _TEAMMATES * self.group.teammates(lineup) + len(groups) - len(set(groups))
 
     def _advance(self, pairings: list[Pairing], lines: list[list[int]], byes: int) -> None:
         held = dict(enumerate(self._alive[:byes]))
         losers = []
-        for pairing, table in zip(pairings, lines, strict=True):
-            held.update(zip(table, pairing.through, strict=False))
+        for pairing, lineup in zip(pairings, lines, strict=True):
+            held.update(zip(lineup, pairing.through, strict=False))
             losers += [
                 (place, -pairing.wins[place], pairing.bots[place])
-                for place in range(len(pairing.through), len(table))
+                for place in range(len(pairing.through), len(lineup))
             ]
         losers.sort(key=lambda loser: (*loser[:2], self.group.bots.index(loser[2])))
         self._out.append((self.rounds[-1], [bot for *_, bot in losers]))
@@ -90,7 +90,7 @@ class Knockout(Format):
 
 
 def _losses(bots: int, seats: int) -> list[int]:
-    """How many bots each table of the next round puts out. Byes come early, so later rounds are full."""
+    """How many bots each match of the next round eliminates. Byes come early, so later rounds are full."""
     if bots == seats:
         return [seats - 1]
     through = seats // 2
@@ -98,9 +98,9 @@ def _losses(bots: int, seats: int) -> list[int]:
     while (larger := full_round // through * seats) < bots:
         full_round = larger
     surplus, most = bots - full_round, seats - through
-    tables = min(-(-surplus // most), bots // seats)
-    each, more = divmod(min(surplus, tables * most), tables)
-    return [each + (table < more) for table in range(tables)]
+    lineups = min(-(-surplus // most), bots // seats)
+    each, more = divmod(min(surplus, lineups * most), lineups)
+    return [each + (lineup < more) for lineup in range(lineups)]
 
 
 def _name(bots: int, seats: int) -> str:
@@ -109,9 +109,9 @@ def _name(bots: int, seats: int) -> str:
 
 
 def _in_bracket_order(pairings: list[Pairing], lines: Sequence[list[int]], bots: int) -> tuple[Pairing, ...]:
-    """So that tables whose winners will meet stand side by side."""
+    """So that matches whose winners will meet are side by side."""
     order = [0]
     while len(order) < bots:
         order = [line for top in order for line in (top, 2 * len(order) - 1 - top)]
-    tables = sorted(range(len(lines)), key=lambda table: order.index(lines[table][0]))
-    return tuple(pairings[table] for table in tables)
+    lineups = sorted(range(len(lines)), key=lambda lineup: order.index(lines[lineup][0]))
+    return tuple(pairings[lineup] for lineup in lineups)

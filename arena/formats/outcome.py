@@ -1,4 +1,4 @@
-"""How one table of a Swiss or knockout round ends."""
+"""How one match of a Swiss or knockout round ends."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -40,7 +40,7 @@ class Outcome:
             self.order.sort(key=self._merits.__getitem__, reverse=True)
 
     def pairing(self, through: int) -> Pairing:
-        """The table as shown, if its best `through` bots have won."""
+        """The pairing to show, if its best `through` bots have won."""
         bots, wins = tuple(self.order), tuple(self.wins[bot] for bot in self.order)
         if not self.decided:
             return Pairing(bots, wins, self.games, decided=False)
@@ -56,7 +56,7 @@ class Outcome:
         )
 
     def pairing_without_tie_breaks(self) -> Pairing:
-        """The table as shown where level wins share the points, so that nobody has won it."""
+        """The pairing to show where tied bots share the points, and nobody wins."""
         pairing = self.pairing(through=1)
         first, second = (self._merits[bot][:2] for bot in self.order[:2])
         if not self.decided or first != second:

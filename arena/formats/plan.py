@@ -38,7 +38,7 @@ def plan_ladder(
 
 
 class Plan:
-    """What only reports need is worked out when it is asked for, since a run plans after every match."""
+    """What only reports need is computed lazily, since a run plans after every match."""
 
     def __init__(
         self,
@@ -104,7 +104,7 @@ class Plan:
         advanced = [*(stage.draw.bots for stage in self._begun[1:]), []]
         numbered = len(self._ladder.stages) > 1
         return tuple(
-            stage.table(bots, numbered=numbered) for stage, bots in zip(self._begun, advanced, strict=False)
+            stage.results(bots, numbered=numbered) for stage, bots in zip(self._begun, advanced, strict=False)
         )
 
     @cached_property
@@ -193,7 +193,7 @@ class Plan:
         teams = {bot.name: bot.team.casefold() for bot in self._entrants if bot.team}
         field = self._field(number, self._seeded(number), teams)
         opponents = self._opponents(field.stage)
-        if number == 0 and not _can_fill_a_table(field, opponents):
+        if number == 0 and not _can_fill_a_lineup(field, opponents):
             return None
         groups = draw_groups(field, earlier.groups if earlier else ())
         fixtures = earlier.fixtures if earlier and len(earlier.groups) == len(groups) else ()
@@ -236,7 +236,7 @@ class Plan:
         )
 
 
-def _can_fill_a_table(field: Group, opponents: Sequence[Version]) -> bool:
+def _can_fill_a_lineup(field: Group, opponents: Sequence[Version]) -> bool:
     if field.stage.kind == "gauntlet":
         return bool(field.bots and opponents)
     return len(set(field.team_numbers(field.bots))) >= field.seats

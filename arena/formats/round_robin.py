@@ -5,7 +5,7 @@ from itertools import combinations
 from math import comb
 
 from arena.config.stages import Stage
-from arena.formats.design import complete_design, tables_each
+from arena.formats.design import complete_design, lineups_each
 from arena.formats.group import DrawnMatches, Format, Group
 from arena.formats.types import Place
 from arena.record.identity import Version
@@ -28,14 +28,14 @@ class RoundRobin(Format):
 
     @staticmethod
     def total_games(stage: Stage, bots: int, seats: int) -> int:
-        matches = comb(bots, seats) if _plays_all(bots, seats) else bots * tables_each(bots, seats) // seats
+        matches = comb(bots, seats) if _plays_all(bots, seats) else bots * lineups_each(bots, seats) // seats
         return matches * stage.games
 
     def ranking(self) -> list[Place]:
         return self.group.by_rating(match.key for match in self.matches)
 
     def _designed(self) -> list[tuple[Version, ...]]:
-        """Tables are kept by name, so that a new version or a new bot adds only its own matches."""
+        """Line-ups are kept by name, so that a new version or a new bot adds only its own matches."""
         group = self.group
         index = {bot.name: at for at, bot in enumerate(group.bots)}
         kept = [
@@ -43,8 +43,8 @@ class RoundRobin(Format):
             for match in group.fixtures.matches
             if all(bot.name in index for bot in match.key.lineup) and not group.teammates(match.key.lineup)
         ]
-        tables = complete_design(kept, group.team_numbers(group.bots), group.seats)
-        return [tuple(group.bots[at] for at in table) for table in tables]
+        lineups = complete_design(kept, group.team_numbers(group.bots), group.seats)
+        return [tuple(group.bots[at] for at in lineup) for lineup in lineups]
 
 
 def _plays_all(bots: int, seats: int) -> bool:

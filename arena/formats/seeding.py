@@ -1,4 +1,4 @@
-"""Deals seeded bots out to tables or groups."""
+"""Deals seeded bots out to line-ups or groups."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
@@ -8,26 +8,26 @@ Bot = TypeVar("Bot")
 _MAX_STEPS = 20_000
 
 
-def snake(bots: Sequence[Bot], tables: int) -> list[list[Bot]]:
-    """Back and forth, so that the tables are equally strong.
+def snake(bots: Sequence[Bot], lineups: int) -> list[list[Bot]]:
+    """Back and forth, so that the line-ups are equally strong.
 
     >>> snake([1, 2, 3, 4, 5, 6], 3)
     [[1, 6], [2, 5], [3, 4]]
     """
-    dealt: list[list[Bot]] = [[] for _ in range(tables)]
+    dealt: list[list[Bot]] = [[] for _ in range(lineups)]
     for at, bot in enumerate(bots):
-        lap, table = divmod(at, tables)
-        dealt[tables - 1 - table if lap % 2 else table].append(bot)
+        lap, lineup = divmod(at, lineups)
+        dealt[lineups - 1 - lineup if lap % 2 else lineup].append(bot)
     return dealt
 
 
-def keep_apart(tables: list[list[Bot]], cost: Callable[[list[Bot]], int]) -> None:
-    """Swap bots between tables, near ones and low seeds first, for as long as a swap lowers the cost."""
+def keep_apart(lineups: list[list[Bot]], cost: Callable[[list[Bot]], int]) -> None:
+    """Swap bots between line-ups, near ones and low seeds first, for as long as a swap lowers the cost."""
     improved = True
     while improved:
         improved = False
-        for at, table in enumerate(tables):
-            while cost(table) and any(_swap(table, other, cost) for other in _nearest(tables, at)):
+        for at, lineup in enumerate(lineups):
+            while cost(lineup) and any(_swap(lineup, other, cost) for other in _nearest(lineups, at)):
                 improved = True
 
 
@@ -52,17 +52,17 @@ def pair_off(bots: Sequence[Bot], cost: Callable[[list[Bot]], int]) -> list[list
     return None
 
 
-def _nearest(tables: list[list[Bot]], at: int) -> Iterator[list[Bot]]:
-    for distance in range(1, len(tables)):
-        yield from (tables[other] for other in (at + distance, at - distance) if 0 <= other < len(tables))
+def _nearest(lineups: list[list[Bot]], at: int) -> Iterator[list[Bot]]:
+    for distance in range(1, len(lineups)):
+        yield from (lineups[other] for other in (at + distance, at - distance) if 0 <= other < len(lineups))
 
 
-def _swap(table: list[Bot], other: list[Bot], cost: Callable[[list[Bot]], int]) -> bool:
-    before = cost(table) + cost(other)
-    for here in reversed(range(len(table))):
+def _swap(lineup: list[Bot], other: list[Bot], cost: Callable[[list[Bot]], int]) -> bool:
+    before = cost(lineup) + cost(other)
+    for here in reversed(range(len(lineup))):
         for there in sorted(range(len(other)), key=lambda there: abs(there - here)):
-            table[here], other[there] = other[there], table[here]
-            if cost(table) + cost(other) < before:
+            lineup[here], other[there] = other[there], lineup[here]
+            if cost(lineup) + cost(other) < before:
                 return True
-            table[here], other[there] = other[there], table[here]
+            lineup[here], other[there] = other[there], lineup[here]
     return False

@@ -61,7 +61,7 @@ class StageInPlay:
             : self.stage.advance
         ]
 
-    def table(self, advanced: Sequence[Version], *, numbered: bool) -> StageResults:
+    def results(self, advanced: Sequence[Version], *, numbered: bool) -> StageResults:
         groups = tuple(
             GroupResults(
                 _group_name(at) if len(self._formats) > 1 else "",
@@ -80,7 +80,7 @@ class StageInPlay:
 
 
 def draw_groups(field: Group, earlier: Sequence[Sequence[Version]] = ()) -> tuple[tuple[Version, ...], ...]:
-    """As many groups as were asked for and can fill a table. Bots stay in their `earlier` groups."""
+    """As many groups as were asked for and can fill a line-up. Bots stay in their `earlier` groups."""
     count = max(1, min(field.stage.groups, len(field.bots) // field.seats))
     if len(earlier) < count:
         groups = snake(field.bots, count)

@@ -35,8 +35,8 @@ class Swiss(Format):
         return _rounds(stage, bots) * (bots // seats) * stage.games
 
     def games_left(self) -> int:
-        tables = (self._length - len(self.rounds)) * (self._playing // self.group.seats)
-        return super().games_left() + tables * self.group.stage.games
+        lineups = (self._length - len(self.rounds)) * (self._playing // self.group.seats)
+        return super().games_left() + lineups * self.group.stage.games
 
     def ranking(self) -> list[Place]:
         return [
@@ -66,18 +66,18 @@ class Swiss(Format):
         return f"{points} {'point' if points == '1' else 'points'}, opponents {opponents}"
 
     def _play_round(self) -> None:
-        tables, byes = self._pair()
-        verdicts = [Outcome(self.group, table, len(self.rounds) + 1) for table in tables]
-        pairings = tuple(verdict.pairing_without_tie_breaks() for verdict in verdicts)
+        lineups, byes = self._pair()
+        outcomes = [Outcome(self.group, lineup, len(self.rounds) + 1) for lineup in lineups]
+        pairings = tuple(outcome.pairing_without_tie_breaks() for outcome in outcomes)
         self.rounds.append(Round(f"Round {len(self.rounds) + 1}", pairings, tuple(byes)))
-        self.matches = [verdict.match for verdict in verdicts if not verdict.decided]
+        self.matches = [outcome.match for outcome in outcomes if not outcome.decided]
         if self.matches:
             return
-        for verdict in verdicts:
-            self._score(verdict)
+        for outcome in outcomes:
+            self._score(outcome)
         for bot in byes:
             self._byes[bot] += 1
-            # At larger tables several bots sit out each round, and a win for each would decide the event.
+            # With more seats several bots sit out each round, and a win for each would decide the event.
             self._points[bot] += 1 if self.group.seats == 2 else Fraction(1, 2)
 
     def _pair(self) -> tuple[list[list[Version]], list[Version]]:
@@ -87,9 +87,9 @@ class Swiss(Format):
         byes = sorted(order, key=self._byes.__getitem__, reverse=True)[::-1][:spare]
         seated = [bot for bot in order if bot not in byes]
         if self.rounds:
-            tables = [seated[start : start + seats] for start in range(0, len(seated), seats)]
+            lineups = [seated[start : start + seats] for start in range(0, len(seated), seats)]
         else:
-            tables = [seated[table::count] for table in range(count)]
+            lineups = [seated[lineup::count] for lineup in range(count)]
         fewest_byes = min(self._byes[bot] for bot in order)
 
         def cost(bots: list[Version]) -> int:
@@ -98,23 +98,23 @@ class Swiss(Format):
             rematches = sum(self._met[one][other] for one, other in combinations(bots, 2))
             return _TEAMMATES * self.group.teammates(bots) + _REMATCH * rematches
 
-        keep_apart([*tables, byes], cost)
-        if seats == 2 and any(map(cost, tables)):
-            tables = pair_off([bot for bot in order if bot not in byes], cost) or tables
-        return tables, byes
+        keep_apart([*lineups, byes], cost)
+        if seats == 2 and any(map(cost, lineups)):
+            lineups = pair_off([bot for bot in order if bot not in byes], cost) or lineups
+        return lineups, byes
 
-    def _score(self, verdict: Outcome) -> None:
+    def _score(self, outcome: Outcome) -> None:
         """A bot gets the share of its rivals that won fewer games. One that won as many counts half."""
-        results = {bot: (bot not in verdict.missing, wins) for bot, wins in verdict.wins.items()}
-        for bot, other in permutations(verdict.order, 2):
+        results = {bot: (bot not in outcome.missing, wins) for bot, wins in outcome.wins.items()}
+        for bot, other in permutations(outcome.order, 2):
             self._met[bot][other] += 1
-            if bot not in verdict.missing:
+            if bot not in outcome.missing:
                 halves = (results[bot] > results[other]) + (results[bot] >= results[other])
                 self._points[bot] += Fraction(halves, 2 * (self.group.seats - 1))
-        if not verdict.missing:
-            self._wins.update(verdict.wins)
-            self._games.update(dict.fromkeys(verdict.order, verdict.games))
-        self._gone |= verdict.missing
+        if not outcome.missing:
+            self._wins.update(outcome.wins)
+            self._games.update(dict.fromkeys(outcome.order, outcome.games))
+        self._gone |= outcome.missing
 
 
 def _rounds(stage: Stage, bots: int) -> int:

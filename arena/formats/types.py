@@ -25,7 +25,7 @@ class Entrant:
 
 @dataclass(frozen=True)
 class Pairing:
-    """One table of a Swiss or knockout round."""
+    """One match of a Swiss or knockout round."""
 
     bots: tuple[Version, ...]
     """Best first once it is decided, and by seed until then."""

@@ -21,8 +21,8 @@ from arena.store.entries import Entry
 from arena.store.store import Store
 from arena.text import Notify
 
-_TRIAL_SECONDS = 6.0
-_TRIAL_GAMES = 400
+_SAMPLE_SECONDS = 6.0
+_SAMPLE_GAMES = 400
 _START_SECONDS = 0.7  # for each bot, on each worker
 
 
@@ -35,7 +35,7 @@ class Forecast:
     seconds: float | None
     workers: int
     untimed: tuple[str, ...]
-    """The bots whose pace is not known, and is taken to be a middling one."""
+    """The bots whose pace is not known, and is taken to be average."""
     dominant: str | None
     notes: tuple[str, ...]
 
@@ -55,7 +55,7 @@ def forecast(
 ) -> Forecast:
     """`entries` are as a run would find them, and `unstored` has the files that it would store first.
 
-    The pace comes from stored games. Bots that have none play a short trial, under a seed of its own.
+    The pace comes from stored games. Bots that have none play a few sample games, under another seed.
     """
     entrants = entrants_of(ladder, entries)
     fixtures = Fixtures(ladder, store, store.seasons.find(ladder.settings, ladder.seed))
@@ -64,10 +64,10 @@ def forecast(
     packages = fixtures.packages_for(plan)
     jobs = [fixtures.job(key, games, "docker", secrets.token_hex(16)) for key, games in plan.matches]
 
-    dispatcher = Dispatcher(pool, notify, seconds=_TRIAL_SECONDS)
+    dispatcher = Dispatcher(pool, notify, seconds=_SAMPLE_SECONDS)
     _learn_from_store(dispatcher.pace, fixtures, store)
     try:
-        for job in _trial(jobs, dispatcher.pace):
+        for job in _sample_jobs(jobs, dispatcher.pace):
             job.template = replace(job.template, sandbox=choice.kind_for(packages))
             dispatcher.add(job)
         failures = {
@@ -113,13 +113,13 @@ def _untimed(job: Job, pace: Pace) -> dict[str, str]:
     return {name: bot for name, bot in zip(job.names, job.digests, strict=True) if not pace.knows(bot)}
 
 
-def _trial(jobs: Sequence[Job], pace: Pace) -> list[Job]:
+def _sample_jobs(jobs: Sequence[Job], pace: Pace) -> list[Job]:
     """A few short matches, in which each bot of unknown pace has a seat."""
-    trials, seated = [], set[str]()
+    samples, seated = [], set[str]()
     for least in range(max((len(job.bots) for job in jobs), default=0), 0, -1):
         for job in jobs:
             unknown = set(_untimed(job, pace).values()) - seated
             if len(unknown) >= least:
                 seated |= unknown
-                trials.append(Job(job.template, job.names, [range(min(job.left, _TRIAL_GAMES))]))
-    return trials
+                samples.append(Job(job.template, job.names, [range(min(job.left, _SAMPLE_GAMES))]))
+    return samples

@@ -1,4 +1,4 @@
-"""Runs a ladder: plays what its format wants and the store lacks, and is the only one to store games."""
+"""Runs a ladder: plays the missing games. Nothing else stores games."""
 
 import time
 from collections.abc import Iterator

@@ -41,7 +41,7 @@ _COLOR_OF = np.array(COLOR_OF + (0,) * (256 - len(COLOR_OF)), dtype=np.uint8)
 
 
 class Draws(NamedTuple):
-    """One row for each card. All but `card` was settled before it was drawn."""
+    """One row for each card. Every field except `card` was known before the draw."""
 
     at: Positions
     """Its place among the events."""

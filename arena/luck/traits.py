@@ -62,7 +62,7 @@ def _rival(draws: Draws) -> Positions:
 
 
 def _color_order(own: Counts, rival: Counts, draws: Draws) -> Positions:
-    """The colour in force, then the drawer's longest, then the rival's. Their names do not matter."""
+    """The current colour, then the drawer's longest, then the rival's. Their names do not matter."""
     in_force = draws.color[:, None] == np.arange(1, 5)
     weight = in_force << 16 | own[:, :, LENGTH].astype(np.intp) << 8 | rival[:, :, LENGTH]
     return np.argsort(-weight, axis=1, kind="stable")

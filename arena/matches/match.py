@@ -48,7 +48,7 @@ class SingleMatch:
         return replay_json(record, origin, private=private)
 
     def _refuse_no_bot(self, result: BlockResult) -> None:
-        """A file with no bot in it is bad input, also where parsing could not tell and importing did."""
+        """A file with no bot in it is bad input, even if only importing it showed that."""
         for position in result.given_up:
             words = last_output(result.output[position])
             if says_no_bot(words):

@@ -16,9 +16,9 @@ class Fault(NamedTuple):
     event: int
     """How many packed events had happened before it."""
     cause: str
-    """One line in the referee's own words, which anyone may see."""
+    """One line written by the referee, which anyone may see."""
     detail: str = ""
-    """The bot's words, such as a traceback, which only its author and the organiser may see."""
+    """The bot's own text, such as a traceback, which only its author and the organiser may see."""
 
 
 class Note(NamedTuple):

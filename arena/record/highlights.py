@@ -24,7 +24,7 @@ class HighlightKind(StrEnum):
 
 
 def measure_highlights(records: Sequence[Record], rules: Rules) -> dict[HighlightKind, list[tuple[int, int]]]:
-    """For each feat, games' numbers with their values. A game with a fault has no claim to any."""
+    """For each kind of highlight, games' numbers with their values. Games with a fault are skipped."""
     clean = [record for record in records if record.played and not record.faults]
     won = [record for record in clean if record.winner is not None]
     behind = [_points_behind(record, rules) for record in won] if rules.target else _cards_behind(won)
@@ -51,7 +51,7 @@ def _points_behind(record: Record, rules: Rules) -> int:
 def _cards_behind(records: Sequence[Record]) -> list[int]:
     """It counts as `follow_hands` does, but for all games at once, since it runs on every stored game.
 
-    A game in which cards changed hands counts as 0: to be handed the lead is no comeback.
+    A game in which cards changed hands counts as 0: being handed the lead is not a comeback.
     """
     if not records:
         return []

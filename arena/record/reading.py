@@ -27,7 +27,7 @@ _PLAIN = {
     "forfeit": log.FORFEIT,
     "out": log.OUT,
 }
-_AIMED = {"challenge": log.CHALLENGE, "target": log.TARGET, "swap": log.SWAP, "peek": log.PEEK}
+_WITH_TARGET = {"challenge": log.CHALLENGE, "target": log.TARGET, "swap": log.SWAP, "peek": log.PEEK}
 _WITH_CARDS = {"deal": log.DEAL, "hand": log.HAND, "draw": log.DRAW, "see": log.SEE, "give": log.GIVE}
 _REASONS = {
     "card": log.FOR_CARD,
@@ -95,7 +95,7 @@ def read_replay(value: object) -> SavedGame:
     """It checks the form, and not whether the game could have been played. Errors name no file."""
     version = value.get("format_version") if isinstance(value, dict) else None
     if not isinstance(version, int):
-        raise InputError("this is not a replay. `arena export` and `arena match --replays` write them.")
+        raise InputError("this is not a replay. `arena export` writes replays.")
     if version > FORMAT_VERSION:
         raise InputError(f"this replay is from a newer version of arena (format {version}). Upgrade arena.")
     try:
@@ -162,8 +162,8 @@ def _read_events(events: list[_Event], seats: int) -> tuple[list[int], list[Faul
 def _packed(event: _Event, seat: int, seats: int) -> list[int]:
     if event.kind in _PLAIN:
         return [log.event(_PLAIN[event.kind], seat)]
-    if event.kind in _AIMED:
-        return [log.event(_AIMED[event.kind], seat, _seat(event.target, seats), event.bluff)]
+    if event.kind in _WITH_TARGET:
+        return [log.event(_WITH_TARGET[event.kind], seat, _seat(event.target, seats), event.bluff)]
     if event.kind == "draw" and not event.cards:
         return [log.event(log.NOTHING, seat)]
     if event.kind in _WITH_CARDS:

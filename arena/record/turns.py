@@ -37,7 +37,7 @@ def turns_of(record: Record, seat: int, rules: Rules, penalties: Penalties) -> l
     if not record.played:
         return []
     events, seats = unpack_events(record.events), len(record.seating)
-    table = Table(begin_game(_Foretold(rules, seats, events)), penalties)
+    table = Table(begin_game(_ReplayedState(rules, seats, events)), penalties)
     player = Player(Bot, seat, seats, rules, 0)
     turns = [
         Asked(Turn(player, view, 0.0, 0.0), MOVES.get(move or 0))
@@ -64,7 +64,7 @@ def describe_position(turn: Turn, names: Sequence[str]) -> dict[str, str]:
     }
 
 
-class _Foretold(State):
+class _ReplayedState(State):
     """Each shuffle puts first the cards that the events go on to show. The others were never seen."""
 
     def __init__(self, rules: Rules, seats: int, events: Sequence[int]) -> None:
@@ -78,7 +78,7 @@ class _Foretold(State):
 
 
 def _shown_from(events: Sequence[int]) -> Iterator[int]:
-    """The order of the cards that were shuffled just before these events, as far as it came to light."""
+    """The order of the cards that were shuffled just before these events, as far as it is known."""
     first = log.parts(events[0])[0] if events else None
     dealt = defaultdict(list)
     if first in (log.CUT, log.DEAL, log.HAND):

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 
 from arena.sandbox.interface import CpuUsage
 
-_LONGEST_LAP = 3
-"""In ticks. A longer gap between two looks means that the referee was stopped, and perhaps the bot too."""
+_MAX_POLL_GAP = 3
+"""In ticks. A longer gap between polls means that the referee was stopped, and perhaps the bot too."""
 
 
 def tick_for(move_time: float) -> float:
-    """How long the referee waits between two looks at a bot: also the most that it can overcharge by."""
+    """The time between polls of a bot, which is also the most that it can be overcharged."""
     return min(max(move_time / 10, 0.001), 0.02)
 
 
@@ -19,7 +19,7 @@ def time_to_count(tick: float, last_look: float, began: float, ended: float, hea
     A bot that is still silent was busy all along. One that is heard may have answered long ago, while the
     referee was busy, starved or stopped, so only the wait counts, and only as far as it was meant to last.
     """
-    return min(ended - began, tick) if heard else min(ended - last_look, _LONGEST_LAP * tick)
+    return min(ended - began, tick) if heard else min(ended - last_look, _MAX_POLL_GAP * tick)
 
 
 class Meter:

@@ -46,30 +46,30 @@ class Contestant:
         self._retry = retry
         self._last_loss = "crash"
         self._most_tables = limits.tables
-        self._singly = False
+        self._one_by_one = False
         self._unreplayable: set[RefereedGame] = set()
-        self._lost_lately = False
+        self._just_failed = False
 
     @property
     def tables(self) -> int:
-        if self.session is None or self._singly:
+        if self.session is None or self._one_by_one:
             return 1
         return min(self.session.table_limit.tables, self._most_tables)
 
     def launch(self) -> Session:
-        """Follow it with `await_all` and `admit`. Several contestants may launch at once."""
+        """Follow it with `await_all` and `attach`. Several contestants may launch at once."""
         self.session = self._launch()
         return self.session
 
-    def admit(self, session: Session) -> None:
-        """Seat a session that has greeted the referee, or count its failure to."""
+    def attach(self, session: Session) -> None:
+        """Use a session that has connected, or count a failed start."""
         self.session = session
         if session.loss is None:
             self._failed_starts = 0
             self._outbox = Outbox(session, self._terms)
             return
         self._failed_starts += 1
-        detail = self.dismiss()
+        detail = self.stop()
         self.journal.remark(f"The bot did not start: it {session.loss.cause}.")
         if self._failed_starts >= MAX_FAILED_STARTS or not self._retry:
             self.refuse(f"The bot did not start: it {session.loss.cause}.", detail)
@@ -86,10 +86,10 @@ class Contestant:
             for game in games:
                 game.punish(self._last_loss, f"The bot had forfeited the match. {self.given_up}")
             return games
-        if (self._singly and oldest not in self.waiting) or not (outbox := self._connect()):
+        if (self._one_by_one and oldest not in self.waiting) or not (outbox := self._connect()):
             return []
         session = outbox.session
-        if not self._singly:
+        if not self._one_by_one:
             games, self.waiting = self.waiting, []
         elif loss := self._catch_up(outbox, oldest):
             self._count_failure(loss, f"While catching up after a restart, the bot {loss.cause}.")
@@ -97,27 +97,27 @@ class Contestant:
         else:
             games = [oldest]
             self.waiting.remove(oldest)
-        patience = self._patience(session, games)
-        outbox.send_turns(games, patience)
+        timeout = self._timeout(session, games)
+        outbox.send_turns(games, timeout)
         await_all([session])
         seconds = session.meter.charge() if session.clocked else 0.0
-        spent, longest = int(seconds * MICROSECONDS), int((patience + _NOTICE_SECONDS) * MICROSECONDS)
+        spent, longest = int(seconds * MICROSECONDS), int((timeout + _NOTICE_SECONDS) * MICROSECONDS)
         if session.loss:
             return self._recover(session, session.loss, games, spent, longest)
         session.table_limit.answered(len(games), seconds, sum(session.claims) / MICROSECONDS)
         self._settle(session, games, spent, longest)
         return games
 
-    def tell(self, game: RefereedGame, seat: int, last: bool) -> None:
-        """`game` is over. It was the `last` one open, or not."""
+    def on_game_over(self, game: RefereedGame, seat: int, last: bool) -> None:
+        """`game` is over. `last` says whether it was the last one open."""
         if self._outbox:
             self._outbox.add_result(game, seat)
             self._outbox.session.table_limit.finished(game.table.asked[seat])
-        if game.table.asked[seat] and not self._lost_lately:
+        if game.table.asked[seat] and not self._just_failed:
             self.failures = 0
-        self._lost_lately = False
+        self._just_failed = False
         if last:
-            self._singly = False
+            self._one_by_one = False
 
     def flush_results(self) -> Session | None:
         """Send the last results. Returns the session if it must be awaited."""
@@ -136,10 +136,10 @@ class Contestant:
             self._collect_output(session)
             self.session = self._outbox = None
             return session
-        self.dismiss()
+        self.stop()
         return None
 
-    def dismiss(self) -> str:
+    def stop(self) -> str:
         """Stop the session, and return its last output."""
         session, self.session, self._outbox = self.session, None, None
         if session is None:
@@ -151,7 +151,7 @@ class Contestant:
         while self._outbox is None and not self.given_up:
             session = self.launch()
             await_all([session])
-            self.admit(session)
+            self.attach(session)
         return self._outbox
 
     def _catch_up(self, outbox: Outbox, game: RefereedGame) -> Loss | None:
@@ -164,7 +164,7 @@ class Contestant:
                 self._unreplayable.add(game)
         return outbox.session.loss
 
-    def _patience(self, session: Session, games: list[RefereedGame]) -> float:
+    def _timeout(self, session: Session, games: list[RefereedGame]) -> float:
         clocks = len(games) if session.in_batches else 1
         bank = self._limits.time_bank if len(games) > 1 else games[0].bank_left / MICROSECONDS
         return clocks * self._limits.move_time + bank + HANG_SECONDS
@@ -178,20 +178,20 @@ class Contestant:
     def _recover(
         self, session: Session, loss: Loss, asked: list[RefereedGame], spent: int, longest: int
     ) -> list[RefereedGame]:
-        """The turn that it was lost on took some of `spent`, and `longest` at most."""
+        """The turn on which the session failed took part of `spent`, and at most `longest`."""
         answered, unanswered = asked[: len(session.answers)], asked[len(session.answers) :]
         if answered:
             own = max(min(spent, sum(session.claims)), spent - longest) if unanswered else spent
             self._settle(session, answered, own, longest)
-        self._singly = True
+        self._one_by_one = True
         cause = f"The bot {loss.cause}."
         if not unanswered:
             self._count_failure(loss, f"After its answers, the bot {loss.cause}.")
         elif len(asked) == 1:
-            fault = asked[0].punish_silence(loss.kind, spent, cause, self.dismiss())
+            fault = asked[0].punish_silence(loss.kind, spent, cause, self.stop())
             self._count_failure(loss, describe(asked[0].deal.number, fault))
         else:
-            self.dismiss()
+            self.stop()
             self.journal.remark(f"{cause} Its {len(unanswered):,} open turns are asked again, one by one.")
             self._most_tables = len(asked) // 2  # They may have been more than its memory holds.
             self.waiting += unanswered
@@ -199,10 +199,10 @@ class Contestant:
         return asked
 
     def _count_failure(self, loss: Loss, remark: str) -> None:
-        self.dismiss()
+        self.stop()
         self.journal.remark(remark)
         self.failures += 1
-        self._last_loss, self._lost_lately = loss.kind, True
+        self._last_loss, self._just_failed = loss.kind, True
         if self.failures >= MAX_FAILURES:
             self._give_up(
                 f"It hung or died {MAX_FAILURES} times without a clean game. The last time, it {loss.cause}."

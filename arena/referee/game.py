@@ -1,4 +1,4 @@
-"""A game in the referee's hands: the engine's table, with its seats' clocks, faults and notes."""
+"""A refereed game: the engine's table, with its seats' clocks, faults and notes."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -73,7 +73,7 @@ class RefereedGame:
         if answer.crashed:
             cause = f"The bot {raised(answer.problem, self._settings.limits)}."
             return self.punish("crash", cause, answer.problem)
-        if spent > self._move_time and (lateness := self._draw_on_bank(spent)):
+        if spent > self._move_time and (lateness := self._charge_bank(spent)):
             return self.punish("timeout", lateness)
         event = len(self.table.state.log)
         if reason := self.table.answer(answer.move):
@@ -91,7 +91,7 @@ class RefereedGame:
         if spent > self.slowest[self.seat]:
             self.slowest[self.seat], self.slowest_turn[self.seat] = spent, self.table.asked[self.seat]
         if spent > self._move_time:
-            self._draw_on_bank(spent)
+            self._charge_bank(spent)
         return self.punish(kind, cause, detail)
 
     def earlier_views(self) -> Iterator[tuple[View, bool]]:
@@ -104,7 +104,7 @@ class RefereedGame:
         settings = self._settings
         return Table(new_game(settings.rules, settings.seats, self.deal.key), settings.penalties)
 
-    def _draw_on_bank(self, spent: int) -> str | None:
+    def _charge_bank(self, spent: int) -> str | None:
         """The cause of a timeout, if the bank does not cover the time."""
         left = self.bank_left
         self.bank_used[self.seat] += min(spent - self._move_time, left)

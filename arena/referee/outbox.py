@@ -46,7 +46,7 @@ class Outbox:
             scores=state.scores,
         )
 
-    def send_turns(self, games: Sequence[RefereedGame], patience: float) -> None:
+    def send_turns(self, games: Sequence[RefereedGame], timeout: float) -> None:
         add, tables = self._message.turns.add, self._tables
         for number, game in enumerate(games, self.session.next_turn):
             turn = add()
@@ -54,11 +54,11 @@ class Outbox:
             write_turn(turn, tables.get(game) or self._open(game, game.seat), game.view)
             if used := game.bank_used[game.seat]:
                 turn.bank_used_us = used
-        self._send(patience)
+        self._send(timeout)
 
-    def send_sync(self, patience: float) -> None:
+    def send_sync(self, timeout: float) -> None:
         self._message.sync = True
-        self._send(patience)
+        self._send(timeout)
 
     @property
     def is_tidy(self) -> bool:
@@ -71,6 +71,6 @@ class Outbox:
         self._message.openings.add(table=table, seat=seat, seed=game.deal.seeds[seat], terms=self._terms)
         return table
 
-    def _send(self, patience: float) -> None:
+    def _send(self, timeout: float) -> None:
         message, self._message = self._message, pb.RefereeMessage()
-        self.session.send(message, patience)
+        self.session.send(message, timeout)

@@ -25,7 +25,7 @@ class Participant(Protocol):
     def decide(self, oldest: RefereedGame) -> list[RefereedGame]:
         """Settle some of the waiting decisions, and return their games. `oldest` is the first still open."""
 
-    def tell(self, game: RefereedGame, seat: int, last: bool) -> None: ...
+    def on_game_over(self, game: RefereedGame, seat: int, last: bool) -> None: ...
 
 
 class Referee:
@@ -53,7 +53,7 @@ class Referee:
         while len(self._open) < tables and self._words < _MAX_WORDS and (deal := next(deals, None)):
             game = RefereedGame(deal, self._settings)
             self._open[game] = None
-            self._pass_on([game])
+            self._advance([game])
 
     def _ask_one(self) -> None:
         """The one with the most turns waiting goes first.
@@ -63,10 +63,10 @@ class Referee:
         oldest = next(iter(self._open))
         for each in sorted(self._lineup, key=lambda each: -len(each.waiting)):
             if each.waiting and (games := each.decide(oldest)):
-                self._pass_on(games)
+                self._advance(games)
                 return
 
-    def _pass_on(self, games: list[RefereedGame]) -> None:
+    def _advance(self, games: list[RefereedGame]) -> None:
         lineup = self._lineup
         for game in games:
             position = game.advance()
@@ -77,13 +77,13 @@ class Referee:
             self._finished.append(game)
             self._words += sum(game.words)
             for seat, position in enumerate(game.deal.seating):
-                lineup[position].tell(game, seat, last=not self._open)
+                lineup[position].on_game_over(game, seat, last=not self._open)
 
     def _abandon_games(self) -> None:
         for each in self._lineup:
-            for game in [game for game in each.waiting if not self._shows_why(game)]:
+            for game in [game for game in each.waiting if not self._has_fault_to_show(game)]:
                 each.waiting.remove(game)
                 del self._open[game]
 
-    def _shows_why(self, game: RefereedGame) -> bool:
+    def _has_fault_to_show(self, game: RefereedGame) -> bool:
         return any(self._lineup[game.deal.seating[fault.seat]].given_up for fault in game.faults)

@@ -28,8 +28,8 @@ _MAX_ALLOWANCE = 2**25
 _EXIT_SECONDS = 2.0
 """How long a bot that has closed its stream may take to exit, so that the cause can be named."""
 _EXIT_POLL_SECONDS = 0.1
-_STARVED = 20
-"""A silence this many times too long is a hang even if the bot seems to have had no CPU."""
+_MAX_TIMEOUTS = 20
+"""After this many timeouts of silence, a bot has hung, even if it seems to have had no CPU."""
 
 
 class Awaited(Enum):
@@ -60,7 +60,7 @@ class Session:
         self.last_table = 0
         self.next_turn = 1
         self.answers: list[pb.Answer | None] = []
-        """To the latest turns, in their order. None for one that was passed over."""
+        """To the latest turns, in their order. None for one that was skipped."""
         self.claims: list[int] = []
         """The microseconds of thinking that each of those answers claims."""
         self.table_limit = TableLimit()
@@ -75,17 +75,17 @@ class Session:
             raise
         self.meter = Meter(self.sandbox.usage, limits.cpus, self.tick / 2)
         self._silence = Meter(self.sandbox.usage, limits.cpus, 0.1)
-        self._patience = limits.start_time
+        self._timeout = limits.start_time
         self._last_look = self._last_exit_poll = perf_counter()
 
-    def send(self, message: pb.RefereeMessage, patience: float) -> None:
-        """Its turns are numbered from `next_turn`. The bot is hung once silent for `patience` seconds."""
+    def send(self, message: pb.RefereeMessage, timeout: float) -> None:
+        """Its turns are numbered from `next_turn`. The bot is hung once silent for `timeout` seconds."""
         turns = len(message.turns)
         self.awaited = Awaited.ANSWERS if turns else Awaited.SYNC
         self.answers, self.claims = [], []
         self._first_turn = self.next_turn
         self.next_turn += turns
-        self._patience = patience
+        self._timeout = timeout
         self.meter.restart()
         self._silence.restart()
         self.connection.allowance = min(2 * MAX_MESSAGE + turns * _BYTES_A_TURN, _MAX_ALLOWANCE)
@@ -96,7 +96,7 @@ class Session:
         self._last_look = perf_counter()
 
     def look(self, ready: dict[int, int], began: float, ended: float) -> None:
-        """Take in what a poll from `began` to `ended` found."""
+        """Handle what a poll from `began` to `ended` found."""
         try:
             messages = self.connection.serve(ready)
             if self.awaited:
@@ -110,7 +110,7 @@ class Session:
             self._break(error)
         except DecodeError:
             self._break(Breach("sent a message that is not a BotMessage"))
-        if self.awaited and self._silence.counted > self._patience and self.clocked:
+        if self.awaited and self._silence.counted > self._timeout and self.clocked:
             self._check_for_hang()
         if (
             self.awaited
@@ -162,9 +162,9 @@ class Session:
             self.awaited = None
 
     def _check_for_hang(self) -> None:
-        if self._silence.charge() <= self._patience and self._silence.counted <= _STARVED * self._patience:
+        if self._silence.charge() <= self._timeout and self._silence.counted <= _MAX_TIMEOUTS * self._timeout:
             return
-        waited = show_duration(round(self._patience, 3))
+        waited = show_duration(round(self._timeout, 3))
         if self.awaited is Awaited.HELLO:
             self._lose("crash", f"did not connect to the referee within its start_time of {waited}")
         elif cause := self.sandbox.exit_cause():  # A process that it started may hold the stream open.
@@ -201,7 +201,7 @@ def _trimmed(answer: pb.Answer) -> pb.Answer:
 
 
 def watch(sessions: Sequence[Session]) -> None:
-    """Wait until one of them is heard, or for one tick."""
+    """Wait until one of them sends something, or for one tick."""
     poll = select.poll()
     for session in sessions:
         session.connection.register(poll)

@@ -20,7 +20,7 @@ class TableLimit:
         self._decisions = 0
 
     def answered(self, turns: int, charged: float, claimed: float) -> None:
-        """The way there and back costs the same for any batch, so that much of a claim is believed."""
+        """A round trip costs the same for any batch, so that much of a claim is believed."""
         seconds = min(charged, max(claimed, charged - _TRANSIT_SECONDS, _LEAST_SECONDS))
         self._turns = _MEMORY * self._turns + turns
         self._seconds = _MEMORY * self._seconds + seconds

@@ -1,4 +1,4 @@
-"""What one entrant alone may see: their submissions, results, logs and faults."""
+"""One entrant's private report: their submissions, results, logs and faults."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -24,7 +24,7 @@ MOST_LOSSES = 20
 @dataclass(frozen=True)
 class Appeal:
     standings: Standings
-    """Of which only the terms of play, and this entrant's own row, are shown."""
+    """Only the settings and this entrant's own row are shown."""
     entry: Entry
     page: BotPage
     refusals: tuple[Refusal, ...]
@@ -32,7 +32,7 @@ class Appeal:
     """Those of all its versions."""
     losses: tuple[GameLine, ...]
     voided: tuple[str, ...]
-    """The reasons for which matches of its were voided."""
+    """Why any of its matches were voided."""
 
     def to_dict(self) -> Json:
         whole = self.standings.to_dict()

@@ -79,7 +79,7 @@ def in_points(share: Estimate | None) -> Estimate | None:
 def _ending(test: SequentialTest) -> Ending:
     if test.broken:
         return "broken_bot"
-    if test.unsound:
+    if test.faulted:
         return "fault"
     if test.question.answered(test.tally):
         return "answered"

@@ -15,12 +15,12 @@ from typing import TextIO
 from arena.config.location import STORE_FOLDER
 from arena.errors import InputError, MachineError
 
-_WRITTEN_BY_HAND = {".yaml", ".yml", ".py"}
+_SOURCE_SUFFIXES = {".yaml", ".yml", ".py"}
 
 
 @contextmanager
 def whole_file(path: Path, *, keep: Iterable[Path] = ()) -> Iterator[TextIO]:
-    """A stream whose text takes the file's place only once all of it is written. `-` is stdout.
+    """A stream that replaces the file atomically, once all is written. `-` is stdout.
 
     It refuses to replace the files in `keep`, and any that looks like a ladder, a bot or a store.
     """
@@ -45,7 +45,7 @@ def _check(path: Path, target: Path, keep: Iterable[Path]) -> None:
     if not target.parent.is_dir():
         raise InputError(f"{path}: there is no folder {path.parent}. Create it first.")
     precious = target.exists() and (
-        target.suffix.lower() in _WRITTEN_BY_HAND
+        target.suffix.lower() in _SOURCE_SUFFIXES
         or any(each.exists() and each.samefile(target) for each in keep)
     )
     if precious or STORE_FOLDER in target.parent.parts:
@@ -84,7 +84,7 @@ def _draft_of(path: Path, target: Path) -> Iterator[TextIO]:
 
 @contextmanager
 def _explained(path: Path, place: Path) -> Iterator[None]:
-    """The failure of a file that is neither in `place` nor on the way there is left as it is."""
+    """Errors about files that are not in `place` or above it pass through unchanged."""
     try:
         yield
     except OSError as error:

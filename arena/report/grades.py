@@ -12,15 +12,15 @@ from arena.stats.rates import win_rate
 from arena.store.entries import Entry, EntryStatus, headline
 from arena.store.store import Store
 
-_NOBODY = Row.idle(Version("", 0))
+_BLANK_ROW = Row.idle(Version("", 0))
 
 
 def grades(standings: Standings, store: Store) -> list[list[Value]]:
     """The headings, and then the entrants, best first. A gauntlet's opponents are columns, and not rows."""
     entries = {entry.name: entry for entry in store.entries.all()}
     rostered = list(dict.fromkeys(heading for entry in entries.values() for heading, _ in entry.columns))
-    ours = ["name", "team", *_results(standings, _NOBODY, "")]
-    table: list[list[Value]] = [[*ours[:2], *_apart(rostered, ours), *ours[2:]]]
+    ours = ["name", "team", *_results(standings, _BLANK_ROW, "")]
+    table: list[list[Value]] = [[*ours[:2], *_distinct(rostered, ours), *ours[2:]]]
     for row in (*standings.rows, *standings.absent):
         if not row.opponent:
             entry = entries.get(row.bot.name)
@@ -30,7 +30,7 @@ def grades(standings: Standings, store: Store) -> list[list[Value]]:
     return table
 
 
-def _apart(headings: Sequence[str], ours: Sequence[str]) -> Iterator[str]:
+def _distinct(headings: Sequence[str], ours: Sequence[str]) -> Iterator[str]:
     taken = {heading.casefold() for heading in ours}
     return (f"{heading} (roster)" if heading.casefold() in taken else heading for heading in headings)
 
@@ -78,7 +78,7 @@ def standings_markdown(standings: Standings) -> str:
     lines = [_markdown_line(standings, row) for row in rows]
     headings = [
         heading
-        for heading in _markdown_line(standings, _NOBODY)
+        for heading in _markdown_line(standings, _BLANK_ROW)
         if heading not in ("Team", "Status") or any(line[heading] for line in lines)
     ]
     cells = [[line[heading] for heading in headings] for line in lines]

@@ -38,7 +38,7 @@ def ladder_standings(ladder: LadderConfig, store: Store, season: int | None = No
         name=ladder.name,
         rows=(
             *(_of_entry(row, entries[row.bot.name]) for row in standings.rows),
-            *(() if past else _not_yet_frozen(ladder, entries)),
+            *(() if past else _not_yet_stored(ladder, entries)),
         ),
         other_versions=tuple(_of_entry(row, entries[row.bot.name]) for row in standings.other_versions),
         absent=tuple(
@@ -85,7 +85,7 @@ def _as_they_last_played(entrants: Sequence[Entrant], matches: Sequence[StoredMa
     return [replace(entrant, version=last[entrant.name]) for entrant in entrants if entrant.name in last]
 
 
-def _not_yet_frozen(ladder: LadderConfig, entries: dict[str, Entry]) -> Iterator[Row]:
+def _not_yet_stored(ladder: LadderConfig, entries: dict[str, Entry]) -> Iterator[Row]:
     known, opponents = {name.casefold() for name in entries}, ladder.opponents
     for bot in ladder.bots:
         if not isinstance(bot, Qualifiers) and bot.name.casefold() not in known:

@@ -71,7 +71,7 @@ def _by_rating(rows: list[Row]) -> list[Row]:
 
 
 def _with_ties(rows: list[Row], ratings: Ratings[Version]) -> Iterator[Row]:
-    """Groups hang on their first bot: chained by neighbours, a large field would be one group."""
+    """A group is compared with its first bot. Comparing neighbours would chain many bots into one."""
     group = 0
     first = above = None
     for row in rows:

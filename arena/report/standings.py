@@ -21,14 +21,14 @@ class Row:
     bot: Version
     figures: Figures
     rating: Estimate | None
-    """In Elo points, with the luck of the cards taken out. None before its first game."""
+    """Luck-adjusted, in Elo points. None before its first game."""
     luck: float
-    """How many of its wins it owes to the cards. Bad luck is negative."""
+    """Its extra wins from lucky cards. Bad luck is negative."""
     rank: int | None = None
     tie_group: int | None = None
-    """From 1. A group is a bot, and those after it that cannot be told apart from it."""
+    """From 1. A group is a bot, and those after it that are too close to it to call."""
     tied: bool = False
-    """Whether it cannot be told apart from the bot just above."""
+    """Whether it and the bot just above are too close to call."""
     detail: str = ""
     """Why a format ranks it there, such as `out in the semi-finals`."""
     team: str | None = None
@@ -40,7 +40,7 @@ class Row:
 
     @classmethod
     def idle(cls, bot: Version) -> "Row":
-        """That of a version with no games."""
+        """The row of a version with no games."""
         return cls(bot, Figures(), None, 0.0)
 
     def to_dict(self) -> Json:

@@ -1,4 +1,4 @@
-"""Checks that games are what the seed and the rules make of their moves, and that the totals add up."""
+"""Checks games against the seed and the rules, and checks that the totals add up."""
 
 import zipfile
 import zlib
@@ -20,8 +20,8 @@ from arena.text import plural
 
 MOST_LISTED = 100
 
-Tell = Callable[[int], None]
-"""Is told now and then how many games have been checked."""
+OnProgress = Callable[[int], None]
+"""Called now and then with the number of games checked."""
 
 
 class Difference(NamedTuple):
@@ -66,14 +66,14 @@ class Verification:
         self.games += 1
 
 
-def verify_store(store: Store, tell: Tell, *, reveal: bool = False) -> Verification:
-    """Every season's games, voided ones too, and every frozen bot."""
+def verify_store(store: Store, progress: OnProgress, *, reveal: bool = False) -> Verification:
+    """Every season's games, voided ones too, and every stored bot."""
     found = Verification()
     for version in _changed_versions(store):
         found.note(str(version), "its files do not match the hash from their submission")
     for match in store.matches.all():
         with store.snapshot():  # a run may be adding to it
-            _verify_match(store, store.matches.refreshed(match), found, tell)
+            _verify_match(store, store.matches.refreshed(match), found, progress)
     found.seeds = [
         {"season": season.number, "seed_hash": season.seed_hash, "seed": season.seed if reveal else None}
         for season in store.seasons.all()
@@ -81,21 +81,21 @@ def verify_store(store: Store, tell: Tell, *, reveal: bool = False) -> Verificat
     return found
 
 
-def verify_saved(games: Iterable[tuple[Record, Origin]], seed: str, tell: Tell) -> Verification:
+def verify_saved(games: Iterable[tuple[Record, Origin]], seed: str, progress: OnProgress) -> Verification:
     found = Verification(seeds=[{"season": None, "seed_hash": hash_of(seed), "seed": None}])
     for record, origin in games:
         found.check(record, origin, seed)
         if found.games % 100 == 0:
-            tell(found.games)
+            progress(found.games)
     return found
 
 
-def _verify_match(store: Store, match: StoredMatch, found: Verification, tell: Tell) -> None:
+def _verify_match(store: Store, match: StoredMatch, found: Verification, progress: OnProgress) -> None:
     origin, seed = origin_of(store, match), store.seasons.numbered(match.season).seed
     for batch in store.games.batches(match):
         for record in batch:
             found.check(record, origin, seed)
-        tell(found.games)
+        progress(found.games)
     stored, tally = store.games.recount(match)
     where = f"match {match.tag} ({' v '.join(bot.brief for bot in match.key.lineup)})"
     if stored != match.stored:
@@ -107,7 +107,7 @@ def _verify_match(store: Store, match: StoredMatch, found: Verification, tell: T
 
 
 def _other_bots(origin: Origin) -> str | None:
-    """The key decides the shuffles, so a game cannot be put down to other bots than the key's."""
+    """The key decides the shuffles, so a game's bots must be those of its key."""
     try:
         if not origin.key or MatchKey.parse(origin.key).lineup == origin.lineup:
             return None

@@ -29,7 +29,7 @@ class SandboxChoice:
 
 
 def choose_sandbox(asked: AskedSandbox, bots: Mapping[str, Package], notify: Notify) -> SandboxKind:
-    """The kind for these bots, by name. Only the user's own word puts a stranger's code on the host."""
+    """The kind for these bots, by name. Untrusted code runs on the host only if the user asks."""
     if asked == "process":
         notify("The bots run as plain processes, which does not protect your machine. Run only trusted bots.")
         return "process"

@@ -1,4 +1,4 @@
-"""Removes all that the arena keeps outside a ladder's folder, but for what living runs are using."""
+"""Removes all that the arena keeps outside a ladder's folder, except what active runs use."""
 
 import contextlib
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from docker.errors import NotFound
 from arena.sandbox import run
 from arena.sandbox.disk import cache_folder, remove_tree
 from arena.sandbox.docker.daemon import describe_image, docker_failures
-from arena.sandbox.docker.sweep import already_going, remove_dead_runs
+from arena.sandbox.docker.sweep import ignore_if_removed, remove_dead_runs
 from arena.sandbox.images import builder
 
 
@@ -31,7 +31,7 @@ def clean_docker(api: APIClient) -> Cleaned:
             layers = _layers(api, image)
             if not any(used[: len(layers)] == layers for used in in_use):
                 for name in names:
-                    with already_going():
+                    with ignore_if_removed():
                         api.remove_image(name)
         return Cleaned(containers, len(before.keys() - _our_images(api).keys()), len(kept))
 

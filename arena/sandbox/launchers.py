@@ -1,4 +1,4 @@
-"""The way in: from packages to bots that are ready to start."""
+"""Turns packages into bots that are ready to start."""
 
 import tempfile
 from pathlib import Path

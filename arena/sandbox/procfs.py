@@ -1,4 +1,4 @@
-"""Reads Linux's accounts of processes. What is gone, or is not there on this system, reads as empty."""
+"""Reads process statistics from /proc. A missing file reads as empty."""
 
 import os
 from collections.abc import Iterable

@@ -10,7 +10,7 @@ _PAUSES = (0, 1, 2, 4)
 
 def main() -> None:
     docker = bool(sys.stdin.buffer.read())  # A run says so before it makes its first container.
-    # Most watchdogs are dismissed unused, so they import nothing before they are needed.
+    # Most watchdogs are never used, so they import nothing before they are needed.
     from pathlib import Path
 
     from arena.errors import MachineError

@@ -19,9 +19,9 @@ MAX_BYTES = 2 * 2**30
 MAX_SECONDS = 600
 
 # A bot's own copy of these would be imported in place of the SDK's, which needs at least this much.
-_FLOORS = "grpcio>=1.68.1\nprotobuf>=5.28.1\n"
+_MIN_VERSIONS = "grpcio>=1.68.1\nprotobuf>=5.28.1\n"
 # Despite --only-binary, pip builds source that a wheel names by its URL. Every build needs a child process.
-_CHILDLESS_PIP = """
+_PIP_NO_BUILDS = """
 import runpy, sys
 def refuse(event, _):
     if event == "subprocess.Popen":
@@ -92,10 +92,10 @@ def _pip(
     requirements: Sequence[str], target: Target | None, index: str | None, work: Path, *more: str
 ) -> None:
     """Run pip in an empty folder, where no file can pass for a module or a requirement."""
-    (work / "floors.txt").write_text(_FLOORS)
+    (work / "floors.txt").write_text(_MIN_VERSIONS)
     (work / "wanted.txt").write_text("\n".join(_for_target(requirements, target)))
     command = [
-        *(sys.executable, "-P", "-c", _CHILDLESS_PIP, "install", "--only-binary=:all:", "--ignore-installed"),
+        *(sys.executable, "-P", "-c", _PIP_NO_BUILDS, "install", "--only-binary=:all:", "--ignore-installed"),
         *("--no-input", "--no-user", "--disable-pip-version-check", "--quiet", "--retries=2"),
         *("--target=site", "--constraint=floors.txt", "--requirement=wanted.txt", *more),
         *(target.options() if target else []),

@@ -2,7 +2,7 @@
 
 A bot wins with a chance in proportion to e^strength (Luce, or Bradley-Terry at two seats). Where places
 count, each pair at a table is a Bradley-Terry game of its own. The fit finds the strengths at which every
-bot's expected score is its real one, but for the pull of a weak prior.
+bot's expected score is its real one, except for the pull of a weak prior.
 """
 
 from collections.abc import Sequence
@@ -47,7 +47,7 @@ class Observations:
     def spread(self, strengths: Floats, doubt: Floats) -> Floats:
         """The variance of each match's scores: as observed, or as the model has it as far as there is doubt.
 
-        Three wins in three games show no spread at all, and are no proof of anything.
+        Three wins in three games show no spread at all, and prove nothing.
         """
         expected, slopes = self.expect(strengths)
         games, cross = self.moments.games[:, None, None], _outer(self.moments.scores, expected)

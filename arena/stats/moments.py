@@ -1,4 +1,4 @@
-"""From tallies to the sums that a fit needs: the bots' scores and their products, with luck taken out."""
+"""From tallies to the sums that a fit needs: the bots' scores and their products, adjusted for luck."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

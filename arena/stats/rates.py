@@ -17,7 +17,7 @@ _PARTS = FIRST_SCALE**2
 
 @dataclass(frozen=True)
 class HeadToHead:
-    """One bot's results against another, in the games where both were at the table."""
+    """One bot's results against another, in the games that both played."""
 
     games: int
     wins: int
@@ -25,7 +25,7 @@ class HeadToHead:
 
     @property
     def rate(self) -> Estimate | None:
-        """Its share of the games that went to one of the two."""
+        """Its share of the games that either of the two won."""
         return win_rate(self.wins, self.wins + self.losses)
 
 
@@ -40,7 +40,7 @@ def win_rate(wins: int, games: int) -> Estimate | None:
 
 
 def within_noise(wins: int, other_wins: int) -> bool:
-    """Whether two equal bots at one table could well have ended with these wins."""
+    """Whether these wins are too close to call."""
     rate = win_rate(wins, wins + other_wins)
     return rate is None or rate.covers(0.5)
 
@@ -68,7 +68,7 @@ def head_to_head(
 
 
 def luck_in_wins(matches: Iterable[tuple[Sequence[Bot], Tally]]) -> dict[Bot, float]:
-    """How many of its wins each bot that has played owes to the cards. Bad luck is negative."""
+    """Each bot's extra wins from lucky cards. Bad luck is negative."""
     by_size: defaultdict[int, list[tuple[Sequence[Bot], Tally]]] = defaultdict(list)
     for lineup, tally in sorted(matches, key=lambda match: (repr(match[0]), match[1].products)):
         if tally.games:

@@ -52,7 +52,7 @@ class Ratings(Generic[Bot]):
         return Estimate.normal(self.values[a] - self.values[b], variance)
 
     def apart(self, bot: Bot, other: Bot) -> bool:
-        """Whether the two can be told apart."""
+        """Whether the gap between the two is significant."""
         gap = self.gap(bot, other)
         return gap is not None and not gap.covers(0)
 

@@ -29,7 +29,7 @@ def games_between_looks(seats: int) -> int:
 
 @dataclass(frozen=True)
 class Evidence:
-    """What the games so far say of NEW's edge: its share of wins less an even share, with luck taken out."""
+    """What the games so far say of NEW's edge: its luck-adjusted share of wins minus an even share."""
 
     games: int
     total: float
@@ -43,7 +43,7 @@ class Evidence:
     def of(cls, tally: Tally, old: Collection[int] = (1,), *, luck: bool = True) -> "Evidence":
         """NEW is first in the line-up, and OLD is at the positions `old`.
 
-        An even share is the mean of those seats' wins, so that any other bots at the table are only scenery.
+        An even share is the mean of those seats' wins, so other bots in the game do not matter.
         """
         even = 1 / (1 + len(old))
         if not tally.games:

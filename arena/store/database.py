@@ -12,7 +12,7 @@ from typing import Any, Self
 from arena.errors import ArenaError, InputError, MachineError
 from arena.store import schema
 
-_PATIENCE = 60.0
+_BUSY_TIMEOUT = 60.0
 """The seconds that one writer waits for another."""
 _CHECKED_WHOLE = 16 * 2**20
 """A reader checks every page of a file up to this size. In a larger one it finds damage as it meets it."""
@@ -39,7 +39,7 @@ class Database:
         if not path.exists():
             return cls._in_memory(path, None)
         with _explained(path):
-            database = cls(path, _connect_harmlessly(path))
+            database = cls(path, _connect_to_read(path))
         try:
             found = database._examine(thorough=thorough or path.stat().st_size <= _CHECKED_WHOLE)
         except BaseException:
@@ -111,7 +111,7 @@ class Database:
 
     @contextmanager
     def decoding(self, what: str) -> Iterator[None]:
-        """Calls it damage when a value that SQLite holds to be sound cannot be read."""
+        """Reports a value that cannot be decoded as damage, even if SQLite found none."""
         try:
             yield
         except (ValueError, TypeError, LookupError) as error:
@@ -167,13 +167,13 @@ def _connect(path: Path, options: str) -> sqlite3.Connection:
     return sqlite3.connect(
         f"{path.absolute().as_uri()}?{options}",
         uri=True,
-        timeout=_PATIENCE,
+        timeout=_BUSY_TIMEOUT,
         isolation_level=None,
         check_same_thread=False,
     )
 
 
-def _connect_harmlessly(path: Path) -> sqlite3.Connection:
+def _connect_to_read(path: Path) -> sqlite3.Connection:
     """SQLite keeps a write-ahead log beside an open file, even for a reader.
 
     A read-only connection leaves a log of its own making behind, and any other folds a log that it finds

@@ -99,7 +99,7 @@ class Entries:
     def submit(self, name: str, package: Package, *, listed: bool = False) -> tuple[int, bool]:
         """Make the entry active with these files. Gives their version's number, and whether it is new."""
         with self._database.transaction():
-            entry = self._enrol(name)
+            entry = self._get_or_create(name)
             self._database.write("UPDATE entries SET listed = ? WHERE name = ?", listed, name)
             self.set_status(name, EntryStatus.ACTIVE)
             if entry.versions and entry.versions[-1].digest == package.digest:
@@ -109,9 +109,9 @@ class Entries:
             return entry.latest + 1, True
 
     def refuse(self, name: str, reason: str, digest: str | None = None) -> None:
-        """Put a refused submission on record. A version that was accepted earlier plays on."""
+        """Record a refused submission. An earlier accepted version keeps playing."""
         with self._database.transaction():
-            if not self._enrol(name).versions:
+            if not self._get_or_create(name).versions:
                 self.set_status(name, EntryStatus.REFUSED, reason)
             refusal = (name, printable(reason), digest, time.time())
             self._database.write("INSERT INTO refusals VALUES (?, ?, ?, ?)", *refusal)
@@ -156,7 +156,7 @@ class Entries:
     def set_closed(self, closed: bool) -> None:
         self._database.write("UPDATE ladder SET closed = ?", closed)
 
-    def _enrol(self, name: str) -> Entry:
+    def _get_or_create(self, name: str) -> Entry:
         statement = "INSERT OR IGNORE INTO entries VALUES (NULL, ?, NULL, ?, '', 0, '[]', NULL)"
         self._database.write(statement, name, EntryStatus.REFUSED.value)
         return self._select(name)[0]

@@ -47,7 +47,7 @@ class Games:
     ) -> StoredMatch:
         """Store a block's games with their totals, all or nothing. Gives the match as it now stands.
 
-        A game that is already stored is passed over. `failures` replaces the match's, and `given_up`
+        A game that is already stored is skipped. `failures` replaces the match's, and `given_up`
         adds to it.
         """
         with self._database.transaction():

@@ -10,7 +10,7 @@ from arena.store.matches import StoredMatch
 from arena.store.seasons import Seasons
 
 KEPT = 5
-"""How many games of each match are kept for each feat."""
+"""How many games of each match are kept for each kind of highlight."""
 
 
 class Highlights:

@@ -78,7 +78,7 @@ class Matches:
         )
 
     def void(self, match: StoredMatch, reason: str) -> None:
-        """Keep the match on record but out of the results, so that the next run plays it again."""
+        """Keep the match stored but out of the results, so that the next run plays it again."""
         self._database.write("UPDATE matches SET voided = ? WHERE id = ?", printable(reason), match.id)
 
     def _select(self, condition: str, *values: object) -> list[StoredMatch]:

@@ -1,4 +1,4 @@
-"""The lock that allows one run of a ladder at a time, and that run's word on how far it has come."""
+"""The lock that allows one run of a ladder at a time, and that run's progress."""
 
 import fcntl
 import json

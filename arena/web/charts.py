@@ -47,7 +47,7 @@ def shade(share: Estimate) -> str:
 
 @dataclass(frozen=True)
 class Branch:
-    """A table of a knockout or a bye, with the branches that its bots came from."""
+    """A match of a knockout or a bye, with the branches that its bots came from."""
 
     table: Pairing | None
     bots: tuple[Version, ...]
@@ -59,7 +59,7 @@ class Branch:
 
 
 def bracket(rounds: Sequence[Round]) -> list[Branch]:
-    """The latest round's branches. A table that sent its bots to several tables hangs on the first."""
+    """The latest round's branches. A match that feeds several matches is drawn under the first."""
     branches: list[Branch] = []
     for played in rounds:
         seated = [*((None, (bot,)) for bot in played.byes), *((each, each.bots) for each in played.pairings)]

@@ -29,7 +29,7 @@ class Pages:
 
     @property
     def has_stages(self) -> bool:
-        """The standings say all that there is to say of a lone round robin."""
+        """A single round robin needs no page of stages."""
         groups = [group for stage in self.standings.stages for group in stage.groups]
         return len(groups) > 1 or any(group.rounds for group in groups)
 

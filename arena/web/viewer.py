@@ -39,7 +39,7 @@ def _as_text(event: ReplayEvent) -> ReplayEvent:
 
 
 def _sight(event: ReplayEvent, seats: int) -> ReplayEvent:
-    """Nothing for what all see. Else `seenBy`, and `secret` if the others do not even learn of it."""
+    """Empty for a public event. Otherwise `seenBy`, and `secret` if others do not even learn of it."""
     if event["kind"] == "note":
         return {"seenBy": [event["seat"]], "secret": True}
     code = getattr(log, event["kind"].upper(), None)

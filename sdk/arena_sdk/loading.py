@@ -32,7 +32,7 @@ def load_bot(path: Path, module_name: str = "bot") -> type[Bot]:
     found = {value for value in vars(module).values() if inspect.isclass(value) and issubclass(value, Bot)}
     theirs = {bot for bot in found if not bot.__module__.startswith("arena_sdk.")}
     candidates = {bot for bot in theirs if bot.__module__ == module_name} or theirs
-    # A class that another here builds on is a part of that bot, and no bot of its own.
+    # A class that another here builds on is a part of that bot, not a separate bot.
     bots = [bot for bot in candidates if not any(bot in other.__mro__[1:] for other in candidates)]
     if not bots:
         raise NoBot(f"{file.name} has no Bot class. Write one, starting with `class MyBot(Bot):`.")
@@ -45,7 +45,7 @@ def load_bot(path: Path, module_name: str = "bot") -> type[Bot]:
 
 
 def hidden_file(error: BaseException) -> str | None:
-    """The bot's file, such as `queue.py`, that lost to a loaded module of its name and so caused `error`."""
+    """The bot's file, such as `queue.py`, that a loaded module shadowed and so caused `error`."""
     if isinstance(error, ImportError):
         module: object = sys.modules.get(error.name or "")
     else:

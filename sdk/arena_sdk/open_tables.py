@@ -107,7 +107,7 @@ class OpenTables:
     def _replay(self, earlier: pb.Turn) -> None:
         seat = self._seats[earlier.table]
         if earlier.legal:
-            _off_the_record(lambda: seat.bot.play(seat.turn(earlier, perf_counter())))
+            _log_exceptions(lambda: seat.bot.play(seat.turn(earlier, perf_counter())))
             seat.take_notes()
         else:
             seat.seen.append(earlier.events)
@@ -116,8 +116,8 @@ class OpenTables:
         seat = self._seats.pop(result.table)
         if self._bot_class.on_end is not Bot.on_end:
             if not seat.started:
-                _off_the_record(seat.start)
-            _off_the_record(lambda: seat.end(result.events, result.places, result.scores))
+                _log_exceptions(seat.start)
+            _log_exceptions(lambda: seat.end(result.events, result.places, result.scores))
 
 
 def _play_many(ready: Sequence[tuple[_Seat, Turn, pb.Answer]]) -> None:
@@ -137,8 +137,8 @@ def _play_many(ready: Sequence[tuple[_Seat, Turn, pb.Answer]]) -> None:
             _report(answer, error)
 
 
-def _off_the_record(call: Callable[[], object]) -> None:
-    """Run bot code whose failure can cost no game, and leave its traceback in the log."""
+def _log_exceptions(call: Callable[[], object]) -> None:
+    """Run bot code whose failure costs no game, and log its traceback."""
     try:
         call()
     except Exception as error:

@@ -38,7 +38,7 @@ def test_a_version_follows_names_and_contents_only(tmp_path):
     assert Package.of({"bot.py": BOT, "ab": b"c"}).digest != first.digest
 
 
-@pytest.mark.parametrize("name", ["Ann Lee", "Արամ", "机器人", "No", "2026", "José", "v1.2"])
+@pytest.mark.parametrize("name", ["Team Otter", "Արամ", "机器人", "No", "2026", "José", "v1.2"])
 @pytest.mark.parametrize("suffix", [".py", ".zip", ".tar.gz"])
 def test_a_bot_is_named_after_its_file(tmp_path, name, suffix):
     file = unicodedata.normalize("NFD", name) + suffix

@@ -14,7 +14,7 @@ from arena_sdk import Rules
 from arena_sdk.testing import turn_at
 from tests.record.variants import VARIANTS
 
-NAMES = ["Human", "Ann Lee", "cy"]
+NAMES = ["Human", "Team Otter", "cy"]
 EXTRA = Rules.preset("official", extra_cards=[{"name": "Gust", "symbol": "WG"}])
 TURNS = {
     "turn": turn_at("R7 RS RR RD W W4", "R1"),
@@ -41,7 +41,7 @@ TYPED = [
     *(("color", typed, "color:G") for typed in ("g", "green", "color:G", "3")),
     *(("gift", typed, "give:R7") for typed in ("r7", "give:R7", "red 7")),
     ("gift", "wild", "give:W"),
-    *(("swap", typed, "target:1") for typed in ("ann lee", "target:1", "1")),
+    *(("swap", typed, "target:1") for typed in ("team otter", "target:1", "1")),
 ]
 
 
@@ -66,7 +66,7 @@ def seat_person(settings, key):
         yield game
         person.waiting.append(game)
         assert person.decide(game) == [game]
-    person.tell(game, 0, True)
+    person.on_game_over(game, 0, True)
 
 
 @pytest.mark.parametrize("settings", VARIANTS, ids=range(len(VARIANTS)))

@@ -3,12 +3,12 @@ import pytest
 from arena.config.roster import read_roster
 from arena.errors import InputError
 
-CLEAN = 'path,name,team,Number\na.zip,"Lee, Ann",red,007\nb.zip,නිමල්,,010\n'
+CLEAN = 'path,name,team,Number\na.zip,"Otter, Team",red,007\nb.zip,නිමල්,,010\n'
 ROWS = [
-    ("a.zip", "Lee, Ann", "red", (("Number", "007"),)),
+    ("a.zip", "Otter, Team", "red", (("Number", "007"),)),
     ("b.zip", "නිමල්", "", (("Number", "010"),)),
 ]
-SEMICOLONS = "path;name;team;Number\na.zip;Lee, Ann;red;007\nb.zip;නිමල්;;010\n"
+SEMICOLONS = "path;name;team;Number\na.zip;Otter, Team;red;007\nb.zip;නිමල්;;010\n"
 SAVED_AS = {
     "clean": CLEAN,
     "semicolons": SEMICOLONS,
@@ -20,10 +20,10 @@ SAVED_AS = {
     "titles": 'Paths to "glory; 2031,,,\n\n' + CLEAN,
     "empty rows": CLEAN.replace("\n", "\n,,,\n\n"),
     "empty columns": "".join(f",{line},,\n" for line in CLEAN.splitlines()),
-    "spaces around quotes": CLEAN.replace('"Lee, Ann"', ' "Lee, Ann" '),
+    "spaces around quotes": CLEAN.replace('"Otter, Team"', ' "Otter, Team" '),
     "guarded numbers": CLEAN.replace("007", '="007"').replace("010", "'010"),
     "a repeated header": CLEAN.replace("b.zip", "path,name,team,Number\nb.zip"),
-    "another order": 'Number,team,name,path\n007,red,"Lee, Ann",a.zip\n010,,නිමල්,b.zip',
+    "another order": 'Number,team,name,path\n007,red,"Otter, Team",a.zip\n010,,නිමල්,b.zip',
 }
 
 
@@ -48,7 +48,7 @@ def test_only_the_path_is_needed(tmp_path):
         ("a.zip,Ann", 'no row has a column "path"'),
         ("path,name\n\n", "no entrant under the header"),
         ("path,name,NAME\na,b,c", ':1: two columns are named "name"'),
-        ("Title\npath,name\n\na.zip,Lee, Ann", ':4: "Ann" is in column 3, which has no heading'),
+        ("Title\npath,name\n\na.zip,Otter, Team", ':4: "Team" is in column 3, which has no heading'),
         ('path,name\na.zip,"Ann\nb.zip,Bo\n', ":2: this row has a misplaced quotation mark"),
         ("path,name,Number\n,,7", ":2: this row has neither a path nor a name"),
         ("path,name\na.zip,Ann@2", ":2: the name"),

@@ -9,12 +9,12 @@ from tests.organiser import BLOCK_GAMES, write_bots
 
 
 @pytest.fixture(autouse=True)
-def short_trials(monkeypatch):
-    monkeypatch.setattr("arena.ladder.forecast._TRIAL_GAMES", BLOCK_GAMES)
+def short_samples(monkeypatch):
+    monkeypatch.setattr("arena.ladder.forecast._SAMPLE_GAMES", BLOCK_GAMES)
 
 
 def test_it_lists_the_matches_and_leaves_nothing_behind(organiser, monkeypatch):
-    # The trial's deals decide how its time is shared among the bots, and so the pace of the third match.
+    # The sample deals decide how its time is shared among the bots, and so the pace of the third match.
     monkeypatch.setattr("arena.ladder.forecast.secrets", SimpleNamespace(token_hex=lambda _: "trial"))
     organiser.ladder("abc", games=8000)
     shown = organiser("run", "--dry-run", "--for", "10m").stdout
@@ -24,7 +24,7 @@ def test_it_lists_the_matches_and_leaves_nothing_behind(organiser, monkeypatch):
     assert not (organiser.folder / ".arena").exists()
 
 
-def test_the_trial_shows_no_bot_a_deal_of_the_ladder(organiser):
+def test_the_sample_shows_no_bot_a_deal_of_the_ladder(organiser):
     organiser.ladder("ab")
     organiser.run("--dry-run")
     assert {block.seed for block in organiser.blocks}.isdisjoint({"7"})
@@ -42,7 +42,7 @@ def test_it_foretells_exactly_what_the_run_then_plays(organiser):
     assert "Nothing to play" in organiser("run", "--dry-run").stdout
 
 
-def test_bots_with_stored_games_need_no_trial(organiser):
+def test_bots_with_stored_games_need_no_sample(organiser):
     organiser.ladder("ab", games=8)
     organiser.run()
     organiser.blocks.clear()

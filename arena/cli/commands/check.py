@@ -1,5 +1,3 @@
-"""`arena check`."""
-
 from pathlib import Path
 from typing import Annotated
 

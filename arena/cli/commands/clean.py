@@ -1,5 +1,3 @@
-"""`arena clean`."""
-
 import typer
 
 from arena.cli.console import notice, print_json, say

@@ -1,5 +1,3 @@
-"""`arena close`."""
-
 from typing import Annotated
 
 import typer

@@ -1,5 +1,3 @@
-"""`arena compare`."""
-
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -95,7 +93,9 @@ def compare(
     """
     from arena.api import comparing
 
-    go_on = "Run the same command to resume." if state else "Use --state FILE to make a comparison resumable."
+    resume_hint = (
+        "Run the same command to resume." if state else "Use --state FILE to make a comparison resumable."
+    )
     try:
         with ProgressLine() as progress:
             result = comparing.compare(
@@ -118,14 +118,14 @@ def compare(
                 progress=progress,
             )
     except KeyboardInterrupt:
-        notice(go_on)
+        notice(resume_hint)
         raise
     except comparing.CannotPlay as error:
         _show(error.result, as_json)
         raise
     _show(result, as_json)
     if result._report.ending == "time":
-        notice(go_on)
+        notice(resume_hint)
     if result._report.breakdown:
         raise CheckFailed(result._report.breakdown, advice="`arena check BOT` explains what is wrong.")
     if result.passed is False:

@@ -1,5 +1,3 @@
-"""`arena doctor`."""
-
 from pathlib import Path
 from typing import Annotated
 

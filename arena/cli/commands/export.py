@@ -1,5 +1,3 @@
-"""`arena export`."""
-
 from pathlib import Path
 from typing import Annotated
 

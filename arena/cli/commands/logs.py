@@ -1,5 +1,3 @@
-"""`arena logs`."""
-
 from typing import Annotated
 
 import typer

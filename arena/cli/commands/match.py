@@ -1,5 +1,3 @@
-"""`arena match`."""
-
 from pathlib import Path
 from typing import Annotated
 

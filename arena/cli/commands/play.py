@@ -1,5 +1,3 @@
-"""`arena play`."""
-
 from typing import Annotated
 
 import typer

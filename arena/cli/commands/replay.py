@@ -1,5 +1,3 @@
-"""`arena replay`."""
-
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 

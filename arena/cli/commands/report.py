@@ -1,5 +1,3 @@
-"""`arena report`."""
-
 from pathlib import Path
 from typing import Annotated
 

@@ -1,5 +1,3 @@
-"""`arena run`."""
-
 from pathlib import Path
 from typing import Annotated
 

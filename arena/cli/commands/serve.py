@@ -1,5 +1,3 @@
-"""`arena serve`."""
-
 import sys
 from typing import Annotated
 

@@ -1,5 +1,3 @@
-"""`arena site`."""
-
 from pathlib import Path
 from typing import Annotated
 

@@ -1,5 +1,3 @@
-"""`arena standings`."""
-
 from pathlib import Path
 from typing import Annotated
 

@@ -1,5 +1,3 @@
-"""`arena verify`."""
-
 from pathlib import Path
 from typing import Annotated
 

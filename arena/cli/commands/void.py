@@ -1,5 +1,3 @@
-"""`arena void`."""
-
 from typing import Annotated
 
 import typer

@@ -16,7 +16,7 @@ from arena_sdk.engine import Card, Rules, follow_hands, read_events
 
 _WITH_HAND = ("play", "draw")
 _MOVE_WIDTH, _LAST_HAND_COLUMN = 26, 46
-"""The hands stand in one column, as far out as a name and a usual move reach."""
+"""Hands are aligned in one column, after a name and a typical move."""
 
 
 def show_replay(replay: Replay, record: Record) -> None:

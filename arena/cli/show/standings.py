@@ -14,12 +14,12 @@ from arena.text import plural
 _HEADINGS = ("#", "Bot", "Rating", "±", "Games", "Wins", "Win%", "Luck", "Faults", "Think ms")
 _SPARE = ("Wins", "Luck", "Think ms", "Games")
 _SMALL_FIELD = range(3, 9)
-_FINE = 3
-"""Where an interval reaches less far than this many points, ratings get a decimal."""
+_DECIMAL_BELOW = 3
+"""Ratings get a decimal if an interval's half-width is below this."""
 
 
 def show_standings(standings: Standings, *, head_to_head: bool = False) -> None:
-    """A small field gets its head-to-head table unasked."""
+    """A few bots always get the head-to-head table."""
     show_line(_title(standings))
     show_stages(standings.stages)
     show_line()
@@ -54,7 +54,7 @@ def _title(standings: Standings) -> Text:
 
 def _lines(standings: Standings) -> Iterator[Sequence[Cell]]:
     several = {row.bot.name for row in standings.other_versions}
-    digits = int(any(0 < _reach(row) < _FINE for row in standings.rows))
+    digits = int(any(0 < _reach(row) < _DECIMAL_BELOW for row in standings.rows))
     for row in standings.rows:
         name = str(row.bot) if row.bot.name in several else row.bot.name
         rank = "v" if row.opponent else f"{'≈' * row.tied}{row.rank or UNKNOWN}"

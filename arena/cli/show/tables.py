@@ -1,4 +1,4 @@
-"""The one look of every table."""
+"""The style of every table."""
 
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -13,16 +13,16 @@ Cell = str | Text
 
 _GAP = "  "
 _NARROWEST = 12
-"""No column of words is folded to less."""
+"""The minimum width of a wrapped text column."""
 
 
 def text(words: str, style: str = "") -> Text:
-    """Words from anywhere, made safe for one line of a terminal."""
+    """Untrusted text, made safe for one line of a terminal."""
     return Text(printable(words).replace("\n", " ").replace("\t", " "), style)
 
 
 def width_of(words: Cell) -> int:
-    """The cells that terminals give it. Rich gives none to the vowel signs of Indic scripts, and they do."""
+    """The width in terminal cells. Rich counts Indic vowel signs as zero, but terminals do not."""
     plain = str(words)
     if plain.isascii():
         return len(plain)

@@ -21,8 +21,8 @@ from arena.text import Notify
 
 _FIRST_WORKER_SECONDS = 10.0
 _RETURN_SECONDS = 60.0  # how long a run waits for new workers after it has lost all
-_CENSUS_SECONDS = 1.0
-_FAREWELL_SECONDS = 10.0
+_REFRESH_SECONDS = 1.0
+_SHUTDOWN_SECONDS = 10.0
 
 
 @dataclass
@@ -52,7 +52,7 @@ class ClusterPool:
         self._tasks: dict[int, _Task] = {}
         self._queues: defaultdict[str, list[int]] = defaultdict(list)
         self._ended: SimpleQueue[int] = SimpleQueue()
-        self._counted = self._staffed = time.monotonic()
+        self._refreshed_at = self._had_hosts_at = time.monotonic()
         self._scheduler = Scheduler(address)
         try:
             self._scheduler.check_version()
@@ -76,17 +76,17 @@ class ClusterPool:
             tickets.append(self._ended.get(timeout=timeout))
             while True:
                 tickets.append(self._ended.get_nowait())
-        if time.monotonic() > self._counted + _CENSUS_SECONDS:
-            self._take_census()
+        if time.monotonic() > self._refreshed_at + _REFRESH_SECONDS:
+            self._refresh_hosts()
             tickets += [ticket for ticket, task in self._tasks.items() if task.address not in self._hosts]
-        if not self._hosts and time.monotonic() > self._staffed + _RETURN_SECONDS:
+        if not self._hosts and time.monotonic() > self._had_hosts_at + _RETURN_SECONDS:
             raise self._no_workers()
         # Dask may report a task twice, and only the first report finds its ticket.
         ended = {ticket: self._retire(ticket) for ticket in tickets if ticket in self._tasks}
         return [Reply(ticket, self._outcome(task)) for ticket, task in ended.items()]
 
     def close(self) -> None:
-        """Sandboxes that are not ended now, such as those still playing, end when their loan runs out."""
+        """Sandboxes that are not ended now, such as those still playing, end when they time out."""
         if not self._tasks:
             with suppress(Exception):
                 self._scheduler.ask(self._end_sandboxes)
@@ -98,7 +98,7 @@ class ClusterPool:
             for address, host in self._hosts.items()
         ]
         for ending in endings:
-            ending.result(_FAREWELL_SECONDS)
+            ending.result(_SHUTDOWN_SECONDS)
 
     def _submit(self, ticket: int) -> None:
         """Dask is given one block of a slot at a time, so that each finds the slot's warm sandboxes free."""
@@ -108,7 +108,7 @@ class ClusterPool:
             arguments = task.slot, pickle.dumps(replace(task.block, lineup=())), *lineup
             options = {"key": f"arena-{self._run}-{ticket}", "workers": [task.address], "pure": False}
             task.future = self._scheduler.ask(lambda client: client.submit(play, *arguments, **options))
-        except MachineError:  # the next census tells whether the worker or the scheduler is gone
+        except MachineError:  # the next refresh shows whether the worker or the scheduler is gone
             self._ended.put(ticket)
         else:
             task.future.add_done_callback(lambda _: self._ended.put(ticket))
@@ -145,14 +145,14 @@ class ClusterPool:
 
     def _await_workers(self) -> None:
         deadline = time.monotonic() + _FIRST_WORKER_SECONDS
-        self._take_census()
+        self._refresh_hosts()
         while not self._hosts:
             if self._left_out or time.monotonic() > deadline:
                 raise self._no_workers()
             time.sleep(0.2)
-            self._take_census()
+            self._refresh_hosts()
 
-    def _take_census(self) -> None:
+    def _refresh_hosts(self) -> None:
         threads = self._scheduler.threads()
         self._hosts = {address: host for address, host in self._hosts.items() if address in threads}
         new = sorted(threads.keys() - self._hosts.keys() - self._left_out)
@@ -162,9 +162,9 @@ class ClusterPool:
                 self._notify(f"The Dask worker {address} is left out: it {problem}")
             else:
                 self._hosts[address] = _Host([f"{self._run} {n} {address}" for n in range(threads[address])])
-        self._counted = time.monotonic()
+        self._refreshed_at = time.monotonic()
         if self._hosts:
-            self._staffed = self._counted
+            self._had_hosts_at = self._refreshed_at
 
     def _no_workers(self) -> MachineError:
         address = self._scheduler.address

@@ -1,4 +1,4 @@
-"""The line to a Dask scheduler: every call has a deadline, and every failure becomes one message."""
+"""The connection to a Dask scheduler: every call has a deadline, and every failure becomes one message."""
 
 import logging
 import re

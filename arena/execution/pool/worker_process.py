@@ -36,7 +36,7 @@ def serve(connection: Connection, share: int) -> None:
     if inbox.empty():  # The first block will likely need it, and the wait is free.
         importlib.import_module("arena.sandbox.docker.backend")
     # Not sooner: numpy turns an exit during its import into a traceback, and there was nothing to clean up.
-    signal.signal(signal.SIGTERM, _leave)
+    signal.signal(signal.SIGTERM, _on_sigterm)
     gc.freeze()
     gc.set_threshold(50_000)  # Games make many objects and no cycles.
     packages: list[Package] = []
@@ -75,7 +75,7 @@ def _write(connection: Connection, outbox: SimpleQueue[bytes]) -> None:
             connection.send_bytes(outbox.get())
 
 
-def _leave(*_: object) -> NoReturn:
+def _on_sigterm(*_: object) -> NoReturn:
     signal.signal(signal.SIGTERM, lambda *_: None)  # a second signal must not cut the clean-up short
     sys.exit()
 

@@ -16,7 +16,7 @@ _MEMORY_SHARE = 0.25
 _MAX_IDLE = 64
 _FILES_A_SESSION = 8
 _UNKNOWN_MEMORY = 128 * 2**20
-_RESTLESS = 0.03
+_BUSY_CPU_SHARE = 0.03
 """The share of a CPU above which an idle bot is paused. Pausing all would cost more than short matches."""
 _CHECK_SECONDS = 1.0
 _WAKE_SECONDS = 2.0
@@ -44,7 +44,7 @@ class WarmSessions:
         return {idle.session.launcher for idle in self._idle}
 
     def take(self, launcher: Launcher) -> Session | None:
-        """One that still answers. A bot that failed while idle has cost no game, and is simply dropped."""
+        """Returns a session that still answers. One that failed while idle is dropped, with no penalty."""
         idle = next((idle for idle in reversed(self._idle) if idle.session.launcher is launcher), None)
         if idle is None:
             return None
@@ -72,7 +72,11 @@ class WarmSessions:
             if idle.paused or now - idle.checked < _CHECK_SECONDS:
                 continue
             usage = idle.session.sandbox.usage()
-            if usage and idle.cpu is not None and usage.cpu - idle.cpu < _RESTLESS * (now - idle.checked):
+            if (
+                usage
+                and idle.cpu is not None
+                and usage.cpu - idle.cpu < _BUSY_CPU_SHARE * (now - idle.checked)
+            ):
                 idle.cpu, idle.checked = usage.cpu, now
             else:
                 idle.session.sandbox.pause()
@@ -84,7 +88,7 @@ class WarmSessions:
 
 
 def stop_all(sessions: Sequence[Session]) -> None:
-    """What will not stop is left to the launchers' own clean-up."""
+    """A session that does not stop is left to the launchers' clean-up."""
     with ThreadPoolExecutor(8) as threads:
         for session in sessions:
             threads.submit(session.stop)

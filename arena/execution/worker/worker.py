@@ -101,7 +101,7 @@ class Worker:
             contestant.refuse("The bot could not be built.", str(error))
         else:
             if session := self._warm.take(launcher):
-                contestant.admit(session)
+                contestant.attach(session)
         return contestant
 
     def _launcher(self, package: Package, block: Block) -> Launcher:
@@ -137,4 +137,4 @@ def _start(lineup: Sequence[Contestant]) -> None:
             sessions = list(threads.map(Contestant.launch, cold))
         await_all(sessions)
         for contestant, session in zip(cold, sessions, strict=True):
-            contestant.admit(session)
+            contestant.attach(session)

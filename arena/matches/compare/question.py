@@ -1,4 +1,4 @@
-"""What a comparison asks, and who sits at its table."""
+"""What a comparison asks, and its line-up."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,8 +12,8 @@ from arena_sdk.engine import MAX_SEATS
 
 NEW = 0
 """Its position in the line-up."""
-BARRED_FAULTS = ("illegal", "crash")
-"""Those that fail a check. A timeout does not, since it depends on the machine too."""
+FAILING_FAULTS = ("illegal", "crash")
+"""The faults that fail a check. A timeout does not, since it depends on the machine too."""
 
 
 @dataclass(frozen=True)
@@ -24,14 +24,14 @@ class Question:
     """As a share of the games."""
     most_games: int = 100_000
     check: bool = False
-    """Whether it asks only if NEW is sound, and no worse than the margin."""
+    """Whether it asks only if NEW has no such fault, and is not worse by the margin."""
 
     def evidence(self, tally: Tally) -> Evidence:
         return Evidence.of(tally, self.old)
 
     def passed(self, tally: Tally) -> bool | None:
         """The outcome of the check, or None while it is open."""
-        return False if barred_faults(tally) else self.evidence(tally).no_worse(self.margin)
+        return False if failing_faults(tally) else self.evidence(tally).no_worse(self.margin)
 
     def answered(self, tally: Tally) -> bool:
         if self.check:
@@ -45,8 +45,8 @@ class Question:
         return guess(self.margin, self.most_games)
 
 
-def barred_faults(tally: Tally) -> int:
-    return sum(tally.faults[NEW][FAULT_KINDS.index(kind)] for kind in BARRED_FAULTS)
+def failing_faults(tally: Tally) -> int:
+    return sum(tally.faults[NEW][FAULT_KINDS.index(kind)] for kind in FAILING_FAULTS)
 
 
 def seat_bots(new: str, old: str, against: Sequence[str], seats: int) -> tuple[list[str], tuple[int, ...]]:

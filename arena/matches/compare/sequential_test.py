@@ -1,6 +1,6 @@
 """Plays a comparison's games, and counts them in scheduled order until its question is answered.
 
-Short games finish first, and who wins those is no fair sample. In scheduled order, and with looks at fixed
+Short games finish first, and they are a biased sample. In scheduled order, and with looks at fixed
 counts, a seed also gives the same answer after the same games on any number of workers.
 """
 
@@ -12,7 +12,7 @@ from arena.execution.block import BlockResult
 from arena.execution.dispatcher import Dispatcher
 from arena.execution.fault_notices import FaultNotices
 from arena.execution.job import InOrder, Job
-from arena.matches.compare.question import BARRED_FAULTS, NEW, Question, barred_faults
+from arena.matches.compare.question import FAILING_FAULTS, NEW, Question, failing_faults
 from arena.matches.spec import MatchSpec
 from arena.record.game import Record
 from arena.record.identity import game_id, match_tag
@@ -33,7 +33,7 @@ class SequentialTest:
         self.wall_clock = False
         self.broken: Mapping[int, str] = {}
         """The positions of the bots that could not start or go on, each with the reason."""
-        self.unsound = question.check and barred_faults(self.tally) > 0
+        self.faulted = question.check and failing_faults(self.tally) > 0
         """Whether a check has seen NEW crash or move illegally, if only in a game that is not counted yet."""
         self._notify = notify
         self._fault_notices = FaultNotices()
@@ -50,16 +50,16 @@ class SequentialTest:
             for _, result in dispatcher.step():
                 self.wall_clock |= result.wall_clock
                 if any(map(self._fails_check, result.records)):
-                    self.unsound = True
-                    self._tell(replace(result, given_up={}))
+                    self.faulted = True
+                    self._report_faults(replace(result, given_up={}))
                 if result.given_up:
                     forfeits.append(replace(result, records=[]))
                 for games in self._between_looks(order.add(result.records)):
                     if not games[0].played:
                         self.broken = job.given_up
-                        self._tell(*forfeits)
+                        self._report_faults(*forfeits)
                         return
-                    self._tell(replace(result, records=games, given_up={}))
+                    self._report_faults(replace(result, records=games, given_up={}))
                     if self._count(games):
                         return
             yield
@@ -77,10 +77,10 @@ class SequentialTest:
 
     def _fails_check(self, record: Record) -> bool:
         faults = record.faults if self.question.check and record.played else ()
-        return any(fault.kind in BARRED_FAULTS and record.seating[fault.seat] == NEW for fault in faults)
+        return any(fault.kind in FAILING_FAULTS and record.seating[fault.seat] == NEW for fault in faults)
 
     def _calls_for_look(self, record: Record) -> bool:
-        if self.unsound:  # count on up to the fault, so that the result and a saved state hold it
+        if self.faulted:  # count on up to the fault, so that the result and a saved state hold it
             return self._fails_check(record)
         return (record.number + 1) % games_between_looks(self.tally.seats) == 0
 
@@ -89,9 +89,9 @@ class SequentialTest:
         self.tally += Tally.of(games, self.tally.seats)
         return self._calls_for_look(games[-1]) and self.question.answered(self.tally)
 
-    def _tell(self, *results: BlockResult) -> None:
+    def _report_faults(self, *results: BlockResult) -> None:
         """Faults are reported as their games are counted: those after the last look are in no result."""
         name_game = partial(game_id, match_tag(self.spec.template.match_key))
         for result in results:
-            for _, trouble in self._fault_notices.news(self.spec.lineup, result, name_game):
-                self._notify(trouble)
+            for _, notice in self._fault_notices.news(self.spec.lineup, result, name_game):
+                self._notify(notice)

@@ -58,7 +58,7 @@ class SavedComparison:
         return cls(saved["seed"], bots, settings, tally)
 
     def write(self, path: Path) -> None:
-        """The file is whole at every moment, so the command may be killed at any."""
+        """Writes atomically, so the command may be killed at any time."""
         saved = {
             "format": _FORMAT,
             "seed": self.seed,

@@ -15,7 +15,7 @@ from arena_sdk.wire.codec import MAX_MESSAGE
 _READ_BYTES = 2**16
 _MAX_UNSENT = 2**24
 _LEAST_COST = 2**10
-"""What any frame counts for against the allowance, so that a flood of tiny ones is soon over too."""
+"""The minimum that a frame counts against the allowance, so that a flood of tiny ones ends soon."""
 
 
 class Connection:
@@ -104,5 +104,5 @@ class Connection:
                 stream.outgoing = stream.outgoing[connection.send(stream.outgoing) :]
             except BlockingIOError:
                 pass
-            except ConnectionError:  # Its last words may still be unread, and reading will find the end.
+            except ConnectionError:  # Its last message may still be unread, and reading will find the end.
                 stream.outgoing = b""

@@ -60,7 +60,7 @@ class GrpcStream:
         if self._greeting_left:
             greeting, data = data[: self._greeting_left], data[self._greeting_left :]
             self._greeting_left -= len(greeting)
-            self._pass_on(greeting)
+            self._feed_h2(greeting)
         data, start, frames = self._unparsed + data, 0, 0
         while len(data) - start >= _HEAD.size:
             word, flags, stream = _HEAD.unpack_from(data, start)
@@ -72,16 +72,16 @@ class GrpcStream:
             if kind == _DATA:
                 self._take_data(data[body:end], flags, stream & _31_BITS)
             elif kind == _WINDOW_UPDATE:
-                self._take_room(data[body:end], stream & _31_BITS)
+                self._on_window_update(data[body:end], stream & _31_BITS)
             else:
-                self._pass_on(data[start:end])
+                self._feed_h2(data[start:end])
             start, frames = end, frames + 1
         self._unparsed = data[start:]
         self._release()
         return frames
 
     def messages(self) -> list[bytes]:
-        """Those that have arrived whole since the last call. One that is too large is refused by its head."""
+        """The messages completed since the last call. One that is too large is refused by its prefix."""
         inbox, start, messages = self._inbox, 0, []
         while len(inbox) - start >= _PREFIX:
             length = int.from_bytes(inbox[start + 1 : start + _PREFIX])
@@ -107,7 +107,7 @@ class GrpcStream:
             self.outgoing += b"".join(_window_update(each, self._unacknowledged) for each in (0, stream))
             self._unacknowledged = 0
 
-    def _take_room(self, body: bytes, stream: int) -> None:
+    def _on_window_update(self, body: bytes, stream: int) -> None:
         if len(body) != 4 or stream not in (0, self._stream):
             raise Breach(_NOT_GRPC)
         if stream:
@@ -115,7 +115,7 @@ class GrpcStream:
         else:
             self._connection_room += int.from_bytes(body) & _31_BITS
 
-    def _pass_on(self, frame: bytes) -> None:
+    def _feed_h2(self, frame: bytes) -> None:
         window = self._http.remote_settings.initial_window_size
         try:
             for event in self._http.receive_data(frame):

@@ -92,7 +92,7 @@ class DockerBackend:
         return self._run.own(sandbox)
 
     def close(self) -> bool:
-        """Whether all that the run had in Docker is known to be gone."""
+        """Returns whether all of the run's containers and volumes are known to be gone."""
         with self._api, contextlib.suppress(MachineError):
             remove_run(self._api, self._run.folder)
             return True
@@ -111,12 +111,12 @@ class DockerBackend:
             )
 
     def _check_startable(self, spec: ContainerSpec, options: ContainerOptions) -> None:
-        """An image can be made unstartable, and that must not pass for Docker's failure."""
-        trial = replace(spec, command=["true"], mount=Mount(SOCKET_FOLDER, None, "tmpfs"))
+        """An image that cannot start is the bot's fault, and must not look like a Docker failure."""
+        probe = replace(spec, command=["true"], mount=Mount(SOCKET_FOLDER, None, "tmpfs"))
         try:
-            self._start_and_remove(trial)
+            self._start_and_remove(probe)
         except APIError as error:
-            self._start_and_remove(replace(trial, image=self._images.base(options)))
+            self._start_and_remove(replace(probe, image=self._images.base(options)))
             raise InputError(f"Dockerfile: the image cannot be started: {error.explanation}") from error
 
     def _start_and_remove(self, spec: ContainerSpec) -> None:

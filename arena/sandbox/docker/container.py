@@ -100,7 +100,7 @@ class ContainerSandbox:
                     self._relay.stop()
 
     def _switch(self, switch: Callable[[str], None], paused: bool) -> None:
-        """A bot that has just ended cannot be paused, and that is no failure."""
+        """A bot that has just ended cannot be paused, which is not an error."""
         if self._cause:
             return
         with docker_failures("pause or resume a bot's container"):
@@ -132,7 +132,7 @@ class ContainerSandbox:
         return exit_reasons.exited(_SIGNALLED - code if _SIGNALLED < code < _SIGNALLED + 32 else code)
 
     def _events(self, facts: dict[str, Any]) -> set[str]:
-        """The span is in the daemon's own time, for it would wait for any part that lies in its future."""
+        """Uses the daemon's own clock, since it would wait for any part of the span that is in its future."""
         span: dict[str, Any] = {
             "since": f"{_seconds(facts['Created']):.6f}",
             "until": f"{_seconds(self._api.info()['SystemTime']):.6f}",

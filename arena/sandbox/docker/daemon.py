@@ -12,7 +12,7 @@ from docker.errors import APIError, DockerException
 
 from arena.errors import MachineError
 
-_PATIENCE_SECONDS = 120
+_TIMEOUT_SECONDS = 120
 _GREETING_SECONDS = 10
 
 
@@ -24,7 +24,7 @@ def connect() -> APIClient:
         denied = "Permission denied" in str(error)
         reason = "this user may not use its socket" if denied else "it is not installed or not running"
         raise MachineError(f"Docker does not answer: {reason}.") from error
-    api.timeout = _PATIENCE_SECONDS
+    api.timeout = _TIMEOUT_SECONDS
     return api
 
 

@@ -33,17 +33,17 @@ def remove_dead_runs(api: APIClient) -> int:
 
 
 def remove_container(api: APIClient, container: str) -> None:
-    with already_going():
+    with ignore_if_removed():
         api.remove_container(container, v=True, force=True)
 
 
 def remove_volume(api: APIClient, volume: str) -> None:
-    with already_going():
+    with ignore_if_removed():
         api.remove_volume(volume)
 
 
 @contextlib.contextmanager
-def already_going() -> Iterator[None]:
+def ignore_if_removed() -> Iterator[None]:
     """A watchdog, a sweep and an owner may all be removing the same thing."""
     try:
         yield

@@ -23,7 +23,7 @@ REPOSITORY = "uno-arena"
 
 Filler = Callable[[Layer], None]
 
-_ROOMY = Limits(memory=2 * 2**30)
+_BUILD_LIMITS = Limits(memory=2 * 2**30)
 # A container's root is read-only, so what is not compiled now is compiled again at every start.
 _COMPILE = """
 import compileall, re, sysconfig
@@ -66,7 +66,9 @@ class ImageBuilder:
     def add_compiled(self, parent: str, fill: Filler, name: str, import_path: str) -> None:
         """Add Python modules, and compile them with the image's own interpreter."""
         command = ["python", "-I", "-S", "-c", _COMPILE]
-        spec = ContainerSpec(parent, command, _ROOMY, {"PYTHONPATH": import_path}, user="0:0", writable=True)
+        spec = ContainerSpec(
+            parent, command, _BUILD_LIMITS, {"PYTHONPATH": import_path}, user="0:0", writable=True
+        )
         self._commit(spec, fill, name)
 
     def add(self, parent: str, fill: Filler, name: str) -> None:

@@ -1,1 +1,1 @@
-"""The `process` sandbox: a child process with limits. It is no security boundary."""
+"""The `process` sandbox: a child process with limits. It is not a security boundary."""

@@ -1,4 +1,4 @@
-"""The `process` sandbox: a child process with limits. It is no security boundary."""
+"""The `process` sandbox: a child process with limits. It is not a security boundary."""
 
 import contextlib
 import json
@@ -79,7 +79,7 @@ class ProcessSandbox:
         if self._supervisor.stdout:
             os.set_blocking(self._supervisor.stdout.fileno(), False)
         self._line.sendall(launcher.orders(socket, self._scratch))
-        news = self._hear(_SUPERVISOR_SECONDS)
+        news = self._read_report(_SUPERVISOR_SECONDS)
         if news is None:
             raise MachineError(f"A bot's process was not started within {_SUPERVISOR_SECONDS} seconds.")
         self._bot: int | None = news.get("process")
@@ -87,17 +87,17 @@ class ProcessSandbox:
             self._cause = exit_reasons.unstartable(news["unstartable"])
 
     def usage(self) -> CpuUsage | None:
-        times = self._times.update(thread for threads in self._family().values() for thread in threads)
+        times = self._times.update(thread for threads in self._descendants().values() for thread in threads)
         return CpuUsage(*times) if times else None
 
     def memory(self) -> tuple[int, int] | None:
-        family = self._family()
+        family = self._descendants()
         now = procfs.resident(family)
         self._peak = max(self._peak, now, *(procfs.resident([process], b"VmHWM:") for process in family))
         return (now, self._peak) if self._peak else None
 
     def exit_cause(self, wait: float = 0.0) -> str | None:
-        if self._cause is None and (news := self._hear(wait)):
+        if self._cause is None and (news := self._read_report(wait)):
             limits = self._launcher.limits
             passed = {"memory": exit_reasons.out_of_memory, "processes": exit_reasons.too_many_processes}
             self._cause = (
@@ -137,24 +137,24 @@ class ProcessSandbox:
         self._launcher.run.disown(self)
 
     def _await_output(self) -> None:
-        """The bot's last words may still be on their way through the supervisor."""
+        """The bot's last output may still be on its way through the supervisor."""
         if self.exit_cause() is None:
             with contextlib.suppress(OSError):
                 self._line.settimeout(_SUPERVISOR_SECONDS)
                 self._line.sendall(b"?")
                 self._news += self._line.recv(4096)
 
-    def _family(self) -> dict[int, list[int]]:
+    def _descendants(self) -> dict[int, list[int]]:
         return {} if self._stopped else procfs.descendants(self._supervisor.pid)
 
     def _signal(self, number: signal.Signals) -> None:
         if self._bot is None or self._cause or self._launcher.debug:
             return
-        for target in (-self._bot, *self._family()):
+        for target in (-self._bot, *self._descendants()):
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.kill(target, number)
 
-    def _hear(self, wait: float) -> dict[str, Any] | None:
+    def _read_report(self, wait: float) -> dict[str, Any] | None:
         """The supervisor's next report, or None if there is none within `wait` seconds."""
         self._line.settimeout(max(wait, 0))
         while b"\n" not in (news := self._news.lstrip()):

@@ -61,7 +61,7 @@ class _Supervisor:
         if sys.platform == "linux":  # Orphans become ours, so none can slip away.
             ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
-    def keep(self, command: list[str], environment: dict[str, str]) -> None:
+    def run(self, command: list[str], environment: dict[str, str]) -> None:
         try:
             self._start(command, environment)
         except OSError as error:
@@ -71,7 +71,7 @@ class _Supervisor:
             self._report({"process": self._bot})
             ending = self._watch()
         finally:
-            self._end_family()
+            self._kill_tree()
         self._output.take()
         self._output.give()
         self._report(ending)
@@ -106,11 +106,11 @@ class _Supervisor:
                 return {}
             if time.monotonic() >= next_poll:
                 next_poll = time.monotonic() + _POLL_SECONDS
-                if limit := self._limit_passed():
+                if limit := self._exceeded_limit():
                     return {"passed": limit}
 
     def _flush(self) -> bool:
-        """Answer a call on the line. False if it has closed instead."""
+        """Answer a request from the owner. Returns False if the connection has closed."""
         if not os.read(self._line, 64):
             return False
         self._output.take()
@@ -131,7 +131,7 @@ class _Supervisor:
                 if os.WIFEXITED(status) or os.WIFSIGNALED(status):
                     return os.waitstatus_to_exitcode(status)
 
-    def _limit_passed(self) -> str | None:
+    def _exceeded_limit(self) -> str | None:
         if self._limits is None:
             return None
         family = procfs.descendants(os.getpid())
@@ -142,7 +142,7 @@ class _Supervisor:
             "memory" if procfs.resident(family) > allowed and procfs.proportional(family) > allowed else None
         )
 
-    def _end_family(self) -> None:
+    def _kill_tree(self) -> None:
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.kill(self._bot if self._limits is None else -self._bot, signal.SIGKILL)
         with contextlib.suppress(ChildProcessError):
@@ -164,7 +164,7 @@ def main() -> None:
     with open(line, closefd=False) as orders, contextlib.suppress(ConnectionError):
         if text := orders.readline():
             command, environment, limits = json.loads(text)
-            _Supervisor(line, limits).keep(command, environment)
+            _Supervisor(line, limits).run(command, environment)
 
 
 if __name__ == "__main__":

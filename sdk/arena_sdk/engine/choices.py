@@ -25,7 +25,7 @@ def _fitting(color: int, rank: int) -> bytes:
 
 
 _FITTING = [[_fitting(color, min(rank, WILD)) for rank in RANK_OF] for color in range(len(COLORS) + 1)]
-"""The cards that can be played, by the colour in force and the top card."""
+"""The cards that can be played, by the current colour and the top card."""
 
 
 def fits(s: State, card: int, hand: bytes) -> bool:

@@ -29,7 +29,7 @@ def take_effect(s: State) -> None:
 
 
 def take_last_effect(s: State) -> None:
-    """A last card cannot be answered. Forced draws happen, and so do skips if the others play on."""
+    """A last card cannot be answered. Forced draws happen, and so do skips if the others continue."""
     rank, following = RANK_OF[s.top], s.after[s.player]
     if rank in _DRAWS or (rank in (SKIP, REVERSE) and s.rules.finish == "play_on"):
         following = _act(s, rank)

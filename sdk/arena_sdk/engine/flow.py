@@ -84,7 +84,7 @@ def _play(s: State, move: int) -> None:
 
 
 def _plays_by(seat: int) -> dict[int, tuple[int, int, int]]:
-    """Each play's card, the colour that it leaves in force, and its event."""
+    """Each play's card, the current colour after it, and its event."""
     plays = {}
     for move in plays_of(CARDS):
         card, named = move & 0xFF, color_named(move)

@@ -64,7 +64,7 @@ def as_seen(packed: int, viewer: int) -> int | None:
     """An event as `viewer` sees it: whole, with its card hidden, or not at all.
 
     This is the only rule of who sees what. Nobody sees another's `pass`, since it would show that they
-    held a card that fits.
+    held a playable card.
     """
     kind, seat, _, extra = parts(packed)
     if seat == viewer or (kind == GIVE and extra == viewer):

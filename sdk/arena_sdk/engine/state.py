@@ -137,7 +137,7 @@ class State:
         return True
 
     def take(self, seat: int, count: int, reason: int) -> None:
-        """Have `seat` draw as a penalty. What cannot be drawn lapses."""
+        """Make `seat` draw as a penalty. If the cards run out, it owes no more."""
         while count and (self.pile or self.refill()):
             cards, self.pile = self.pile[:count], self.pile[count:]
             self.hands[seat] += cards

@@ -1,4 +1,4 @@
-"""A game as its seats meet it: forced moves are played, faults are punished, and hidden cards stay hidden."""
+"""A game in progress: forced moves are played, faults are punished, and hidden cards stay hidden."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

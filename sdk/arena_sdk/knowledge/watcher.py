@@ -37,7 +37,7 @@ class Watcher:
         self.out: tuple[int, ...] = ()
         self.color: Color | None = None
         self.color_before: Color | None = None
-        """The colour in force before the top card."""
+        """The current colour before the top card."""
         self.player = 0
         """Who played the top card."""
         self.left = 0
@@ -70,7 +70,7 @@ class Watcher:
             self.cards.rule_out(seat, self._sure_to_fit(), _LAST)
 
     def _matching(self) -> int:
-        """The coloured cards that fit."""
+        """The playable coloured cards."""
         if not (self.color and self.cards.played):
             return 0
         top = self.deck.card_at(self.cards.played[-1])

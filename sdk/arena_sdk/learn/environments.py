@@ -1,4 +1,4 @@
-"""Makes the environments. Their libraries are imported only here and now, since a bot has none of them."""
+"""Makes the environments. Their libraries are imported only when called, since a bot has none of them."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager

@@ -58,13 +58,13 @@ def _examples() -> dict[str, Path]:
 
 @cache
 def _class_in(file: Path) -> type[Bot]:
-    _forget_namesakes(file.parent)
+    _unload_same_names(file.parent)
     _files.append(file)
     return loading.load_bot(file, f"bot_{len(_files)}")
 
 
-def _forget_namesakes(folder: Path) -> None:
-    """Or a bot with a `model.py` would get that of an earlier bot, such as its own old version."""
+def _unload_same_names(folder: Path) -> None:
+    """Otherwise a bot would import an earlier bot's `model.py`, such as its own old version's."""
     names = {module.name for module in pkgutil.iter_modules([str(folder)])}
     earlier = {file.parent for file in _files} - {folder}
     for name, module in list(sys.modules.items()):

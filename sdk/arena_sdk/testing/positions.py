@@ -67,7 +67,7 @@ def turn_at(
     """
     rules = rules or Rules()
     s = _state(rules, hand, top, others, seat, direction)
-    _pose(s, seat, decision, owed)
+    _set_decision(s, seat, decision, owed)
     turns = read_history(history, len(s.hands))
     events = [event for told in turns for event in told]
     if not any(event & 0xFF == log.DEAL for event in events):
@@ -120,7 +120,7 @@ def _state(
     return s
 
 
-def _pose(s: State, seat: int, name: str, owed: int | None) -> None:
+def _set_decision(s: State, seat: int, name: str, owed: int | None) -> None:
     if name not in _DECISION_CODES:
         raise ValueError(f"decision must be one of {', '.join(Decision)}, not {name!r}")
     decision, hand = _DECISION_CODES[name] if s.color else COLOR, s.hands[seat]

@@ -38,7 +38,7 @@ def short_hangs(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("deed", "kind", "cause"),
+    ("action", "kind", "cause"),
     [
         ("return Move.parse('target:5')", "illegal", "target:5"),
         ("return 'R7'", "illegal", "not a move"),
@@ -48,10 +48,10 @@ def short_hangs(monkeypatch):
     ],
     ids=["illegal move", "no move", "sleep", "exception", "exit"],
 )
-def test_a_fault_falls_on_its_own_table_alone(play, deed, kind, cause):
+def test_a_fault_falls_on_its_own_table_alone(play, action, kind, cause):
     clean = play(MARKED.format("pass"), "", games=GAMES)
     marked = [record.number for record in clean.records if record.notes]
-    result = play(MARKED.format(deed), "", games=GAMES, time_bank=0)
+    result = play(MARKED.format(action), "", games=GAMES, time_bank=0)
 
     assert len(marked) >= 3
     assert faults(result) == {number: [kind] for number in marked}
@@ -109,9 +109,9 @@ def test_a_fault_at_any_kind_of_decision_leaves_a_game_that_verifies(play, prese
     assert not faults(result, 2)
 
 
-@pytest.mark.parametrize(("deed", "kind"), [("sys.exit(1)", "crash"), ("time.sleep(600)", "timeout")])
-def test_five_hangs_or_deaths_forfeit_the_match(play, deed, kind):
-    result = play(f"class Dead(Eager):\n def play(self, turn): {deed}", "", games=1000, time_bank=0)
+@pytest.mark.parametrize(("action", "kind"), [("sys.exit(1)", "crash"), ("time.sleep(600)", "timeout")])
+def test_five_hangs_or_deaths_forfeit_the_match(play, action, kind):
+    result = play(f"class Dead(Eager):\n def play(self, turn): {action}", "", games=1000, time_bank=0)
     played = [record for record in result.records if record.played]
 
     assert len(result.records) == 1000
@@ -167,9 +167,9 @@ def test_a_bot_that_dies_only_with_many_tables_open_loses_nothing(play):
     ]
 
 
-@pytest.mark.parametrize("deed", ["time.sleep(600)", "os._exit(0)"])
-def test_a_bot_that_fails_after_its_last_turn_loses_nothing(play, deed):
-    result = play(f"class Late(Eager):\n def on_end(self, result): {deed}", "", games=1, time_bank=0)
+@pytest.mark.parametrize("action", ["time.sleep(600)", "os._exit(0)"])
+def test_a_bot_that_fails_after_its_last_turn_loses_nothing(play, action):
+    result = play(f"class Late(Eager):\n def on_end(self, result): {action}", "", games=1, time_bank=0)
     assert (len(result.records), faults(result)) == (1, {})
     assert "After its last turn" in result.output[0]
 

@@ -157,12 +157,12 @@ def test_bad_options_are_refused_before_any_game(compare, options, words):
 
 
 def test_progress_shows_the_edge_and_the_time_to_a_verdict():
-    table = match_spec(
+    spec = match_spec(
         ["random"] * 2, None, rules=None, limits=None, seed="1", sandbox="process", notify=print
     )
-    trial = SequentialTest(table, Question(), print, Tally.of_places([[1, 2], [2, 1]], times=[5050, 4950]))
-    line, needed = describe_progress(trial, rate=100, seconds_left=3600)
+    test = SequentialTest(spec, Question(), print, Tally.of_places([[1, 2], [2, 1]], times=[5050, 4950]))
+    line, needed = describe_progress(test, rate=100, seconds_left=3600)
 
     assert line == "10,000 games, edge +0.50 points (-1.04 to +2.04), about 2 min left"
     assert needed == pytest.approx(24_000, rel=0.02)
-    assert describe_progress(trial, rate=100, seconds_left=30)[0].endswith("about 30 s left")
+    assert describe_progress(test, rate=100, seconds_left=30)[0].endswith("about 30 s left")
