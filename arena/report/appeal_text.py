@@ -99,7 +99,8 @@ def _terms(appeal: Appeal) -> Iterator[str]:
     yield "## Settings"
     yield _list(
         {
-            "Rules": f"{rules_in_brief(settings.rules)}; {settings.seats} seats",
+            "Rules": rules_in_brief(settings.rules),
+            "Seats": str(settings.seats),
             "Limits": _pairs(show_limits(settings.limits)),
             "Penalties": _pairs(vars(settings.penalties)),
             "Sandbox": standings.sandbox or "",

@@ -16,7 +16,7 @@ def report(
     season: SeasonOption = None,
     ladder: LadderOption = DEFAULT_LADDER,
 ) -> None:
-    """Write a private report for one entrant, for example to answer an appeal.
+    """Write a private report for one entrant, to answer an appeal.
 
     It has their submissions, results, logs, faults and replays, but no other entrant's private data.
     """

@@ -17,7 +17,7 @@ def site(
     ],
     ladder: LadderOption = DEFAULT_LADDER,
 ) -> None:
-    """Write the web pages as static files, for a disk or any web host."""
+    """Write the web pages as static files, for any web host."""
     from arena.api.reading import open_store
     from arena.config.ladder import load_ladder
     from arena.web.folder import write_folder

@@ -95,7 +95,7 @@ def _deal(rules: Rules) -> Iterator[str]:
         f"{plural(rules.hand_size, 'card')}, and one is turned face up. The seat after the dealer starts."
     )
     yield (
-        "If it is a Skip or Draw Two, it affects that seat. After a Reverse, the dealer starts, in the "
+        "A face-up Skip or Draw Two affects that seat. After a Reverse, the dealer starts, in the "
         "other direction. After a wild card, the first seat names the colour. A Wild Draw Four is put back."
     )
 
@@ -122,7 +122,7 @@ def _cards(rules: Rules) -> Iterator[str]:
         "Wild Draw Four: you name the colour, and the next seat draws four cards and loses its turn. "
         + _WILD_FOUR[rules.wild_four]
     )
-    passed_on = "" if rules.stacking == "none" else " The next seat must stack too, or draw the total."
+    passed_on = "" if rules.stacking == "none" else " The total then passes to the next seat."
     yield _STACKING[rules.stacking] + passed_on
     if rules.seven_zero:
         yield "7: you swap hands with a seat of your choice."

@@ -95,7 +95,7 @@ def swap_first_cards(record):
     ("forge", "seed", "difference"),
     [
         (lambda record: record, "another", "does not match the seed and the rules"),
-        (swap_first_cards, "s", "event 2 is not"),
+        (swap_first_cards, "s", "event 2 does not match"),
         (lambda record: record._replace(places=record.places[::-1]), "s", "its result"),
         (lambda record: record._replace(seating=(1, 0)), "s", "seats"),
         (lambda record: record._replace(events=pack_events(unpack_events(record.events)[:-9])), "s", "end"),
