@@ -104,7 +104,7 @@ def main() -> None:
             print(
                 f"{kind:11}  {budget:12,}  {counts.mean():.2f} ± {counts.std() / FIELDS**0.5:.2f}", flush=True
             )
-    print("seats  games in all  95% intervals that hold the truth: plain, and with luck taken out")
+    print("seats  games in all  95% intervals that hold the truth: plain, and luck-adjusted")
     for seats, games in product((2, 4), (100, 1000)):
         plain, adjusted = (coverage(FIELDS, seats, games, luck=luck) for luck in (False, True))
         print(f"{seats:5}  {120 * games:12,}  {plain:.1%}  {adjusted:.1%}", flush=True)

@@ -38,7 +38,7 @@ def coverage(fields: int, seats: int, games: int, *, places: bool, luck: bool) -
 
 def main() -> None:
     print(f"{FIELDS:,} fields of {BOTS} bots, strengths normal with SD {SPREAD_ELO} Elo")
-    print("seats  rated by  games a match  plain             luck taken out")
+    print("seats  rated by  games a match  plain             luck-adjusted")
     for (seats, places), games in product([(2, False), (4, False), (4, True)], [20, 200]):
         both = (coverage(FIELDS, seats, games, places=places, luck=luck) for luck in (False, True))
         cells = "  ".join(f"{covered:.1%} (±{reach:4.1f} Elo)" for covered, reach in both)

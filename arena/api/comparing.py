@@ -109,7 +109,7 @@ def _play(
     began = saved = save()
     earlier, deadline = test.tally.games, began + (seconds or math.inf)
     if earlier:
-        reporter.notify(f"Going on from the {plural(earlier, 'game')} in {file}.")
+        reporter.notify(f"Continuing from the {plural(earlier, 'game')} in {file}.")
     dispatcher = Dispatcher(pool, reporter.notify, seconds)
     try:
         for _ in test.play(dispatcher):

@@ -51,12 +51,11 @@ def standings_display(title: str, rows: Sequence[BotRow], notes: Sequence[str]) 
 
 
 def _line(row: BotRow) -> list[object]:
-    rated = row.rating is not None
     return [
         "≈" * row.tied_with_above + str(row.rank or ""),
         row.bot,
-        f"{row.rating:+z.0f}" if rated else None,
-        f"{row.rating_low:+z.0f} to {row.rating_high:+z.0f}" if rated else None,
+        f"{row.rating:+z.0f}" if row.rating is not None else None,
+        f"{row.rating_low:+z.0f} to {row.rating_high:+z.0f}" if row.rating_low != row.rating_high else None,
         row.games,
         row.wins,
         f"{row.wins / row.games:.1%}" if row.games else None,

@@ -49,7 +49,7 @@ class Ladder:
     ) -> SubmitResult:
         """Check one bot or several, and put those that pass on the ladder. A refusal raises nothing.
 
-        The exception is a single path that is no bot at all. That raises InputError, and makes no entry.
+        The exception is a single path that is not a bot at all. That raises InputError, and makes no entry.
         """
         from arena.api import submitting
         from arena.config.ladder import load_ladder
@@ -103,7 +103,7 @@ class Ladder:
         cluster: str | None = None,
         progress: OnProgress | None = None,
     ) -> RunResult | DryRunResult:
-        """Play what is not yet played. After an interruption, the next run goes on from there."""
+        """Play the missing games. After an interruption, the next run continues from there."""
         from arena.config.ladder import load_ladder
 
         reporter, seconds, asked = Reporter(progress), arguments.seconds(for_), arguments.sandbox(sandbox)

@@ -54,7 +54,9 @@ def match(
     games = None if games is None else arguments.whole("games", games, 1, MAX_MATCH_GAMES)
     file = arguments.optional_path("replays", replays)
     if debug and (arguments.sandbox(sandbox) == "docker" or (workers or 1) > 1):
-        raise BadArgument("debug plays one game at a time, outside Docker. Give no sandbox and no workers.")
+        raise BadArgument(
+            "debug plays one game at a time, outside Docker. Leave out the sandbox and the workers."
+        )
     with _debugging_pool() if debug else open_pool(workers, None, reporter.notify, games) as pool:
         spec = prepare(seated, ladder, rules, limits, seed, "process" if debug else sandbox, reporter.notify)
         spec = replace(spec, template=replace(spec.template, debug=debug))
@@ -134,7 +136,7 @@ def _play(
     if single.tally.games:
         reporter.notify(summary(single.tally.games, time.monotonic() - began))
 
-    from arena.report.ranking import match_standings
+    from arena.report.standings.ranking import match_standings
 
     report = match_standings(spec, single.tally, wall_clock=single.wall_clock)
     return MatchResult(report.games, BotRow._all_of(report), report, False, spec.template.seed)

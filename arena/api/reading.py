@@ -12,16 +12,16 @@ from arena.errors import BadArgument, CheckFailed, InputError
 from arena.record.game import Record
 from arena.record.identity import Version
 from arena.record.replay import Origin, Replay
-from arena.report.appeal import appeal
-from arena.report.appeal_files import write_appeal
+from arena.report.appeal.appeal import appeal
+from arena.report.appeal.files import write_appeal
 from arena.report.files import whole_file, whole_folder
 from arena.report.games import GameFilter, HighlightList, highlights, list_games
-from arena.report.grades import grades
-from arena.report.ladder import ladder_standings
-from arena.report.replays import every_replay, origin_of, stored_replay
+from arena.report.replays.stored import every_replay, origin_of, stored_replay
+from arena.report.replays.verification import Verification, verify_saved, verify_store
 from arena.report.scope import chosen_bot
 from arena.report.sheets import write_csv
-from arena.report.verification import Verification, verify_saved, verify_store
+from arena.report.standings.grades import grades
+from arena.report.standings.ladder import ladder_standings
 from arena.store.database import DamagedStore
 from arena.store.entries import Entry
 from arena.store.store import Store, store_path
@@ -80,7 +80,7 @@ def verify(path: Path, reveal: bool, reporter: Reporter) -> VerifyResult:
 
 
 def verify_file(file: Path, seed: str, reporter: Reporter) -> VerifyResult:
-    from arena.report.replay_files import saved_games  # pydantic is slow to import
+    from arena.report.replays.files import saved_games  # pydantic is slow to import
 
     found = verify_saved(
         saved_games(file), seed, lambda done: reporter.status(f"Checked {done:,} games", done)

@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     from arena.report.check import CheckReport
     from arena.report.comparison import Comparison
     from arena.report.games import GameList, HighlightList
-    from arena.report.standings import Standings
-    from arena.report.verification import Verification
+    from arena.report.replays.verification import Verification
+    from arena.report.standings.standings import Standings
 
 
 class _Result(ABC):
@@ -50,7 +50,7 @@ class StandingsResult(_Result):
     """Best first."""
     _report: Standings = field(compare=False)
     _running: bool = field(compare=False)
-    """Whether a run of the ladder is under way."""
+    """Whether a run of the ladder is active."""
 
     def _json(self) -> dict[str, Any]:
         return self._report.to_dict()
@@ -103,7 +103,7 @@ class CompareResult(_Result):
     verdict: str
     """The first bot is `stronger`, `weaker` or `equal`, or it is `undecided`."""
     edge: float | None
-    """Its lead in percentage points, with luck taken out. The next two are the ends of its 95% interval."""
+    """Its luck-adjusted lead in percentage points. The next two are the ends of its 95% interval."""
     edge_low: float | None
     edge_high: float | None
     passed: bool | None

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Self
 if TYPE_CHECKING:
     from arena.report.figures import Json
     from arena.report.games import GameLine
-    from arena.report.standings import Standings
+    from arena.report.standings.standings import Standings
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class BotRow:
     tied_with_above: bool
     """Whether it is too close to call against the bot above."""
     rating: float | None
-    """In Elo points, with luck taken out. The next two are the ends of its 95% interval."""
+    """In Elo points, luck-adjusted. The next two are the ends of its 95% interval."""
     rating_low: float | None
     rating_high: float | None
     games: int

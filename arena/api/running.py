@@ -15,8 +15,8 @@ from arena.execution.pool.interface import Pool
 from arena.ladder import voiding
 from arena.ladder.forecast import forecast
 from arena.ladder.run import LadderRun
-from arena.report.ladder import ladder_standings
 from arena.report.progress import summary
+from arena.report.standings.ladder import ladder_standings
 from arena.sandbox.choice import SandboxChoice
 from arena.store.running import RunProgress
 from arena.store.store import Store

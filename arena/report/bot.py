@@ -7,7 +7,7 @@ from arena.record.identity import Version
 from arena.report.figures import Json, column_sums, estimate_json
 from arena.report.games import FaultLine, GameFilter, list_games
 from arena.report.scope import chosen_bot, chosen_season, without_withdrawn
-from arena.report.standings import Row, Standings, head_to_head_json
+from arena.report.standings.standings import Row, Standings, head_to_head_json
 from arena.stats.estimate import Estimate
 from arena.stats.rates import HeadToHead, win_rate
 from arena.store.entries import StoredVersion

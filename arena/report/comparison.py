@@ -6,8 +6,8 @@ from typing import Literal, Self
 from arena.matches.compare.question import NEW, Question
 from arena.matches.compare.sequential_test import SequentialTest
 from arena.report.figures import Json, estimate_json
-from arena.report.ranking import match_standings
-from arena.report.standings import Standings
+from arena.report.standings.ranking import match_standings
+from arena.report.standings.standings import Standings
 from arena.stats.estimate import Estimate
 from arena.stats.sequential import Verdict
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from arena.report.bot import BotPage
 from arena.report.games import GameFilter, GameList, Highlight
-from arena.report.replays import stored_replay
-from arena.report.standings import Standings
+from arena.report.replays.stored import stored_replay
+from arena.report.standings.standings import Standings
 from arena.store.running import RunProgress
 from arena.store.store import Store
 from arena.web.links import Links

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from arena.config.ladder import load_ladder
 from arena.errors import ArenaError, InputError
-from arena.report.ladder import ladder_standings
-from arena.report.standings import Standings
+from arena.report.standings.ladder import ladder_standings
+from arena.report.standings.standings import Standings
 from arena.store.store import Store
 from arena.web.links import ServerLinks
 from arena.web.pages import Pages

@@ -17,7 +17,7 @@ from arena.errors import ArenaError, InputError
 from arena.report.bot import bot_page
 from arena.report.figures import Json
 from arena.report.games import PAGE_SIZE, GameFilter, HighlightList, highlights, list_games
-from arena.report.replays import stored_replay
+from arena.report.replays.stored import stored_replay
 from arena.web.access import Access
 from arena.web.assets import ASSETS, asset
 from arena.web.links import ServerLinks

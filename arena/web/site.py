@@ -6,7 +6,7 @@ from arena.config.ladder import LadderConfig
 from arena.record.identity import Version
 from arena.report.bot import bot_page
 from arena.report.games import GameFilter, GameLine, GameList, highlights
-from arena.report.ladder import ladder_standings
+from arena.report.standings.ladder import ladder_standings
 from arena.store.store import Store
 from arena.web.assets import ASSETS, asset
 from arena.web.links import FileLinks

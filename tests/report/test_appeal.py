@@ -59,6 +59,7 @@ def test_it_gives_the_submissions_the_limits_and_the_results_by_opponent(organis
     assert {each["opponent"]: each["games"] for each in summary["opponents"]} == {"bob": 25, "cy": 10}
     for fact in (version.digest, summary["versions"][0]["submitted"], "move_time 100ms", "| cy | 10 |"):
         assert fact in files["README.md"]
+    assert "- Status: active\n" in files["README.md"]
 
 
 def test_each_fault_comes_with_a_replay_that_opens_and_verifies(organiser):

@@ -99,6 +99,6 @@ def test_a_file_of_replays_shows_the_same_as_the_store(organiser, tag, saved):
     ids=["empty", "cut short", "nested", "other JSON", "binary", "too long"],
 )
 def test_a_file_with_no_replay_is_refused(organiser, monkeypatch, content, words):
-    monkeypatch.setattr("arena.report.replay_files.LONGEST_REPLAY", 200_000)
+    monkeypatch.setattr("arena.report.replays.files.LONGEST_REPLAY", 200_000)
     (organiser.folder / "games.jsonl").write_bytes(content)
     assert words in organiser("replay", "--from", "games.jsonl", code=2).stderr

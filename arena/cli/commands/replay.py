@@ -63,7 +63,7 @@ def _show_as(
     from arena.cli.show.replay import seat_names
     from arena.cli.show.turn import show_test, show_turn, show_turns
     from arena.record.turns import turns_of
-    from arena.report.seats import likely_source, seat_of
+    from arena.report.replays.seats import likely_source, seat_of
 
     names = seat_names(game)
     seat = seat_of(bot, game, names)
@@ -102,7 +102,7 @@ def _find(
         file, game_id = Path(game_id), None
     if file:
         from arena.record.replay import replay_json
-        from arena.report.replay_files import saved_game
+        from arena.report.replays.files import saved_game
 
         record, origin = saved_game(file, game_id)
         return record, origin, replay_json(record, origin, private=private)

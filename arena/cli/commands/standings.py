@@ -35,7 +35,7 @@ def standings(
     if as_json:
         print_json(result.to_dict())
     elif markdown:
-        from arena.report.grades import standings_markdown
+        from arena.report.standings.grades import standings_markdown
 
         print(standings_markdown(result._report), end="")
     elif not csv:

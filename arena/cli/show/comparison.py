@@ -6,7 +6,7 @@ from arena.cli.show.standings import show_warnings
 from arena.cli.show.tables import Cell, show_line, show_table, text
 from arena.report.comparison import Comparison
 from arena.report.comparison_text import describe_edge, headline
-from arena.report.standings import Row
+from arena.report.standings.standings import Row
 from arena.report.wording import milliseconds, percent, signed
 
 _HEADINGS = ("Bot", "Wins", "Win%", "Luck", "Faults", "Think ms")

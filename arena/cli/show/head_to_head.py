@@ -2,7 +2,7 @@
 
 from arena.cli.console import console
 from arena.cli.show.tables import Cell, show_line, show_table, text, width_of
-from arena.report.standings import Row, Standings
+from arena.report.standings.standings import Row, Standings
 from arena.stats.rates import HeadToHead
 
 _FOR_NAMES, _FOR_A_SHARE = 22, 7

@@ -7,7 +7,7 @@ from rich.text import Text
 from arena.cli.show.head_to_head import show_head_to_head
 from arena.cli.show.stages import show_stages
 from arena.cli.show.tables import Cell, show_line, show_table, text
-from arena.report.standings import Row, Standings
+from arena.report.standings.standings import Row, Standings
 from arena.report.wording import UNKNOWN, milliseconds, percent, signed
 from arena.text import plural
 

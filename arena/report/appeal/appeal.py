@@ -9,9 +9,9 @@ from arena.record.replay import Replay
 from arena.report.bot import BotPage, bot_page
 from arena.report.figures import Json
 from arena.report.games import FaultLine, GameFilter, GameLine, list_games
-from arena.report.replays import stored_replay
+from arena.report.replays.stored import stored_replay
 from arena.report.scope import chosen_season, matches_of
-from arena.report.standings import Standings
+from arena.report.standings.standings import Standings
 from arena.store.entries import Entry, Refusal
 from arena.store.games import StoredGame
 from arena.store.store import Store

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from arena.record.replay import Replay
-from arena.report.appeal import Appeal, own_logs, own_replay
-from arena.report.appeal_text import FAULTS_SHOWN, appeal_text
+from arena.report.appeal.appeal import Appeal, own_logs, own_replay
+from arena.report.appeal.text import FAULTS_SHOWN, appeal_text
 from arena.report.sheets import write_csv
 from arena.store.store import Store
 

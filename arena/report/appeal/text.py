@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Collection, Iterator, Mapping
 
 from arena.config.terms import show_limits
-from arena.report.appeal import Appeal, moment
+from arena.report.appeal.appeal import Appeal, moment
 from arena.report.sheets import markdown_table, markdown_text
 from arena.report.wording import milliseconds, percent, percent_range, rules_in_brief, signed
 from arena.store.entries import EntryStatus

@@ -12,7 +12,7 @@ from arena.record.game import Record
 from arena.record.identity import MatchKey, Version, game_id
 from arena.record.replay import Origin
 from arena.report.figures import Json
-from arena.report.replays import origin_of
+from arena.report.replays.stored import origin_of
 from arena.store.matches import StoredMatch
 from arena.store.seasons import hash_of
 from arena.store.store import Store

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from arena.record.identity import Version
 from arena.report.figures import Faults, estimate_json
 from arena.report.sheets import Value, markdown_table
-from arena.report.standings import Row, Standings
+from arena.report.standings.standings import Row, Standings
 from arena.report.wording import percent
 from arena.stats.estimate import Estimate
 from arena.stats.rates import win_rate

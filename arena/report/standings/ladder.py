@@ -10,9 +10,9 @@ from arena.formats.plan import plan_ladder
 from arena.formats.types import Entrant
 from arena.ladder.entrants import entrants_of
 from arena.record.identity import Version
-from arena.report.ranking import rank
 from arena.report.scope import chosen_season, without_withdrawn
-from arena.report.standings import Row, Standings
+from arena.report.standings.ranking import rank
+from arena.report.standings.standings import Row, Standings
 from arena.store.entries import Entry, EntryStatus, headline
 from arena.store.matches import StoredMatch
 from arena.store.seasons import Season

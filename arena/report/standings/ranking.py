@@ -9,7 +9,7 @@ from arena.formats.types import Place
 from arena.matches.spec import MatchSpec
 from arena.record.identity import Version
 from arena.report.figures import Figures, Results, figures_by_version
-from arena.report.standings import Row, Standings
+from arena.report.standings.standings import Row, Standings
 from arena.stats.rates import head_to_head, luck_in_wins
 from arena.stats.ratings import Ratings, fit, places_count
 from arena.stats.tally import Tally

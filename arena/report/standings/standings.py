@@ -8,7 +8,7 @@ from arena.formats.types import StageResults
 from arena.record.identity import Version
 from arena.report.figures import Figures, Json, estimate_json
 from arena.report.settings import settings_json
-from arena.report.stages import stage_json
+from arena.report.standings.stages import stage_json
 from arena.stats.estimate import Estimate
 from arena.stats.rates import HeadToHead
 from arena.store.entries import EntryStatus

@@ -1,0 +1,1 @@
+"""What `arena report` writes for one entrant."""

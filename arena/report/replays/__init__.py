@@ -1,0 +1,1 @@
+"""Games as replays, from a store or a file, and their verification."""
