@@ -124,10 +124,10 @@ class Ladder:
         self, *, season: int | None = None, csv: PathName | None = None, progress: OnProgress | None = None
     ) -> StandingsResult:
         """The standings, also during a run. `csv` is a file to write, with a row for every entrant."""
-        from arena.api import reading
+        from arena.api.standings import standings
 
         file = arguments.optional_path("csv", csv)
-        return reading.standings(self._path, arguments.season(season), file, Reporter(progress).notify)
+        return standings(self._path, arguments.season(season), file, Reporter(progress).notify)
 
     @public_errors()
     def games(

@@ -1,31 +1,24 @@
-"""The use cases that only read a ladder's results, or a file of replays."""
+"""The use cases that read a ladder's games and logs, or a file of replays."""
 
 import json
-from collections.abc import Callable
 from pathlib import Path
 
 from arena.api.progress import Reporter
-from arena.api.results import GamesResult, StandingsResult, VerifyResult
-from arena.api.rows import BotRow, GameRow
+from arena.api.results import GamesResult, VerifyResult
+from arena.api.rows import GameRow
 from arena.config.ladder import load_ladder
 from arena.errors import BadArgument, CheckFailed, InputError
 from arena.record.game import Record
 from arena.record.identity import Version
 from arena.record.replay import Origin, Replay
-from arena.report.appeal.appeal import appeal
-from arena.report.appeal.files import write_appeal
-from arena.report.files import whole_file, whole_folder
+from arena.report.files import whole_file
 from arena.report.games import GameFilter, HighlightList, highlights, list_games
 from arena.report.replays.stored import every_replay, origin_of, stored_replay
 from arena.report.replays.verification import Verification, verify_saved, verify_store
 from arena.report.scope import chosen_bot
-from arena.report.sheets import write_csv
-from arena.report.standings.grades import grades
-from arena.report.standings.ladder import ladder_standings
 from arena.store.database import DamagedStore
 from arena.store.entries import Entry
 from arena.store.store import Store, store_path
-from arena.text import Notify, plural
 
 
 def open_store(ladder: Path, *, thorough: bool = False) -> Store:
@@ -33,20 +26,6 @@ def open_store(ladder: Path, *, thorough: bool = False) -> Store:
     if not store_path(ladder).exists():
         load_ladder(ladder)
     return Store.for_reading(ladder, thorough=thorough)
-
-
-def standings(path: Path, season: int | None, csv: Path | None, notify: Notify) -> StandingsResult:
-    ladder = load_ladder(path)
-    with Store.for_reading(path) as store, store.snapshot():
-        report = ladder_standings(ladder, store, season)
-        if csv:
-            rows = grades(report, store)
-            with whole_file(csv, keep=[path]) as stream:
-                write_csv(stream, rows)
-            if str(csv) != "-":
-                notify(f"Wrote {plural(len(rows) - 1, 'row')} to {csv}.")
-        running = store.running.progress() is not None
-    return StandingsResult(report.games, BotRow._all_of(report), report, running)
 
 
 def games(path: Path, wanted: GameFilter, best: bool, page: int, limit: int) -> GamesResult:
@@ -115,15 +94,3 @@ def log_of(path: Path, name: str) -> tuple[Entry, Version, str]:
         entry, number = chosen_bot(store, name)
         version = Version(entry.name, number or entry.latest)
         return entry, version, store.logs.read(version)
-
-
-def write_report(
-    path: Path, name: str, season: int | None, folder: Path, page_of: Callable[[Replay], str]
-) -> str:
-    """Returns the name as the ladder spells it."""
-    ladder = load_ladder(path)
-    with Store.for_reading(path) as store, store.snapshot():
-        found = appeal(store, ladder_standings(ladder, store, season), name)
-        with whole_folder(folder) as draft:
-            write_appeal(store, found, draft, page_of)
-    return found.entry.name

@@ -20,7 +20,7 @@ def report(
 
     It has their submissions, results, logs, faults and replays, but no other entrant's private data.
     """
-    from arena.api.reading import write_report
+    from arena.api.standings import write_report
     from arena.web.viewer import replay_page
 
     name = write_report(ladder, name, season, folder, replay_page)

@@ -1,0 +1,43 @@
+"""The use cases that rank a ladder: its standings, and an entrant's report."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from arena.api.results import StandingsResult
+from arena.api.rows import BotRow
+from arena.config.ladder import load_ladder
+from arena.record.replay import Replay
+from arena.report.appeal.appeal import appeal
+from arena.report.appeal.files import write_appeal
+from arena.report.files import whole_file, whole_folder
+from arena.report.sheets import write_csv
+from arena.report.standings.grades import grades
+from arena.report.standings.ladder import ladder_standings
+from arena.store.store import Store
+from arena.text import Notify, plural
+
+
+def standings(path: Path, season: int | None, csv: Path | None, notify: Notify) -> StandingsResult:
+    ladder = load_ladder(path)
+    with Store.for_reading(path) as store, store.snapshot():
+        report = ladder_standings(ladder, store, season)
+        if csv:
+            rows = grades(report, store)
+            with whole_file(csv, keep=[path]) as stream:
+                write_csv(stream, rows)
+            if str(csv) != "-":
+                notify(f"Wrote {plural(len(rows) - 1, 'row')} to {csv}.")
+        running = store.running.progress() is not None
+    return StandingsResult(report.games, BotRow._all_of(report), report, running)
+
+
+def write_report(
+    path: Path, name: str, season: int | None, folder: Path, page_of: Callable[[Replay], str]
+) -> str:
+    """Returns the name as the ladder spells it."""
+    ladder = load_ladder(path)
+    with Store.for_reading(path) as store, store.snapshot():
+        found = appeal(store, ladder_standings(ladder, store, season), name)
+        with whole_folder(folder) as draft:
+            write_appeal(store, found, draft, page_of)
+    return found.entry.name
