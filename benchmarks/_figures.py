@@ -17,7 +17,8 @@ class Rate(NamedTuple):
 
 def in_turn(measures: Mapping[str, Callable[[], Rate]]) -> list[list[Rate]]:
     """Each measure's rates, printed too. They take turns, so that a slow spell of the machine hits all."""
-    rounds = [[measure() for measure in measures.values()] for _ in range(REPEATS)]
+    steps = [(1, -1)[at % 2] for at in range(REPEATS)]  # every second round goes backwards
+    rounds = [[measure() for measure in list(measures.values())[::step]][::step] for step in steps]
     by_measure = [list(rates) for rates in zip(*rounds, strict=True)]
     for name, rates in zip(measures, by_measure, strict=True):
         games = f"{spread([rate.games for rate in rates], ',.0f')} games/s, " if rates[0].games else ""

@@ -18,5 +18,6 @@ def unpack(folder: Path) -> Path | None:
         return None
     folder.mkdir()
     subprocess.run(["tar", "-x"], cwd=folder, input=archive.stdout, check=True)
-    subprocess.run([sys.executable, "-m", "compileall", "-q", "arena", "sdk"], cwd=folder, check=True)
+    for source in (folder, _ROOT):  # or the one without bytecode would start more slowly
+        subprocess.run([sys.executable, "-m", "compileall", "-q", "arena", "sdk"], cwd=source, check=True)
     return folder
