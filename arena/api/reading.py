@@ -92,5 +92,5 @@ def stored_game(path: Path, game_id: str, *, private: bool) -> tuple[Record, Ori
 def log_of(path: Path, name: str) -> tuple[Entry, Version, str]:
     with open_store(path) as store:
         entry, number = chosen_bot(store, name)
-        version = Version(entry.name, number or entry.latest)
+        version = Version(entry.name, number or entry.playing)
         return entry, version, store.logs.read(version)

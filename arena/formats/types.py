@@ -15,7 +15,7 @@ class PlannedMatch(NamedTuple):
 
 @dataclass(frozen=True)
 class Entrant:
-    """The latest version of a bot that is on the ladder."""
+    """The version that plays, of a bot that is on the ladder."""
 
     name: str
     version: int

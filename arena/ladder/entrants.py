@@ -21,7 +21,7 @@ def entrants_of(ladder: LadderConfig, entries: Sequence[Entry]) -> list[Entrant]
         return places.get(entry.name, len(ladder.bots)), 0
 
     return [
-        Entrant(entry.name, entry.latest, entry.team, entry.status is EntryStatus.BENCHED)
+        Entrant(entry.name, entry.playing, entry.team, entry.status is EntryStatus.BENCHED)
         for entry in sorted(entries, key=seed)
         if entry.status in (EntryStatus.ACTIVE, EntryStatus.BENCHED)
     ]

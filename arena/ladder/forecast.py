@@ -59,7 +59,7 @@ def forecast(
     """
     entrants = entrants_of(ladder, entries)
     fixtures = Fixtures(ladder, store, store.seasons.find(ladder.settings, ladder.seed))
-    fixtures.packages |= {Version(e.name, e.latest): unstored[e.name] for e in entries if e.name in unstored}
+    fixtures.packages |= {Version(e.name, e.playing): unstored[e.name] for e in entries if e.name in unstored}
     plan = fixtures.plan(entrants, datetime.now(UTC))
     packages = fixtures.packages_for(plan)
     jobs = [fixtures.job(key, games, "docker", secrets.token_hex(16)) for key, games in plan.matches]

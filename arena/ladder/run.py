@@ -173,7 +173,7 @@ class LadderRun:
         match = self._fixtures.matches[key]
         for bot in (bot for at, bot in enumerate(key.lineup) if is_failing(match, at)):
             entry = self._store.entries.named(bot.name)
-            if entry.latest != bot.number or entry.status is not EntryStatus.ACTIVE:
+            if entry.playing != bot.number or entry.status is not EntryStatus.ACTIVE:
                 continue
             if reason := self._reason_to_bench(bot):
                 self._store.entries.set_status(bot.name, EntryStatus.BENCHED, reason)

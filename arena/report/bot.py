@@ -79,7 +79,7 @@ def bot_page(store: Store, standings: Standings, name: str) -> BotPage:
         bot = Version(entry.name, number)
         return own.get(number) or replace(Row.idle(bot), team=entry.team, status=entry.status)
 
-    row = row_of(next(iter(own), entry.latest) if number is None else number)
+    row = row_of(next(iter(own), entry.playing) if number is None else number)
     met = standings.head_to_head
     return BotPage(
         row=row,

@@ -66,6 +66,13 @@ class Entry:
     versions: tuple[StoredVersion, ...]
     """Oldest first."""
     origin: Qualification | None = None
+    earlier: int | None = None
+    """The version that plays, if that is not the newest."""
+
+    @property
+    def playing(self) -> int:
+        """The number of the version that plays, or 0 if there is none."""
+        return self.earlier or self.latest
 
     @property
     def latest(self) -> int:
@@ -157,7 +164,7 @@ class Entries:
         self._database.write("UPDATE ladder SET closed = ?", closed)
 
     def _get_or_create(self, name: str) -> Entry:
-        statement = "INSERT OR IGNORE INTO entries VALUES (NULL, ?, NULL, ?, '', 0, '[]', NULL)"
+        statement = "INSERT OR IGNORE INTO entries VALUES (NULL, ?, NULL, ?, '', 0, '[]', NULL, NULL)"
         self._database.write(statement, name, EntryStatus.REFUSED.value)
         return self._select(name)[0]
 
@@ -173,15 +180,18 @@ class Entries:
             query = f"SELECT name, number, digest, submitted FROM versions {where} ORDER BY name, number"
             for name, *version in self._database.rows(query, *values):
                 versions[name].append(StoredVersion(*version))
-            query = f"SELECT name, team, status, reason, listed, columns, origin FROM entries {where}"
+            query = (
+                f"SELECT name, team, status, reason, listed, columns, origin, version FROM entries {where}"
+            )
             rows = self._database.rows(f"{query} ORDER BY id", *values)
             return [
                 Entry(
                     *(name, team, EntryStatus(status), reason, bool(listed), _pairs(columns)),
                     tuple(versions[name]),
                     Qualification(*json.loads(origin)) if origin else None,
+                    earlier,
                 )
-                for name, team, status, reason, listed, columns, origin in rows
+                for name, team, status, reason, listed, columns, origin, earlier in rows
             ]
 
 

@@ -68,6 +68,6 @@ def _by_name(text: str, ladder: LadderConfig) -> Found | None:
             return Found(listed.name, load_listed(listed, ladder))
     with Store.for_reading(ladder.path) as store:
         for entry in store.entries.all():
-            if entry.latest and entry.name.casefold() == text.casefold():
-                return Found(entry.name, store.entries.package(entry.name), entry.latest)
+            if entry.playing and entry.name.casefold() == text.casefold():
+                return Found(entry.name, store.entries.package(entry.name), entry.playing)
     return None

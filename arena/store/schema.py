@@ -89,5 +89,9 @@ CREATE TABLE bests (
 ) WITHOUT ROWID;
 """
 
-STEPS = (_FORMAT_1,)
+_FORMAT_2 = """
+ALTER TABLE entries ADD COLUMN version INTEGER;  -- the one that plays, if that is not the newest
+"""
+
+STEPS = (_FORMAT_1, _FORMAT_2)
 FORMAT = len(STEPS)

@@ -42,7 +42,7 @@ def ladder_standings(ladder: LadderConfig, store: Store, season: int | None = No
         ),
         other_versions=tuple(_of_entry(row, entries[row.bot.name]) for row in standings.other_versions),
         absent=tuple(
-            _of_entry(Row.idle(Version(entry.name, entry.latest)), entry)
+            _of_entry(Row.idle(Version(entry.name, entry.playing)), entry)
             for entry in entries.values()
             if entry.status not in _PLAYING
         ),
