@@ -17,6 +17,7 @@ from arena.referee.clock import Meter, tick_for, time_to_count
 from arena.referee.table_limit import TableLimit
 from arena.referee.transport.connection import Connection
 from arena.referee.transport.grpc_stream import Breach, Closed
+from arena.sandbox.blame import Reason, ending
 from arena.sandbox.interface import Launcher
 from arena_sdk.bot import MAX_NOTE_LENGTH, MAX_NOTES
 from arena_sdk.wire import arena_pb2 as pb
@@ -43,6 +44,7 @@ class Loss(NamedTuple):
     """The fault, if the bot is blamed: `timeout` or `crash`."""
     cause: str
     """It completes "The bot ..."."""
+    reason: Reason
 
 
 class Session:
@@ -118,8 +120,8 @@ class Session:
             and ended > self._last_exit_poll + _EXIT_POLL_SECONDS
         ):
             self._last_exit_poll = ended
-            if cause := self.sandbox.exit_cause():
-                self._lose("crash", cause)
+            if end := self.sandbox.exit_cause():
+                self._lose(*end)
 
     def stop(self) -> None:
         try:
@@ -166,22 +168,28 @@ class Session:
             return
         waited = show_duration(round(self._timeout, 3))
         if self.awaited is Awaited.HELLO:
-            self._lose("crash", f"did not connect to the referee within its start_time of {waited}")
-        elif cause := self.sandbox.exit_cause():  # A process that it started may hold the stream open.
-            self._lose("crash", cause)
+            self._lose(
+                Reason.NEVER_CONNECTED, f"did not connect to the referee within its start_time of {waited}"
+            )
+        elif end := self.sandbox.exit_cause():  # A process that it started may hold the stream open.
+            self._lose(*end)
         elif self.connection.unsent:
-            self._lose("timeout", f"stopped reading its turns for {waited}")
+            self._lose(Reason.HUNG, f"stopped reading its turns for {waited}")
         else:
-            self._lose("timeout", f"hung: it was silent for {waited}")
+            self._lose(Reason.HUNG, f"hung: it was silent for {waited}")
 
     def _break(self, error: Breach | Closed) -> None:
         if isinstance(error, Breach):
-            self._lose("crash", f"broke the protocol: it {error}")
+            self._lose(Reason.BROKE_PROTOCOL, f"broke the protocol: it {error}")
+        elif end := self.sandbox.exit_cause(_EXIT_SECONDS):
+            self._lose(*end)
         else:
-            self._lose("crash", self.sandbox.exit_cause(_EXIT_SECONDS) or "closed its stream")
+            self._lose(Reason.CLOSED_STREAM, "closed its stream")
 
-    def _lose(self, kind: str, cause: str) -> None:
-        self.loss = Loss(kind, cause)
+    def _lose(self, reason: Reason, cause: str) -> None:
+        """Raises MachineError if the reason is not the bot's."""
+        end = ending(reason, cause)
+        self.loss = Loss("timeout" if reason is Reason.HUNG else "crash", end.text, reason)
         self.awaited = None
 
     def _close(self) -> None:

@@ -76,7 +76,8 @@ def read_back(launchers: Launchers, limits: Limits, containers: ContainerOptions
                 line.sendall(b"?")
                 return dict(json.loads(answers.readline()), accounts=sandbox.usage() is not None)
         except (OSError, ValueError) as error:
-            cause = sandbox.exit_cause(wait=1) or f"did not answer ({error})"
+            ended = sandbox.exit_cause(wait=1)
+            cause = ended.text if ended else f"did not answer ({error})"
             last_line = sandbox.output().strip().rpartition("\n")[2]
             raise MachineError(f"A test bot {cause}. {last_line}".strip()) from error
         finally:

@@ -4,9 +4,10 @@ import signal
 
 from arena.config.settings import Limits
 from arena.config.units import show_size
+from arena.sandbox.blame import Ending, Reason
 from arena.sandbox.environment import SCRATCH_BYTES
 
-STOPPED = "was stopped"
+STOPPED = Ending(Reason.STOPPED, "was stopped")
 
 
 def exited(code: int) -> str:

@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from arena.sandbox.blame import Ending
+
 
 class CpuUsage(NamedTuple):
     """Running totals in seconds, over every thread and process of a sandbox. They never fall."""
@@ -21,8 +23,8 @@ class Sandbox(Protocol):
     def memory(self) -> tuple[int, int] | None:
         """The bytes in use now and at the peak. None where they cannot be read."""
 
-    def exit_cause(self, wait: float = 0.0) -> str | None:
-        """Why the bot ended, such as `exited with code 3`. None if it still runs after `wait` seconds."""
+    def exit_cause(self, wait: float = 0.0) -> Ending | None:
+        """Why the bot ended. None if it still runs after `wait` seconds."""
 
     def output(self) -> str:
         """What the bot has printed since the last call, capped. It works after `stop` too."""

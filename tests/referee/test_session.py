@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 from arena.config.settings import Limits
 from arena.referee.session import Session, await_all, watch
+from arena.sandbox.blame import Reason
 from arena_sdk.wire import arena_pb2 as pb
 from arena_sdk.wire.codec import METHOD
 from tests.referee.frames import REQUEST, frame, framed
@@ -166,7 +167,7 @@ def test_an_old_answer_never_counts_for_a_later_turn():
 def test_silence_is_a_timeout(events, cause):
     with asked(patience=0.05, events=events) as (session, _):
         await_all([session])
-        assert session.loss == ("timeout", cause)
+        assert session.loss == ("timeout", cause, Reason.HUNG)
 
 
 @pytest.mark.parametrize(

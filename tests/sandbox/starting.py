@@ -38,5 +38,5 @@ def started(launchers, package, kind, limits=None, **options):
 def last_words(launchers, package, kind, **options):
     """All that a bot prints before it exits."""
     with started(launchers, package, kind, **options) as (sandbox, _):
-        assert sandbox.exit_cause(wait=60) == "exited with code 0", sandbox.output()
+        assert sandbox.exit_cause(wait=60).text == "exited with code 0", sandbox.output()
     return sandbox.output()

@@ -48,7 +48,7 @@ def test_the_cause_of_an_end_is_named_and_the_last_words_are_kept(launchers, kin
     with started(launchers, OBEDIENT, kind, Limits(memory=2**25)) as (sandbox, line):
         assert sandbox.exit_cause() is None
         tell(line, f"print('so long', file=sys.stderr); {order}")
-        assert cause in sandbox.exit_cause(wait=60)
+        assert cause in sandbox.exit_cause(wait=60).text
         sandbox.pause()
     assert sandbox.output() == "so long\n"
 
@@ -88,14 +88,14 @@ def test_stopping_a_bot_ends_a_child_that_left_its_session(launchers, kind):
         tell(line, "if not os.fork(): os.setsid(); os.fork() and os._exit(0); time.sleep(600)")
         sandbox.stop()
         assert line.recv(1) == b""  # The child held the connection too.
-        assert sandbox.exit_cause() == "was stopped"
+        assert sandbox.exit_cause().text == "was stopped"
 
 
 @on_linux
 def test_a_process_is_held_to_its_count_of_processes(launchers):
     with started(launchers, OBEDIENT, "process", Limits(processes=8)) as (sandbox, line):
         tell(line, "for _ in range(10): os.posix_spawnp('sleep', ['sleep', '600'], {})")
-        assert "limit of 8 processes" in sandbox.exit_cause(wait=60)
+        assert "limit of 8 processes" in sandbox.exit_cause(wait=60).text
 
 
 IN_C = r"""

@@ -10,7 +10,7 @@ from tests.sandbox.starting import script
 bot = script("hoard = b'x' * 2**26; code = 0; breakpoint()\\ntime.sleep(0.2); sys.exit(code)")
 with Launchers() as launchers, listening(launchers.folder) as (_, path):
     launcher = launchers.get(bot, "process", Limits(memory=2**25), ContainerOptions(), debug=True)
-    print(launcher.start(path).exit_cause(wait=60))
+    print(launcher.start(path).exit_cause(wait=60).text)
 """
 
 

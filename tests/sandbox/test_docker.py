@@ -115,7 +115,7 @@ def test_a_command_whose_interpreter_is_missing_is_explained(launchers):
     package = Package.of({"run": b"#!/usr/bin/ruby\n", "bot.yaml": b"command: run"})
     with listening(launchers.folder) as (_, path):
         sandbox = launchers.get(package, "docker", Limits(), ContainerOptions()).start(path)
-        assert "a static binary" in sandbox.exit_cause(wait=60)
+        assert "a static binary" in sandbox.exit_cause(wait=60).text
 
 
 @pytest.mark.parametrize(
@@ -165,7 +165,7 @@ def test_the_relay_carries_bytes_both_ways_and_leaves_nothing(launchers, runs, m
             assert answer.read(len(sent)) == sent[::-1]
         line.sendall(b".")
         assert line.recv(1) == b""
-        assert sandbox.exit_cause(wait=60) == "exited with code 4"
+        assert sandbox.exit_cause(wait=60).text == "exited with code 4"
     assert in_docker(runs) == []
 
 

@@ -14,6 +14,7 @@ from docker.errors import APIError
 from arena.config.settings import Limits
 from arena.errors import MachineError
 from arena.sandbox import exit_reasons, procfs
+from arena.sandbox.blame import Ending, Reason, ending
 from arena.sandbox.docker.cgroups import find_cgroup
 from arena.sandbox.docker.daemon import docker_failures
 from arena.sandbox.docker.relay import Relay
@@ -43,7 +44,7 @@ class ContainerSandbox:
         self._last_stamp = b""
         self._unread = ""
         self._told_of_processes = False
-        self._cause: str | None = None
+        self._cause: Ending | None = None
         self._stopped = False
 
     def usage(self) -> CpuUsage | None:
@@ -52,7 +53,7 @@ class ContainerSandbox:
     def memory(self) -> tuple[int, int] | None:
         return self._cgroup.memory() if self._cgroup else None
 
-    def exit_cause(self, wait: float = 0.0) -> str | None:
+    def exit_cause(self, wait: float = 0.0) -> Ending | None:
         deadline = time.monotonic() + wait
         while self._cause is None:
             with docker_failures("report on a bot's container"):
@@ -111,7 +112,7 @@ class ContainerSandbox:
                 if not already and self.exit_cause(wait=2) is None:
                     raise
 
-    def _explain(self, facts: dict[str, Any]) -> str:
+    def _explain(self, facts: dict[str, Any]) -> Ending:
         state = facts["State"]
         code = state["ExitCode"]
         if state["Error"] or state["Status"] != "exited":
@@ -122,14 +123,15 @@ class ContainerSandbox:
         if "kill" in happened:  # Only a call to Docker is recorded as that, and a bot can make none.
             raise MachineError("A bot's container was killed from outside, or Docker is shutting down.")
         if code and (state["OOMKilled"] or "oom" in happened):
-            return exit_reasons.out_of_memory(self._limits)
+            return ending(Reason.OUT_OF_MEMORY, exit_reasons.out_of_memory(self._limits))
         if code == _KILLED:
-            return exit_reasons.killed_unseen(self._limits)
+            return ending(Reason.OUT_OF_MEMORY, exit_reasons.killed_unseen(self._limits))
         if code in _UNSTARTABLE:
             self._unread += self._new_output()
             if self._unread.startswith("[FATAL tini"):  # the container's init
-                return exit_reasons.unstartable(os.strerror(_UNSTARTABLE[code]))
-        return exit_reasons.exited(_SIGNALLED - code if _SIGNALLED < code < _SIGNALLED + 32 else code)
+                return ending(Reason.UNSTARTABLE, exit_reasons.unstartable(os.strerror(_UNSTARTABLE[code])))
+        code = _SIGNALLED - code if _SIGNALLED < code < _SIGNALLED + 32 else code
+        return ending(Reason.EXITED, exit_reasons.exited(code))
 
     def _events(self, facts: dict[str, Any]) -> set[str]:
         """Uses the daemon's own clock, since it would wait for any part of the span that is in its future."""

@@ -17,6 +17,7 @@ from arena.bots.program import Program
 from arena.config.settings import Limits
 from arena.errors import MachineError
 from arena.sandbox import exit_reasons, procfs
+from arena.sandbox.blame import Ending, Reason, ending
 from arena.sandbox.disk import remove_tree
 from arena.sandbox.environment import SCRATCH_BYTES, bot_environment
 from arena.sandbox.interface import CpuUsage, Sandbox
@@ -63,7 +64,7 @@ class ProcessSandbox:
         self._peak = 0
         self._news = b""
         self._unread = b""
-        self._cause: str | None = None
+        self._cause: Ending | None = None
         self._stopped = False
         self._line, far_end = sockets.socketpair()
         with far_end:
@@ -84,7 +85,7 @@ class ProcessSandbox:
             raise MachineError(f"A bot's process was not started within {_SUPERVISOR_SECONDS} seconds.")
         self._bot: int | None = news.get("process")
         if self._bot is None:
-            self._cause = exit_reasons.unstartable(news["unstartable"])
+            self._cause = ending(Reason.UNSTARTABLE, exit_reasons.unstartable(news["unstartable"]))
 
     def usage(self) -> CpuUsage | None:
         times = self._times.update(thread for threads in self._descendants().values() for thread in threads)
@@ -96,13 +97,9 @@ class ProcessSandbox:
         self._peak = max(self._peak, now, *(procfs.resident([process], b"VmHWM:") for process in family))
         return (now, self._peak) if self._peak else None
 
-    def exit_cause(self, wait: float = 0.0) -> str | None:
+    def exit_cause(self, wait: float = 0.0) -> Ending | None:
         if self._cause is None and (news := self._read_report(wait)):
-            limits = self._launcher.limits
-            passed = {"memory": exit_reasons.out_of_memory, "processes": exit_reasons.too_many_processes}
-            self._cause = (
-                passed[news["passed"]](limits) if "passed" in news else exit_reasons.exited(news["code"])
-            )
+            self._cause = self._explain(news)
         return self._cause
 
     def output(self) -> str:
@@ -135,6 +132,14 @@ class ProcessSandbox:
             self._unread = self._supervisor.communicate()[0] or b""
         remove_tree(self._scratch)
         self._launcher.run.disown(self)
+
+    def _explain(self, news: dict[str, Any]) -> Ending:
+        limits = self._launcher.limits
+        if news.get("passed") == "memory":
+            return ending(Reason.OUT_OF_MEMORY, exit_reasons.out_of_memory(limits))
+        if news.get("passed") == "processes":
+            return ending(Reason.TOO_MANY_PROCESSES, exit_reasons.too_many_processes(limits))
+        return ending(Reason.EXITED, exit_reasons.exited(news["code"]))
 
     def _await_output(self) -> None:
         """The bot's last output may still be on its way through the supervisor."""
