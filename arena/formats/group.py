@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import combinations
 
 from arena.config.stages import Stage
-from arena.formats.types import Place, PlannedMatch, Round
+from arena.formats.types import UNFINISHED, Place, PlannedMatch, Round
 from arena.record.identity import MatchKey, Version
 from arena.stats.ratings import fit
 from arena.stats.tally import Tally
@@ -63,18 +63,19 @@ class Group:
         return [first.setdefault(self.teams.get(bot.name, bot), at) for at, bot in enumerate(bots)]
 
     def by_rating(self, keys: Iterable[MatchKey]) -> list[Place]:
-        """The bots by their rating in these matches. Those with none come last, by seed."""
+        """The bots by their rating in these matches, and then those with none, by seed."""
         played = [(key.lineup, self.results[key]) for key in keys if key in self.results]
         ratings = fit(played, places=self.places_count)
-        # Rounded, so that equal results fall back on the seeding and not on the last bit of a float.
-        merits = {bot: round(rating.value, 6) for bot in self.bots if (rating := ratings.get(bot))}
-        order = sorted(self.bots, key=lambda bot: (bot not in merits, -merits.get(bot, 0)))
-        return [
-            Place(bot, rank, f"rating {merits[bot]:+.1f}", merits[bot])
-            if bot in merits
-            else Place(bot, rank, "no games", float("-inf"))
-            for rank, bot in enumerate(order, 1)
-        ]
+        order = dict.fromkeys([*ratings.best_first(self.bots), *self.bots])
+        places = []
+        for rank, bot in enumerate(sorted(order, key=ratings.unfinished.__contains__), 1):
+            rating, unfinished = ratings.get(bot), bot in ratings.unfinished
+            merit = round(rating.value, 6) if rating else float("-inf")
+            detail = f"{merit:+.1f} from the group's average" if rating else "no games"
+            places.append(
+                Place(bot, rank, UNFINISHED if unfinished else detail, merit, unfinished=unfinished)
+            )
+        return places
 
 
 class Format(ABC):

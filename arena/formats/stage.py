@@ -53,7 +53,7 @@ class StageInPlay:
             for at, ranking in enumerate(self._rankings)
             for place in ranking
         ]
-        places.sort(key=lambda place: (place.rank, -place.merit))
+        places.sort(key=lambda place: (place.unfinished, place.rank, -place.merit))
         return [replace(place, rank=rank) for rank, place in enumerate(places, 1)]
 
     def qualifiers(self) -> list[Version]:

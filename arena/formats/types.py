@@ -6,6 +6,9 @@ from typing import NamedTuple
 from arena.config.stages import Kind
 from arena.record.identity import MatchKey, Version
 
+UNFINISHED = "did not finish"
+"""The detail of a bot that ranks below the others because it gave a match up."""
+
 
 class PlannedMatch(NamedTuple):
     key: MatchKey
@@ -57,6 +60,7 @@ class Place:
     merit: float = 0.0
     """What compares it with the bots of the same rank in other groups."""
     advanced: bool = False
+    unfinished: bool = False
 
 
 @dataclass(frozen=True)

@@ -24,11 +24,11 @@ class Faults(NamedTuple):
 @dataclass(frozen=True)
 class Figures:
     games: int = 0
-    """Those that were played. A bot that has two seats at a table counts the game twice."""
+    """Those that it played. A bot that has two seats at a table counts the game twice."""
     wins: int = 0
     faults: Faults = Faults()  # noqa: RUF009
     forfeits: int = 0
-    """Games that it forfeited unplayed."""
+    """The games that it missed, because it had given their matches up."""
     walkovers: int = 0
     """Games that all the others forfeited unplayed."""
     decisions: int = 0
@@ -38,7 +38,8 @@ class Figures:
 
     @property
     def win_rate(self) -> Estimate | None:
-        return win_rate(self.wins, self.games)
+        """Forfeits count as lost, or a bot could keep a good rate by leaving."""
+        return win_rate(self.wins, self.games + self.forfeits) if self.games else None
 
     def to_dict(self) -> Json:
         return asdict(self) | {"faults": self.faults._asdict(), **estimate_json("win_rate", self.win_rate, 4)}
@@ -57,7 +58,7 @@ def _figures(seats: list[tuple[Tally, int]]) -> Figures:
     thinking = sum(tally.thinking[at] for tally, at in seats) / MICROSECONDS
     slowest = max(tally.slowest[at] for tally, at in seats) / MICROSECONDS
     return Figures(
-        games=sum(tally.games for tally, _ in seats),
+        games=sum(tally.own_games(at) for tally, at in seats),
         wins=sum(tally.wins[at] for tally, at in seats),
         faults=Faults(*column_sums(tally.faults[at] for tally, at in seats)),
         forfeits=sum(tally.forfeits[at] for tally, at in seats),

@@ -84,6 +84,20 @@ def solve(batches: Sequence[Observations], count: int) -> tuple[Floats, Floats]:
     return strengths, inverse @ spread @ inverse
 
 
+def solve_one(wins: int, games: Sequence[int], rivals_odds: Sequence[float]) -> tuple[float, float]:
+    """One bot's strength and its variance, from its wins in matches against rivals of known strength."""
+    counts, odds = np.array(games), np.array(rivals_odds)
+    strength = 0.0
+    for _ in range(_MAX_STEPS):
+        chances = 1 / (1 + odds * np.exp(-strength))
+        information = PRIOR_PRECISION + counts @ (chances * (1 - chances))
+        step = (wins - counts @ chances - PRIOR_PRECISION * strength) / information
+        if abs(step) < _TOLERANCE:
+            break
+        strength += step / max(1.0, abs(step))
+    return strength, 1 / information
+
+
 def _surplus(batches: Sequence[Observations], strengths: Floats) -> tuple[Floats, Floats]:
     """How far each bot's score is above the expected one, and how fast that falls as strengths rise."""
     count = len(strengths)

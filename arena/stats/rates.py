@@ -22,11 +22,13 @@ class HeadToHead:
     games: int
     wins: int
     losses: int
+    forfeits: int = 0
+    """The further games that it forfeited unplayed."""
 
     @property
     def rate(self) -> Estimate | None:
-        """Its share of the games that either of the two won."""
-        return win_rate(self.wins, self.wins + self.losses)
+        """Its share of the games that either of the two won, or that it forfeited."""
+        return win_rate(self.wins, self.wins + self.losses + self.forfeits)
 
 
 def win_rate(wins: int, games: int) -> Estimate | None:
@@ -54,14 +56,17 @@ def head_to_head(
     """
     games: Counter[tuple[Bot, Bot]] = Counter()
     wins: Counter[tuple[Bot, Bot]] = Counter()
+    forfeits: Counter[tuple[Bot, Bot]] = Counter()
     for lineup, tally in matches:
         held = {bot: [at for at, other in enumerate(lineup) if other == bot] for bot in lineup}
         for a, b in permutations(held, 2):
             won = [tally.ahead[i][j] if places else tally.wins[i] for i in held[a] for j in held[b]]
             games[a, b] += tally.games
             wins[a, b] += sum(won) * _PARTS // len(won)
+            if tally.unplayed:
+                forfeits[a, b] += tally.unplayed_forfeits(held[a][0])
     return {
-        (a, b): HeadToHead(count, round(wins[a, b] / _PARTS), round(wins[b, a] / _PARTS))
+        (a, b): HeadToHead(count, round(wins[a, b] / _PARTS), round(wins[b, a] / _PARTS), forfeits[a, b])
         for (a, b), count in games.items()
         if count
     }

@@ -1,14 +1,14 @@
 """Ratings on the Elo scale, from one fit of all games at once. docs/statistics.md has the method."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from math import log
+from dataclasses import dataclass, field, replace
+from math import exp, log
 from typing import Generic, TypeVar
 
 import numpy as np
 
 from arena.stats.estimate import Estimate
-from arena.stats.model import Observations, solve
+from arena.stats.model import Observations, solve, solve_one
 from arena.stats.moments import Floats, Moments
 from arena.stats.tally import Tally
 from arena_sdk.engine import Rules
@@ -33,18 +33,34 @@ class Ratings(Generic[Bot]):
     values: Floats
     covariance: Floats
     islands: tuple[int, ...]
+    anchored: int | None = None
+    """The anchor's island. No rating on another one is known."""
+    unfinished: Mapping[Bot, Estimate | None] = field(default_factory=dict)
+    """The bots that gave a match up, each with its rating once the games that it forfeited count as lost."""
 
     @property
     def connected(self) -> bool:
         return len(set(self.islands)) <= 1
 
     def get(self, bot: Bot) -> Estimate | None:
-        """None for a bot that has played no game."""
+        """None for a bot that has played no game, or that no game links to the anchor."""
+        if bot in self.unfinished:
+            return self.unfinished[bot]
         at = self.index.get(bot)
-        return None if at is None else Estimate.normal(self.values[at], self.covariance[at, at])
+        if at is None or self.anchored not in (None, self.islands[at]):
+            return None
+        return Estimate.normal(self.values[at], self.covariance[at, at])
+
+    def best_first(self, bots: Iterable[Bot]) -> list[Bot]:
+        """Those of `bots` that have a rating, the unfinished ones last. Equals keep their order.
+
+        Rounded, so that the last bits of the fit do not decide between equals.
+        """
+        values = {bot: round(rating.value, 6) for bot in bots if (rating := self.get(bot))}
+        return sorted(values, key=lambda bot: (bot in self.unfinished, -values[bot]))
 
     def gap(self, bot: Bot, other: Bot) -> Estimate | None:
-        """How far `bot` is above `other`, or None if the games say nothing about it."""
+        """How far `bot` is above `other` in the games played, or None if those say nothing about it."""
         a, b = self.index.get(bot), self.index.get(other)
         if a is None or b is None or self.islands[a] != self.islands[b]:
             return None
@@ -52,7 +68,9 @@ class Ratings(Generic[Bot]):
         return Estimate.normal(self.values[a] - self.values[b], variance)
 
     def apart(self, bot: Bot, other: Bot) -> bool:
-        """Whether the gap between the two is significant."""
+        """Whether the gap between the two is significant. No doubt remains if one did not finish."""
+        if bot in self.unfinished or other in self.unfinished:
+            return True
         gap = self.gap(bot, other)
         return gap is not None and not gap.covers(0)
 
@@ -77,19 +95,74 @@ def fit(
 
     `places` is `places_count(rules)`. An anchor that has not played is ignored.
     """
-    played = [(lineup, tally) for lineup, tally in matches if tally.games]
-    bots = sorted({bot for lineup, _ in played for bot in lineup}, key=repr)
+    every = list(matches)
+    played = [(_seated(lineup, tally), tally) for lineup, tally in every if tally.games]
+    seated = {each for lineup, _ in played for each in lineup}
+    bots = sorted((each for each in seated if not isinstance(each, _EmptySeat)), key=repr)
     index = {bot: at for at, bot in enumerate(bots)}
-    if not bots:
-        return Ratings(index, np.zeros(0), np.zeros((0, 0)), ())
-    totals: dict[tuple[int, ...], Tally] = {}
-    for lineup, tally in played:
-        key = tuple(index[bot] for bot in lineup)
-        totals[key] = totals[key] + tally if key in totals else tally
-    strengths, covariance = solve(_by_size(totals, places, luck), len(bots))
-    islands = _islands(totals, len(bots))
-    centre = ELO * _centring(islands, None if anchor is None else index.get(anchor))
-    return Ratings(index, centre @ strengths, centre @ covariance @ centre.T, islands)
+    ratings = Ratings(index, np.zeros(0), np.zeros((0, 0)), ())
+    if count := len(bots):
+        numbers = {each: at for at, each in enumerate([*bots, *sorted(seated - index.keys(), key=repr)])}
+        totals: dict[tuple[int, ...], Tally] = {}
+        for lineup, tally in played:
+            key = tuple(numbers[each] for each in lineup)
+            totals[key] = totals[key] + tally if key in totals else tally
+        strengths, covariance = solve(_by_size(totals, places, luck), len(numbers))
+        islands, zero = _islands(totals, len(numbers))[:count], None if anchor is None else index.get(anchor)
+        centre = ELO * _centring(islands, zero)
+        values, spread = centre @ strengths[:count], centre @ covariance[:count, :count] @ centre.T
+        ratings = Ratings(index, values, spread, islands, None if zero is None else islands[zero])
+    return replace(ratings, unfinished=_with_forfeits_lost(ratings, every, anchor))
+
+
+@dataclass(frozen=True)
+class _EmptySeat:
+    """It has a strength of its own in the fit, so the others at its table gain nothing from it."""
+
+    lineup: tuple[Hashable, ...]
+    position: int
+
+
+def _seated(lineup: Sequence[Bot], tally: Tally) -> Sequence[Bot | _EmptySeat]:
+    if not any(tally.forfeits):
+        return lineup
+    return [
+        bot if tally.own_games(at) == tally.games else _EmptySeat(tuple(lineup), at)
+        for at, bot in enumerate(lineup)
+    ]
+
+
+def _with_forfeits_lost(
+    ratings: Ratings[Bot], matches: Sequence[tuple[Sequence[Bot], Tally]], anchor: Bot | None
+) -> dict[Bot, Estimate | None]:
+    """Each bot that forfeited games is fitted again alone, so that no rival's rating moves."""
+    seats: dict[Bot, list[tuple[Sequence[Bot], Tally, int]]] = {
+        lineup[at]: [] for lineup, tally in matches for at, lost in enumerate(tally.forfeits) if lost
+    }
+    for lineup, tally in matches if seats else ():
+        for at, bot in enumerate(lineup):
+            if bot in seats:
+                seats[bot].append((lineup, tally, at))
+    return {
+        bot: ratings.get(bot) if bot == anchor else _refit(ratings, bot, held) for bot, held in seats.items()
+    }
+
+
+def _refit(
+    ratings: Ratings[Bot], bot: Bot, seats: Sequence[tuple[Sequence[Bot], Tally, int]]
+) -> Estimate | None:
+    games, odds, wins = [], [], 0
+    for lineup, tally, at in seats:
+        rivals = [ratings.get(other) for position, other in enumerate(lineup) if position != at]
+        if any(rivals) or ratings.anchored is None:
+            games.append(tally.own_games(at) + tally.forfeits[at])
+            odds.append(sum(exp(rival.value / ELO) if rival else 1.0 for rival in rivals))
+            wins += tally.wins[at]
+    if not games or not any(tally.own_games(at) for _, tally, at in seats):
+        return None
+    strength, variance = solve_one(wins, games, odds)
+    refitted, as_played = Estimate.normal(ELO * strength, ELO**2 * variance), ratings.get(bot)
+    return as_played if as_played and as_played.value < refitted.value else refitted
 
 
 def _by_size(totals: Mapping[tuple[int, ...], Tally], places: bool, luck: bool) -> list[Observations]:

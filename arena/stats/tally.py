@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cache
 from typing import Any
@@ -41,7 +41,7 @@ class Tally:
     walkovers: Vector
     """Unplayed games in which it was the only bot left."""
     forfeits: Vector
-    """Unplayed games that it forfeited itself."""
+    """Games that it took no part in, since it had given the match up: unplayed, or with its seat empty."""
     scores: Vector
     luck: Vector
     """In parts of `LUCK_SCALE`. `arena.stats.rates.luck_in_wins` gives the figure to show."""
@@ -70,6 +70,13 @@ class Tally:
         """The games that need not be played any more."""
         return self.games + self.unplayed
 
+    def unplayed_forfeits(self, at: int) -> int:
+        return min(self.forfeits[at], self.unplayed - self.walkovers[at])
+
+    def own_games(self, at: int) -> int:
+        """The played games in which this position's seat was not empty."""
+        return self.games - self.forfeits[at] + self.unplayed_forfeits(at)
+
     @classmethod
     def of(cls, records: Sequence[Record], seats: int) -> "Tally":
         played = [record for record in records if record.played]
@@ -89,7 +96,7 @@ class Tally:
             turns=sum(record.turns for record in played),
             wins=_row(won.sum(axis=0)),
             walkovers=_walkovers(unplayed, seats),
-            forfeits=_forfeits(unplayed, seats),
+            forfeits=_forfeits(records, seats),
             scores=_row(by_bot([record.scores for record in played]).sum(axis=0)),
             decisions=_row(by_bot([record.decisions for record in played]).sum(axis=0)),
             thinking=_row(by_bot([record.thinking for record in played]).sum(axis=0)),
@@ -195,9 +202,19 @@ def _walkovers(unplayed: Sequence[Record], seats: int) -> Vector:
     return tuple(map(bots.count, range(seats)))
 
 
-def _forfeits(unplayed: Sequence[Record], seats: int) -> Vector:
-    bots = [record.seating[seat] for record in unplayed for seat in record.absent]
+def _forfeits(records: Sequence[Record], seats: int) -> Vector:
+    bots = [
+        record.seating[seat]
+        for record in records
+        if record.faults or not record.played
+        for seat in absent_seats(record)
+    ]
     return tuple(map(bots.count, range(seats)))
+
+
+def absent_seats(record: Record) -> Collection[int]:
+    """Those whose bots had given the match up before this game. Their faults belong to no turn."""
+    return {fault.seat for fault in record.faults if not fault.turn} if record.played else record.absent
 
 
 def _array(rows: Sequence[Vector], width: int) -> Integers:

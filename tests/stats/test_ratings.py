@@ -146,7 +146,7 @@ def test_bots_that_no_games_connect_are_not_compared():
     assert ratings.gap("b", "c") is None
     assert not ratings.apart("b", "c")
     assert ratings.apart("a", "e")
-    assert ratings.get("c").high == pytest.approx(10.8, abs=0.1)
+    assert ratings.get("c") is None
 
 
 def test_a_bot_may_fill_several_seats():

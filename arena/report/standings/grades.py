@@ -68,7 +68,9 @@ def _against(standings: Standings, row: Row) -> dict[str, Estimate | None]:
     """By the opponent's name, in an order that does not change with the results."""
     opponents = sorted(other.bot for other in standings.rows if other.opponent)
     met = {other.name: standings.head_to_head.get((row.bot, other)) for other in opponents}
-    return {name: win_rate(each.wins, each.games) if each else None for name, each in met.items()}
+    return {
+        name: win_rate(each.wins, each.games + each.forfeits) if each else None for name, each in met.items()
+    }
 
 
 def standings_markdown(standings: Standings) -> str:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import count
 
 from arena.config.settings import Settings
-from arena.formats.types import Place
+from arena.formats.types import UNFINISHED, Place
 from arena.matches.spec import MatchSpec
 from arena.record.identity import Version
 from arena.report.figures import Figures, Results, figures_by_version
@@ -45,7 +45,7 @@ def rank(
     ranked = [replace(rows.pop(place.bot), rank=place.rank, detail=place.detail) for place in places]
     placed = {place.bot.name for place in places}
     rest = [rows.pop(bot) for bot in dict.fromkeys(entrants) if bot.name not in placed]
-    ranked += rest if places else _by_rating(rest)
+    ranked += rest if places else _by_rating(rest, ratings)
     played = sum(tally.games for _, tally in results)
     in_process = sum(tally.in_process for _, tally in results)
     standings = Standings(
@@ -62,12 +62,12 @@ def rank(
     return replace(standings, remarks=tuple(_remarks(standings, in_process, wall_clock, ratings.connected)))
 
 
-def _by_rating(rows: list[Row]) -> list[Row]:
-    """Rounded first, so that the last bits of the fit do not decide between equals."""
-    rated = sorted((-round(row.rating.value, 6), row.bot, row) for row in rows if row.rating)
+def _by_rating(rows: list[Row], ratings: Ratings[Version]) -> list[Row]:
+    by_bot = {row.bot: replace(row, detail=UNFINISHED) if row.figures.forfeits else row for row in rows}
+    rated = [by_bot.pop(bot) for bot in ratings.best_first(sorted(by_bot))]
     ranks = count(1)
-    ranked = [row if row.opponent else replace(row, rank=next(ranks)) for *_, row in rated]
-    return ranked + [row for row in rows if not row.rating]
+    ranked = [row if row.opponent else replace(row, rank=next(ranks)) for row in rated]
+    return ranked + sorted(by_bot.values(), key=lambda row: row.detail == UNFINISHED)
 
 
 def _with_ties(rows: list[Row], ratings: Ratings[Version]) -> Iterator[Row]:
@@ -88,11 +88,13 @@ def _remarks(standings: Standings, in_process: int, wall_clock: bool, connected:
     for row in standings.rows:
         if row.figures.forfeits:
             games = plural(row.figures.forfeits, "game")
-            yield f"{row.bot.name} forfeited {games} without play. They count in no rating."
+            yield f"{row.bot.name} forfeited {games} without play. They count against it, and for nobody."
     if in_process:
         which = "The games" if standings.sandbox == "process" else f"{in_process:,} of the games"
         yield f"{which} were played outside a container (sandbox: process)."
     if wall_clock:
         yield "Some bots were also charged for waiting for a CPU, so a busy machine may have cost them time."
-    if not connected:
+    if not connected and standings.anchor:
+        yield f"No games link some bots to the anchor, {standings.anchor}, so their ratings are unknown."
+    elif not connected:
         yield "Some groups of bots have never played each other, so their ratings cannot be compared."
