@@ -11,15 +11,17 @@ from arena.api.rows import SubmissionRow
 from arena.bots.package import Package
 from arena.config.bots import check_name
 from arena.config.ladder import LadderConfig, load_ladder
+from arena.config.location import for_ladder
 from arena.config.settings import AskedSandbox
+from arena.config.terms import differences
 from arena.entries.admission import Admission
 from arena.entries.check import Check, check_block, run_checks
 from arena.entries.sources import from_arguments, from_roster
-from arena.entries.submission import Submission
+from arena.entries.submission import Receipt, Submission
 from arena.errors import InputError
 from arena.execution.dispatcher import Dispatcher
 from arena.execution.pool import open_pool
-from arena.report.receipts import describe_receipt
+from arena.report.receipts import LEFT_OUT, describe_receipt
 from arena.sandbox.choice import SandboxChoice
 from arena.store.store import Store
 from arena.text import Notify
@@ -70,9 +72,30 @@ def submit(
                 reporter.receipt(describe_receipt(receipt, in_full=total == 1))
             else:
                 reporter.status(f"Checked {admission.decided:,} of {total:,}", admission.decided, total)
-        running = store.running.progress() is not None
-    rows = tuple(SubmissionRow(r.name, not r.refusal, r.version or None, r.new, r.refusal) for r in receipts)
-    return SubmitResult(all(row.accepted for row in rows), rows, tuple(receipts), running)
+        running = _run_will_follow(ladder, store, reporter.notify)
+    accepted = not any(receipt.refusal for receipt in receipts)
+    return SubmitResult(accepted, tuple(map(_row, receipts)), tuple(receipts), running)
+
+
+def _row(receipt: Receipt) -> SubmissionRow:
+    reason = LEFT_OUT if receipt.left_out else receipt.refusal
+    return SubmissionRow(receipt.name, not reason, receipt.version or None, receipt.new, reason)
+
+
+def _run_will_follow(ladder: LadderConfig, store: Store, notify: Notify) -> bool:
+    """Whether a run is in progress under the settings that the bots were checked with."""
+    progress, season = store.running.progress(), store.seasons.current()
+    if progress is None:
+        return False
+    # A run has no total until it has opened its season.
+    if season is None or progress.total is None or season == store.seasons.find(ladder.settings, ladder.seed):
+        return True
+    changes = "; ".join(differences(ladder.settings, season.settings)) or "it has another seed"
+    notify(
+        f"{ladder.path} has changed since the run in progress began: {changes}. That run uses the old "
+        f"settings, so it must be restarted: stop it, and start `{for_ladder('arena run', ladder.path)}`."
+    )
+    return False
 
 
 def withdraw(path: Path, name: str) -> WithdrawResult:

@@ -1,12 +1,13 @@
 """Rules, limits and penalties as users write them, in a ladder or an argument."""
 
+import json
 from collections.abc import Callable
-from dataclasses import dataclass, fields, replace
+from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 
 from arena.config.document import parse_yaml
 from arena.config.node import Node, whole_number
-from arena.config.settings import Limits
+from arena.config.settings import Limits, Settings
 from arena.config.units import parse_duration, parse_number, parse_size, show_duration, show_size
 from arena.errors import InputError
 from arena_sdk.engine import PRESETS, Penalties, Rules, RulesError
@@ -93,6 +94,29 @@ def read_penalties(node: Node) -> Penalties:
         return Penalties(**{key: _plain(value) for key, value in node.fields(*PENALTY_KEYS).items()})
     except RulesError as error:
         raise node.at(error.path).error(str(error)) from None
+
+
+def differences(settings: Settings, other: Settings) -> list[str]:
+    """Each setting that differs, as in `limits.memory is 1GiB, not 512MiB`. A theme is only a look."""
+    ours, theirs = _by_key(settings), _by_key(other)
+    return [
+        f"{key} differ" if isinstance(value, list) else f"{key} is {_show(value)}, not {_show(theirs[key])}"
+        for key, value in ours.items()
+        if value != theirs[key] and key != "rules.theme"
+    ]
+
+
+def _by_key(settings: Settings) -> dict[str, Any]:
+    return {
+        **{f"rules.{key}": value for key, value in settings.rules.to_dict().items()},
+        "seats": settings.seats,
+        **{f"limits.{key}": value for key, value in show_limits(settings.limits).items()},
+        **{f"penalties.{key}": value for key, value in asdict(settings.penalties).items()},
+    }
+
+
+def _show(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value)
 
 
 def _option(text: str, option: str) -> Node:

@@ -16,7 +16,7 @@ from arena.entries.names import check_free, listed_as
 from arena.entries.submission import Receipt, Submission
 from arena.errors import ArenaError, InputError
 from arena.sandbox.launchers import Launchers
-from arena.store.entries import EntryStatus
+from arena.store.entries import Entry, EntryStatus
 from arena.store.store import Store
 from arena.text import Notify
 
@@ -39,8 +39,11 @@ class Admission:
         self._check_open()
         check_free([each.name for each in submissions], self._ladder, self._store)
         waiting: deque[Submission] = deque()
+        left_out = {
+            each.name for each in submissions if each.stays_withdrawn(self._store.entries.find(each.name))
+        }
         for submission in submissions:
-            waiting.append(self._read(submission))
+            waiting.append(submission if submission.name in left_out else self._read(submission))
             yield None
         if len(waiting) == 1 and waiting[0].refusal and waiting[0].columns is None:
             self._reject_lone(waiting[0])
@@ -54,7 +57,8 @@ class Admission:
             self.decided = len(submissions) - len(undecided)
             while waiting and waiting[0].name not in undecided:
                 each = waiting.popleft()
-                yield self._record(replace(each, refusal=refusals.get(each.name, each.refusal)))
+                each = replace(each, refusal=refusals.get(each.name, each.refusal))
+                yield self._record(each, left_out=each.name in left_out)
             yield None
 
     def take_listed(self, notify: Notify) -> None:
@@ -73,6 +77,8 @@ class Admission:
         for receipt in receipts:
             if receipt.new and receipt.version > 1:
                 notify(f"{receipt.name} has changed, and plays as version {receipt.version}.")
+            elif receipt.switched:
+                notify(f"{receipt.name} has the files of its version {receipt.version}, which plays again.")
         for name in gone:
             notify(f"{name} is no longer in {self._ladder.path}, so its games leave the standings.")
 
@@ -106,8 +112,10 @@ class Admission:
         containers = self._ladder.containers
         try:
             each = replace(each, package=load_package(each.path, containers)) if each.path else each
-            if not each.package or each.is_latest_of(self._store.entries.find(each.name)):
+            if not each.package:
                 return each
+            if known := each.version_in(self._store.entries.find(each.name)):
+                return replace(each, package=self._store.entries.package(each.name, known))
             with Launchers() as launchers:
                 return replace(each, package=launchers.freeze(each.package, containers))
         except InputError as error:
@@ -117,7 +125,7 @@ class Admission:
 
     def _plays(self, each: Submission) -> bool:
         entry = self._store.entries.find(each.name)
-        return entry is not None and entry.status is EntryStatus.ACTIVE and each.is_latest_of(entry)
+        return entry is not None and entry.status is EntryStatus.ACTIVE and each.is_unchanged(entry)
 
     def _reject_lone(self, each: Submission) -> NoReturn:
         """A single path that is no bot is likely a typing mistake, and must not make an entry."""
@@ -125,24 +133,22 @@ class Admission:
             self._record(each)
         raise InputError(f"{each.given}: {each.refusal}")
 
-    def _record(self, each: Submission) -> Receipt:
+    def _record(self, each: Submission, *, left_out: bool = False) -> Receipt:
         entries, name = self._store.entries, each.name
         with self._store.transaction():
             if not each.listed:
                 self._check_open()  # again, since the checks can take minutes
             before = entries.find(name)
-            if each.refusal or not each.package:
+            if left_out or each.stays_withdrawn(before):
+                receipt = Receipt(name, 0, left_out=True)
+            elif each.refusal or not each.package:
                 entries.refuse(name, each.refusal, each.digest)
-                playing = before.latest if before and before.status is EntryStatus.ACTIVE else 0
+                playing = before.playing if before and before.status is EntryStatus.ACTIVE else 0
                 receipt = Receipt(name, playing, refusal=each.refusal, readable=each.package is not None)
             elif each.stays_benched(before):
                 receipt = Receipt(name, 0)
             else:
-                returned = before is not None and before.status in (
-                    EntryStatus.WITHDRAWN,
-                    EntryStatus.BENCHED,
-                )
-                receipt = Receipt(name, *entries.submit(name, each.package, listed=each.listed), returned)
+                receipt = _accepted(name, *entries.submit(name, each.package, listed=each.listed), before)
             if each.team is not None:
                 entries.set_team(name, each.team or None)
             if each.columns is not None:
@@ -150,3 +156,10 @@ class Admission:
             if each.listed:
                 entries.set_origin(name, each.origin)
         return receipt
+
+
+def _accepted(name: str, version: int, new: bool, before: Entry | None) -> Receipt:
+    if before is None:
+        return Receipt(name, version, new)
+    returned = before.status in (EntryStatus.WITHDRAWN, EntryStatus.BENCHED)
+    return Receipt(name, version, new, returned, switched=not new and version != before.playing)

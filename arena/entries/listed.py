@@ -41,12 +41,12 @@ def read_listed(ladder: LadderConfig, store: Store, notify: Notify) -> list[Subm
 
 def _files_of(listed: ListedBot, ladder: LadderConfig, store: Store, notify: Notify) -> Package:
     entry = store.entries.find(listed.name)
-    if not (store.entries.closed and entry and entry.latest):
+    if not (store.entries.closed and entry and entry.playing):
         return load_listed(listed, ladder)
     with suppress(InputError):
-        if load_listed(listed, ladder).digest != entry.versions[-1].digest:
+        if entry.version_with(load_listed(listed, ladder).digest) != entry.playing:
             notify(
-                f"{entry.name} has changed, but the ladder is closed, so version {entry.latest} still plays."
+                f"{entry.name} has changed, but the ladder is closed, so version {entry.playing} still plays."
             )
     return store.entries.package(entry.name)
 
@@ -58,8 +58,12 @@ def as_if_admitted(listed: Sequence[Submission], store: Store) -> list[Entry]:
     for bot in listed:
         entry = known.get(bot.name)
         versions = entry.versions if entry else ()
-        if not bot.is_latest_of(entry):
+        number = bot.version_in(entry)
+        if not number:
             versions += (StoredVersion(len(versions) + 1, bot.digest or "", 0.0),)
         status = EntryStatus.BENCHED if bot.stays_benched(entry) else EntryStatus.ACTIVE
-        entries[bot.name] = Entry(bot.name, bot.team or None, status, "", True, (), versions, bot.origin)
+        earlier = None if number == len(versions) else number
+        entries[bot.name] = Entry(
+            bot.name, bot.team or None, status, "", True, (), versions, bot.origin, earlier
+        )
     return list(entries.values())

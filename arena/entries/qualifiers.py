@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from arena.bots.package import Package
 from arena.config.bots import Qualifiers
 from arena.config.ladder import LadderConfig, load_ladder
+from arena.config.terms import differences
 from arena.entries.submission import Submission
 from arena.errors import ArenaError, InputError
 from arena.formats.plan import plan_ladder
@@ -83,6 +84,11 @@ def _take(wanted: Qualifiers, ladder: LadderConfig, notify: Notify) -> list[Subm
             notify(f"{path} still accepts submissions. To close it: arena close --ladder {path}")
     if season.seed == ladder.seed:
         notify(f"This ladder has the seed of {path}, so its bots may have seen these deals. Remove `seed`.")
+    if changes := differences(ladder.settings, season.settings):
+        notify(
+            f"This ladder's settings differ from those that its bots played under in {path}: "
+            f"{'; '.join(changes)}. If that is a mistake, copy them from there."
+        )
     notify(f"From {path}, best first: {', '.join(bot.brief for bot in order[: wanted.top])}.")
     if len(order) < wanted.top:
         notify(f"It ranks only {plural(len(order), 'bot')}, not {wanted.top}.")

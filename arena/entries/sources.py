@@ -19,8 +19,9 @@ from arena.text import Notify
 
 
 def from_arguments(ladder: LadderConfig, arguments: Sequence[str], name: str | None) -> list[Submission]:
-    if len(arguments) == 1 and (export := locate(arguments[0], Path())):
-        arguments = list(map(str, course_folders_in(export))) or arguments
+    export = locate(arguments[0], Path()) if len(arguments) == 1 else None
+    folders = course_folders_in(export) if export else []
+    arguments = list(map(str, folders)) or arguments
     if len(arguments) > MAX_BOTS:
         raise InputError(f"there are {len(arguments):,} bots, and the limit is {MAX_BOTS:,}.")
     submissions = _one_for_each_folder([_typed(argument, ladder) for argument in arguments])
@@ -28,6 +29,8 @@ def from_arguments(ladder: LadderConfig, arguments: Sequence[str], name: str | N
         raise BadArgument(f"name is for one bot, but you gave {len(submissions)}. Write NAME=PATH for each.")
     if name is not None:
         submissions = [replace(submissions[0], name=check_name(name))]
+    if folders or len(submissions) > 1:  # The shell expands `export/*`, so any list of paths may be that.
+        submissions = [replace(each, in_bulk=not each.name) for each in submissions]
     return _named(submissions, "Write NAME=PATH, or use a roster.")
 
 
@@ -48,7 +51,7 @@ def from_roster(path: Path, notify: Notify) -> list[Submission]:
         missing = f"There is no file {quoted(row.path)}." if row.path else "Nothing was handed in."
         if not (source or row.name):
             raise InputError(f"{row.place}: {missing} Give this row a name, or delete it.")
-        submission = Submission(row.name or "", source, None, row.place, row.team, row.columns)
+        submission = Submission(row.name or "", source, None, row.place, row.team, row.columns, in_bulk=True)
         submissions.append(submission if source else replace(submission, refusal=missing))
     return _named(submissions, 'Change one in the roster\'s column "name".')
 
@@ -57,7 +60,7 @@ def _typed(argument: str, ladder: LadderConfig) -> Submission:
     name, bot = split_bot(argument)
     if path := locate(bot, Path()):
         return Submission(name or "", path, given=argument)
-    # A stored version goes back under its own name, as that bot's next version.
+    # A stored version goes back under its own name, and so plays again.
     found = look_up(argument, ladder, by_name=False)
     return Submission(check_name(found.name.removesuffix(f"@{found.version}")), None, found.package, argument)
 

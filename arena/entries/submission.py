@@ -23,18 +23,30 @@ class Submission:
     """Whether the ladder file names it."""
     origin: Qualification | None = None
     refusal: str = ""
+    in_bulk: bool = False
+    """Whether it only came along with others, in an export, a roster or a list of paths."""
 
     @property
     def digest(self) -> str | None:
         return self.package.digest if self.package else None
 
-    def is_latest_of(self, entry: Entry | None) -> bool:
-        return bool(entry and entry.versions and entry.versions[-1].digest == self.digest)
+    def version_in(self, entry: Entry | None) -> int | None:
+        """The number of the entry's version that has these files, if there is one."""
+        return entry.version_with(self.digest) if entry else None
+
+    def is_unchanged(self, entry: Entry | None) -> bool:
+        return entry is not None and self.version_in(entry) == entry.playing
+
+    def stays_withdrawn(self, entry: Entry | None) -> bool:
+        """`arena withdraw` holds until the bot is named. Leaving the ladder file is no such decision."""
+        if entry is None or entry.status is not EntryStatus.WITHDRAWN:
+            return False
+        return self.in_bulk and (not entry.listed or entry.origin is not None)
 
     def stays_benched(self, entry: Entry | None) -> bool:
         """Every run takes the listed bots again, so for those only new files count as a new attempt."""
         benched = entry is not None and entry.listed and entry.status is EntryStatus.BENCHED
-        return self.listed and benched and self.is_latest_of(entry)
+        return self.listed and benched and self.is_unchanged(entry)
 
 
 class Receipt(NamedTuple):
@@ -48,3 +60,11 @@ class Receipt(NamedTuple):
     """Anyone may see its first line."""
     readable: bool = True
     """Whether its files are a bot at all."""
+    switched: bool = False
+    """Whether its files are those of a stored version other than the one that played until now."""
+    left_out: bool = False
+    """Whether it stays withdrawn."""
+
+    @property
+    def changed(self) -> bool:
+        return self.new or self.switched or self.returned

@@ -79,6 +79,14 @@ class Entry:
         """The newest version's number, or 0 if there is none."""
         return len(self.versions)
 
+    def version_with(self, digest: str | None) -> int | None:
+        """The number of the version that has these files, if there is one.
+
+        A store of format 1 may have several. Only one is ever given, so that nobody can pick the luckiest.
+        """
+        numbers = [version.number for version in self.versions if version.digest == digest]
+        return self.playing if self.playing in numbers else max(numbers, default=None)
+
 
 class Entries:
     def __init__(self, database: Database) -> None:
@@ -104,16 +112,21 @@ class Entries:
         raise InputError(f'no bot on this ladder is named "{name}". {hint}')
 
     def submit(self, name: str, package: Package, *, listed: bool = False) -> tuple[int, bool]:
-        """Make the entry active with these files. Gives their version's number, and whether it is new."""
+        """Make the entry active with these files. Gives their version's number, and whether it is new.
+
+        Files that it has had before are that version again, so that a rating cannot be rolled twice.
+        """
         with self._database.transaction():
             entry = self._get_or_create(name)
-            self._database.write("UPDATE entries SET listed = ? WHERE name = ?", listed, name)
+            known = entry.version_with(package.digest)
+            if not known:
+                version = (name, entry.latest + 1, package.digest, time.time(), self._keep(package.archive))
+                self._database.write("INSERT INTO versions VALUES (?, ?, ?, ?, ?)", *version)
+            earlier = None if known == entry.latest else known
+            statement = "UPDATE entries SET listed = ?, version = ? WHERE name = ?"
+            self._database.write(statement, listed, earlier, name)
             self.set_status(name, EntryStatus.ACTIVE)
-            if entry.versions and entry.versions[-1].digest == package.digest:
-                return entry.latest, False
-            version = (name, entry.latest + 1, package.digest, time.time(), self._keep(package.archive))
-            self._database.write("INSERT INTO versions VALUES (?, ?, ?, ?, ?)", *version)
-            return entry.latest + 1, True
+            return known or entry.latest + 1, not known
 
     def refuse(self, name: str, reason: str, digest: str | None = None) -> None:
         """Record a refused submission. An earlier accepted version keeps playing."""
@@ -143,16 +156,17 @@ class Entries:
         self._database.write(statement, json.dumps(origin) if origin else None, name)
 
     def package(self, name: str, version: int | None = None) -> Package:
-        """The files of a version: the latest, unless one is given."""
+        """The files of a version: the one that plays, unless another is given."""
         entry = self.named(name)
-        number = entry.latest if version is None else version
+        number = entry.playing if version is None else version
         if not 1 <= number <= entry.latest:
             if not entry.latest:
                 raise InputError(f'"{entry.name}" has no version. No submission was accepted.')
             raise InputError(f'"{entry.name}" has no version {number}. Its latest is {entry.latest}.')
         query = """SELECT digest, archive FROM versions JOIN packages ON packages.id = package
                    WHERE name = ? AND number = ?"""
-        ((digest, archive),) = self._database.rows(query, entry.name, number)
+        with self._database.decoding(f"version {number} of {entry.name}"):
+            ((digest, archive),) = self._database.rows(query, entry.name, number)
         return Package(digest=digest, archive=archive)
 
     @property

@@ -2,10 +2,13 @@
 
 import csv
 import io
+import json
+import shutil
 import unicodedata
 
 import pytest
 
+from arena import api
 from arena.errors import MachineError
 from arena.execution.dispatcher import TRIES
 from arena.store.store import Store
@@ -210,3 +213,63 @@ def test_a_mistake_in_a_roster_stores_nothing(organiser, rows, more, message):
     hand_in(organiser, "class/ann.zip")
     assert message in organiser(*write_roster(organiser, f"path,name\n{rows}"), *more, code=2).stderr
     assert entries(organiser) == {}
+
+
+@pytest.fixture
+def withdrawn(organiser):
+    """Ann is withdrawn from an export of two, and has changed her files since."""
+    hand_in(organiser, f"{ANN}/bot.zip", f"{BO}/bot.zip")
+    organiser("submit", "out")
+    organiser("withdraw", "Ann_01")
+    hand_in(organiser, f"{ANN}/bot.zip", habit="bolder")
+    organiser.checked.clear()
+
+
+@pytest.mark.parametrize(
+    "typed", [["out"], [ANN, BO], [f"{ANN}/bot.zip", f"{BO}/bot.zip"], ["--roster", "class/roster.csv"]]
+)
+def test_a_withdrawn_entry_stays_out_of_a_bulk_submission(organiser, withdrawn, typed):
+    write_roster(organiser, f"path\n{ANN}\n{BO}")
+    said = organiser("submit", *typed).stdout
+    assert "Left out Ann_01: it is withdrawn." in said
+    assert "2 entries: 1 unchanged, 1 left out as withdrawn." in said
+    ann = entries(organiser)["Ann_01"]
+    assert (ann.status, ann.latest, organiser.checked) == ("withdrawn", 1, [])
+
+
+def test_a_withdrawn_entry_is_not_refused_for_having_no_file(organiser, withdrawn):
+    roster = write_roster(organiser, f"path,name,Number\n,Ann_01,7\n{BO},,8")
+    result = json.loads(organiser(*roster, "--json").stdout)
+    ann = result["submissions"][0]
+    assert (result["accepted"], ann["accepted"], ann["version"]) == (True, False, None)
+    assert "withdrawn" in ann["reason"]
+    assert grades(organiser)["Ann_01"]["Number"] == "7"
+
+
+def test_an_export_of_one_names_nobody(organiser, withdrawn):
+    shutil.rmtree(organiser.folder / BO)
+    assert "Left out Ann_01" in organiser("submit", "out").stdout
+
+
+@pytest.mark.parametrize("typed", [[ANN], [f"Ann_01={ANN}", BO], ["Ann_01@1", BO]])
+def test_a_withdrawn_entry_returns_when_it_is_named(organiser, withdrawn, typed):
+    assert "back in play" in organiser("submit", *typed).stdout
+    assert entries(organiser)["Ann_01"].status == "active"
+
+
+def test_an_entry_that_is_withdrawn_during_the_checks_stays_out(organiser, withdrawn, monkeypatch):
+    def withdrawing(block):
+        api.Ladder().withdraw("Bo_02")
+        return stand_in(block)
+
+    hand_in(organiser, f"{BO}/bot.zip", habit="bolder")
+    monkeypatch.setattr("tests.organiser.stand_in", withdrawing)
+    assert "2 left out" in organiser("submit", "out").stdout
+
+
+def test_a_bot_that_has_left_the_ladder_file_can_be_submitted_with_others(organiser):
+    organiser.ladder("abc")
+    organiser.run()
+    organiser.ladder("ab")
+    organiser.run()
+    assert "2 entries: 2 submitted." in organiser("submit", "c.py", "random").stdout

@@ -178,3 +178,18 @@ def test_refusals(organiser, league, bots, reason):
     refused = organiser("run", "final.yaml", code=2).stderr
     assert "error: final.yaml:2: " in refused
     assert reason in refused
+
+
+@pytest.mark.parametrize("dry", [[], ["--dry-run"]])
+def test_a_final_names_each_setting_that_differs_from_its_leagues(organiser, league, dry):
+    changes = "rules: {jump_in: true}\nseats: 4\nlimits: {memory: 1GiB}\npenalties: {strikes: 1}\n"
+    (organiser.folder / "final.yaml").write_text(FINAL + changes)
+    assert (
+        "in ladder.yaml: rules.jump_in is true, not false; seats is 4, not 2; "
+        "limits.memory is 1GiB, not 512MiB; penalties.strikes is 1, not "
+    ) in organiser.run("final.yaml", *dry)["notices"]
+
+
+def test_a_final_is_compared_with_the_settings_that_the_league_was_played_under(organiser, league):
+    organiser.ladder("", seats=3)
+    assert "settings differ" not in organiser.run("final.yaml")["notices"]

@@ -1,7 +1,11 @@
 """`arena submit` and `arena withdraw`."""
 
+from contextlib import suppress
+
 import pytest
 
+from arena import api
+from arena.errors import ArenaError
 from tests.organiser import write_bots
 
 
@@ -20,7 +24,6 @@ def test_a_version_is_added_only_when_the_files_have_changed(organiser):
     assert "mine is unchanged: still version 1." in organiser("submit", "mine.py").stdout
     write_bots(organiser.folder, "mine", habit="bolder")
     assert "Submitted mine as version 2." in organiser("submit", "mine.py").stdout
-    assert "Submitted mine as version 3." in organiser("submit", "mine@1").stdout
 
 
 def test_a_submission_is_a_frozen_copy(organiser):
@@ -60,3 +63,37 @@ def test_a_withdrawn_bot_leaves_the_standings_and_returns_with_its_games(organis
 def test_a_refused_command_changes_nothing(organiser, arguments, message):
     assert message in organiser(*arguments, code=2).stderr
     assert names(organiser) == {"a", "b"}
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"limits": {"memory": "1GiB"}}, "limits.memory is 1GiB, not 512MiB. That run"),
+        ({"seed": "8"}, "it has another seed. That run"),
+        ({"games": 12}, None),
+    ],
+)
+def test_submit_says_whether_the_run_in_progress_must_be_restarted(organiser, change, words):
+    said = []
+
+    def change_and_submit():
+        organiser.ladder("ab", **change)
+        said.append(organiser("submit", "mine.py"))
+
+    organiser.after_games(8, change_and_submit)
+    with suppress(ArenaError):  # How the run itself ends is tested with the run.
+        api.Ladder().run()
+    assert ("will notice the change" in said[0].stdout) == (words is None)
+    assert ("must be restarted" in said[0].stderr) == (words is not None)
+    assert (words or "") in said[0].stderr
+
+
+def test_the_exit_code_tells_a_failed_check_from_input_that_is_wrong(organiser):
+    write_bots(organiser.folder, "failing", habit="crash")
+    (organiser.folder / "empty.py").touch()
+    organiser("submit", "empty.py", code=2)
+    organiser("submit", "failing.py", code=3)
+    organiser("submit", "empty.py", "mine.py", code=3)
+    shown = organiser("submit", "--help").stdout
+    assert "2  Nothing was submitted" in shown
+    assert "3  A bot failed its check" in shown

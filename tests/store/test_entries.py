@@ -8,7 +8,7 @@ from tests.store.playing import enter
 
 
 def test_only_changed_files_make_a_new_version(store):
-    assert [enter(store, "ann", source).number for source in ("one", "one", "two", "one")] == [1, 1, 2, 3]
+    assert [enter(store, "ann", source).number for source in ("one", "one", "two", "one")] == [1, 1, 2, 1]
     assert store.entries.package("ann", 2).files() == {"bot.py": b"# two"}
     assert store.entries.package("ann").files() == {"bot.py": b"# one"}
 

@@ -41,8 +41,15 @@ def submit(
 ) -> None:
     """Check bots, and put those that pass on the ladder.
 
-    A stored copy of each bot becomes its next version, if its files have changed. If a bot is refused,
-    the reason is stored, the others are still submitted, and the exit code is 3.
+    A stored copy of each bot becomes its next version. Files that it has had before are that version
+    again, with its games. A withdrawn bot returns only if you give it on its own, or as NAME=PATH.
+
+    \b
+    Exit codes:
+      2  Nothing was submitted: the command or the roster is wrong, the ladder
+         is closed, or the only path given is not a bot at all.
+      3  A bot failed its check, or one of several is not a bot. The reason
+         is stored, and the others are still submitted.
     """
     from arena import api
     from arena.cli.show.receipts import show_summary
@@ -74,6 +81,7 @@ def withdraw(
     """Remove a bot from the ladder.
 
     Its games leave the standings but stay in the store. They count again if you resubmit it unchanged.
+    Submitting a whole export, a roster or a list of paths does not bring it back.
     """
     from arena import api
 

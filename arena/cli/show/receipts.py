@@ -12,10 +12,16 @@ from arena.text import plural
 
 def show_summary(receipts: Sequence[Receipt], ladder: Path, *, running: bool) -> None:
     refused = [receipt for receipt in receipts if receipt.refusal]
-    changed = sum(receipt.new or receipt.returned for receipt in receipts)
+    changed = sum(receipt.changed for receipt in receipts)
+    left_out = sum(receipt.left_out for receipt in receipts)
+    accepted = len(receipts) - len(refused) - left_out
     if len(receipts) > 1:
-        counts = {"submitted": changed, "unchanged": len(receipts) - changed - len(refused)}
-        counts["refused"] = len(refused)
+        counts = {
+            "submitted": changed,
+            "unchanged": accepted - changed,
+            "left out as withdrawn": left_out,
+            "refused": len(refused),
+        }
         parts = [f"{count:,} {what}" for what, count in counts.items() if count]
         say(f"\n{plural(len(receipts), 'entry', 'entries')}: {', '.join(parts)}{':' if refused else '.'}")
         for receipt in refused:
@@ -24,7 +30,7 @@ def show_summary(receipts: Sequence[Receipt], ladder: Path, *, running: bool) ->
             say(f"`{for_ladder('arena report NAME DIR', ladder)}` writes the full reason for a refusal.")
     if any(receipt.readable for receipt in refused):
         say("With --force, a bot that fails the check plays anyway, and is penalised for its faults.")
-    others_stand = 0 < len(refused) < len(receipts)
+    others_stand = bool(refused and accepted)
     if others_stand:
         say("The other entries are on the ladder. The exit code is 3 because some were refused.")
     if running and changed:
