@@ -91,12 +91,13 @@ def _disturbed(done: Counter[str], felt: Counter[str]) -> Check:
     """The other checks would prove little about a league that was left in peace."""
     problems = [f"only {done.total()} of {KILLS} kills found a victim"] * (done.total() < KILLS)
     problems += ["no outage held up a build"] * (not felt)
-    figures = f"{done.total()} kills ({_listed(done)}); outages that held up a build: {felt.total()} ({_listed(felt)})"
+    figures = f"kills: {_listed(done)}; outages that held up a build: {_listed(felt)}"
     return Check("the league was disturbed", figures, problems)
 
 
 def _listed(counts: Counter[str]) -> str:
-    return ", ".join(f"{kind}: {number}" for kind, number in sorted(counts.items()))
+    kinds = ", ".join(f"{kind}: {number}" for kind, number in sorted(counts.items()))
+    return f"{counts.total()} ({kinds})" if counts else "none"
 
 
 def _games_kept(league: League) -> Check:
@@ -128,7 +129,7 @@ def _leftovers(league: League, machine: Machine) -> Check:
 
 
 def _memory_flat(memory: MemoryWatch) -> Check:
-    if SECONDS < (needed := round(SHORTEST_WATCH / _QUIET_SHARE)):
+    if (needed := round(SHORTEST_WATCH / _QUIET_SHARE)) > SECONDS:
         return Check("memory is flat", f"too few bots arrive unless SOAK_SECONDS is at least {needed}", None)
     return Check("memory is flat", memory.summary(), memory.problems())
 

@@ -56,8 +56,8 @@ class Ledger:
     def _read(self, store: Store, match: StoredMatch) -> dict[str, Record]:
         records = [record for batch in store.games.batches(match) for record in batch]
         games = {game_id(match.tag, record.number): record for record in records}
-        if not len(games) == len(records) == len(match.stored) == match.tally.games:
-            self.harm[f"match {match.tag} has {len(records)} games, and counts {match.tally.games}"] = None
+        if not len(games) == len(records) == len(match.stored) == match.tally.finished:
+            self.harm[f"match {match.tag} has {len(records)} games, and counts {match.tally.finished}"] = None
         if len(games) < self._counts.get(match.tag, 0):
             self.harm[f"match {match.tag} fell from {self._counts[match.tag]} games to {len(games)}"] = None
         self._counts[match.tag] = len(match.stored)
