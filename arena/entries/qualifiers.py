@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 
 from arena.bots.package import Package
@@ -103,6 +104,7 @@ def _ranking(
     league: LadderConfig, store: Store, season: Season, notify: Notify
 ) -> tuple[list[Version], Ratings[Version] | None]:
     """The order of its standings without the benched bots, and the ratings if it follows from them."""
+    league = replace(league, settings=season.settings)
     entries = store.entries.all()
     entrants = entrants_of(league, entries)
     fixtures = Fixtures(league, store, season)
@@ -116,11 +118,13 @@ def _ranking(
     else:
         withdrawn = {entry.name for entry in entries if entry.status is EntryStatus.WITHDRAWN}
         counted = [key for key in results if withdrawn.isdisjoint(bot.name for bot in key.lineup)]
+        bots = {bot.name.casefold(): Version(bot.name, bot.version) for bot in entrants}
         ratings = fit(
-            ((key.lineup, results[key]) for key in counted), places=places_count(season.settings.rules)
+            ((key.lineup, results[key]) for key in counted),
+            places=places_count(season.settings.rules),
+            anchor=bots.get(league.anchor.casefold()) if league.anchor else None,
         )
-        rated = [(-round(rating.value, 6), bot) for bot in eligible if (rating := ratings.get(bot))]
-        order = [bot for _, bot in sorted(rated)]
+        order = ratings.best_first(sorted(eligible))
     waiting = {bot for match in plan.matches for bot in match.key.lineup}
     if not order or (plan.ranking and waiting) or waiting & set(eligible) - set(order):
         raise InputError(

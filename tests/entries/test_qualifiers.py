@@ -5,7 +5,11 @@ import shutil
 
 import pytest
 
-from tests.organiser import write_bots
+from arena.execution.block import BlockResult
+from arena.record.identity import MatchKey
+from arena.store.store import Store
+from tests.organiser import stand_in, write_bots
+from tests.store.playing import enter, play, unplayed
 
 FINAL = "bots: [{from: ladder.yaml, top: 4}]\nformat: knockout\ngames: 10\nsandbox: process\n"
 
@@ -193,3 +197,38 @@ def test_a_final_names_each_setting_that_differs_from_its_leagues(organiser, lea
 def test_a_final_is_compared_with_the_settings_that_the_league_was_played_under(organiser, league):
     organiser.ladder("", seats=3)
     assert "settings differ" not in organiser.run("final.yaml")["notices"]
+
+
+def test_a_bot_that_quits_while_it_is_ahead_does_not_qualify(organiser, monkeypatch):
+    def quitting(block):
+        """`a` is much the strongest, and leaves its match with `b` after 50 of the 60 games."""
+        bots = [package.files()["bot.py"][2:3] for package in block.lineup]
+        if b"a" not in bots:
+            return stand_in(block)
+        key, at = block.seed + block.match_key, bots.index(b"a")
+        left = [number for number in block.numbers if number >= 50 and b"b" in bots]
+        records = [
+            unplayed(number, at) if number in left else play(number, block.settings, key, weak=[1 - at])
+            for number in block.numbers
+        ]
+        return BlockResult(records, 2.0, ("", ""), given_up={at: "it kept dying"} if left else {})
+
+    monkeypatch.setattr("tests.organiser.stand_in", quitting)
+    organiser.ladder("abc", games=60)
+    *finished, quitter = organiser.run()["standings"]
+    assert (quitter["bot"], quitter["status"]) == ("a", "active")
+    assert quitter["rating"] > finished[0]["rating"]
+    (organiser.folder / "final.yaml").write_text(FINAL.replace("top: 4", "top: 2"))
+    assert (
+        f"best first: {', '.join(row['bot'] for row in finished)}." in organiser.run("final.yaml")["notices"]
+    )
+
+
+def test_a_bot_that_no_game_links_to_the_anchor_has_no_rank_to_qualify_with(organiser):
+    organiser.ladder("ab", anchor="a")
+    organiser.run()
+    with Store.for_writing(organiser.folder / "ladder.yaml") as store:
+        key = MatchKey((enter(store, "c"), enter(store, "d")), 0, 0)
+        store.games.add(store.matches.begin(store.seasons.current(), key), [play(n) for n in range(10)])
+    (organiser.folder / "final.yaml").write_text(FINAL)
+    assert "has bots that it has not ranked yet" in organiser("run", "final.yaml", code=2).stderr
