@@ -125,8 +125,10 @@ class Ladder:
     ) -> StandingsResult:
         """The standings, also during a run. `csv` is a file to write, with a row for every entrant."""
         from arena.api.standings import standings
+        from arena.report.suffixes import CSV, check_suffix
 
-        file = arguments.optional_path("csv", csv)
+        if file := arguments.optional_path("csv", csv):
+            check_suffix(file, CSV)
         return standings(self._path, arguments.season(season), file, Reporter(progress).notify)
 
     @public_errors()

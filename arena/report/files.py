@@ -1,6 +1,5 @@
 """Files that a command writes for the user."""
 
-import errno
 import io
 import os
 import shutil
@@ -13,7 +12,9 @@ from pathlib import Path
 from typing import TextIO
 
 from arena.config.location import STORE_FOLDER
-from arena.errors import InputError, MachineError
+from arena.config.new_files import check_space
+from arena.errors import InputError
+from arena.report.suffixes import FOLDER, check_suffix
 
 _SOURCE_SUFFIXES = {".yaml", ".yml", ".py"}
 
@@ -59,6 +60,8 @@ def whole_folder(path: Path) -> Iterator[Path]:
     if STORE_FOLDER in target.parts:
         raise InputError(f"{path} belongs to a ladder. Name another folder.")
     with _explained(path, target):
+        if not target.exists():
+            check_suffix(path, FOLDER)
         if target.exists() and (not target.is_dir() or any(target.iterdir())):
             raise InputError(f"{path} is not an empty folder, and nothing is overwritten. Name a new one.")
         target.mkdir(parents=True, exist_ok=True)
@@ -88,10 +91,7 @@ def _explained(path: Path, place: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-            raise MachineError(
-                f"{path} was not written: {error.strerror}. Free some disk space, and try again."
-            ) from error
+        check_space(path, error)
         failed = Path(error.filename or "")
         if not (failed.is_relative_to(place) or place.is_relative_to(failed)):
             raise

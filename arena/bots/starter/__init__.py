@@ -5,6 +5,7 @@ from pathlib import Path
 
 from arena.bots.examples import example_bots
 from arena.config.bots import check_name
+from arena.config.new_files import write_new
 from arena.errors import InputError
 
 _FILES = ("bot.py", "test_bot.py")
@@ -18,11 +19,10 @@ def write_starter(folder: Path) -> None:
     if folder.suffix.lower() == ".py":
         raise InputError(f"a new bot is a folder. Leave out the .py: arena new {folder.with_suffix('')}")
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except (FileExistsError, NotADirectoryError):
+        write_new(folder, {name: files(__name__).joinpath(f"{name}.txt").read_bytes() for name in _FILES})
+    except NotADirectoryError:
         raise InputError(f"{folder} cannot be created: a file is in the way. Choose another name.") from None
-    for name in _FILES:
-        if (folder / name).exists() or (folder / name).is_symlink():
-            raise InputError(f"{folder / name} already exists, and was not changed. Choose another name.")
-    for name in _FILES:
-        (folder / name).write_bytes(files(__name__).joinpath(f"{name}.txt").read_bytes())
+    except FileExistsError as error:
+        raise InputError(
+            f"{error.filename} already exists, and was not changed. Choose another name."
+        ) from None

@@ -18,8 +18,10 @@ def export(
 ) -> None:
     """Write every stored game as a line of JSON."""
     from arena.api import reading
+    from arena.report.suffixes import JSON_LINES, check_suffix
     from arena.text import plural
 
+    check_suffix(file, JSON_LINES)
     count = reading.export(ladder, file, private=private)
     if str(file) == "-":
         return

@@ -1,0 +1,40 @@
+"""Refuses a name for an output that promises another format than the one that would be written."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.errors import InputError
+
+
+class Output(NamedTuple):
+    what: str
+    suffixes: tuple[str, ...]
+    """The usual one comes first."""
+
+
+JSON_LINES = Output("games as JSON lines", (".jsonl", ".ndjson", ".json"))
+STATE = Output("JSON", (".json",))
+CSV = Output("CSV", (".csv",))
+HTML = Output("a web page", (".html", ".htm"))
+FOLDER = Output("a folder", ())
+
+_ADVICE = {
+    ".csv .tsv .xlsx .xls .ods": "For a spreadsheet of results, use `arena standings --csv FILE.csv`.",
+    ".html .htm": "For web pages, use `arena site DIR`, or `arena replay ID --html FILE` for one game.",
+    ".json .jsonl .ndjson": "For JSON, use `--json`, or `arena export FILE.jsonl` for the games.",
+    ".md": "For a Markdown table, use `arena standings --markdown`.",
+    ".gz .bz2 .xz .zst .zip .tar .tgz .7z": "Compress it afterwards.",
+    ".pdf .docx .xml .parquet .npy .npz .pkl .db .png .jpg .gif .svg .mp4": "",
+}
+_KNOWN = {suffix: advice for suffixes, advice in _ADVICE.items() for suffix in suffixes.split()}
+
+
+def check_suffix(path: Path, output: Output) -> None:
+    """A suffix that promises nothing, such as .txt or none, is the user's own business."""
+    suffix = path.suffix.lower()
+    if suffix in _KNOWN and suffix not in output.suffixes:
+        remedy = f"End its name with {output.suffixes[0]}." if output.suffixes else f"Leave out the {suffix}."
+        raise InputError(
+            f"{path} was not written: this writes {output.what}, not a {suffix} file. {remedy}",
+            advice=_KNOWN[suffix],
+        )
