@@ -4,10 +4,11 @@ import shlex
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Self
 
 from arena.cli.console import console, notice, say
+from arena.cli.streams import OutputError
 from arena.text import printable
 
 if TYPE_CHECKING:
@@ -59,8 +60,9 @@ class ProgressLine:
         """Takes the bar away while something is printed on stdout."""
         if self._bar:
             self._bar.stop()
-        yield
-        sys.stdout.flush()
+        with suppress(OutputError):  # The work goes on, and the command's last write fails in the same way.
+            yield
+            sys.stdout.flush()
         if self._bar:
             self._bar.start()
 
