@@ -16,6 +16,7 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from arena.record.identity import Version
 from arena.sandbox.disk import remove_tree
 from benchmarks._soak import kills
 from benchmarks._soak.entrants import Outages, resubmit
@@ -52,6 +53,8 @@ def _soak(league: League, machine: Machine, index: Index) -> list[Check]:
         every(1, ledger.look),
         every(30, lambda: league.say(f"{len(ledger.games):,} games are stored")),
     )
+    league.say("building the first images")
+    perform(league.await_games([Version("random")]), beside=always)
     with _loaded():
         league.say("anything may be killed")
         seconds = SECONDS * (1 - _QUIET_SHARE)
