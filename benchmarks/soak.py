@@ -147,17 +147,18 @@ def _show(check: Check) -> None:
         print(f"       - and {len(problems) - _SHOWN:,} more")
 
 
-def _handle_signals() -> None:
+def _handle_signals(stopped: str) -> None:
     """So that we clean up. Under `nohup`, the run would otherwise inherit a SIGHUP that is ignored."""
-    for number in (signal.SIGTERM, signal.SIGHUP):
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         ignored = signal.getsignal(number) is signal.SIG_IGN
-        signal.signal(number, (lambda *_: None) if ignored else signal.default_int_handler)
+        signal.signal(number, (lambda *_: None) if ignored else lambda *_: sys.exit(stopped))
 
 
 def main() -> None:
-    _handle_signals()
     # Not in TMPDIR, which may be long: sockets go below it.
     folder = Path(tempfile.mkdtemp(prefix="soak-", dir="/tmp"))
+    kept = f"The ladder, its store and the commands' logs are kept in {folder}."
+    _handle_signals(f"Stopped. {kept}")
     print(f"  {SECONDS:.0f} s, {KILLS} kills, seed {SEED}, in {folder}", flush=True)
     with ExitStack() as undo:
         undo.callback(remove_tree, folder / "scratch")
@@ -168,5 +169,5 @@ def main() -> None:
         for check in checks:
             _show(check)
     if any(check.problems for check in checks):
-        sys.exit(f"A check failed. The ladder, its store and the commands' logs are kept in {folder}.")
+        sys.exit(f"A check failed. {kept}")
     remove_tree(folder)
