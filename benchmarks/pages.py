@@ -86,7 +86,7 @@ def _time_pages(ladder: Path, paths: list[str]) -> float:
 
 def _fill(ladder: Path) -> tuple[int, str]:
     """Every match holds the same real games over again, and one in a hundred is marked with a fault."""
-    distinct = [_record(number) for number in range(min(GAMES, _DISTINCT_GAMES))]
+    distinct = [stored_record(number) for number in range(min(GAMES, _DISTINCT_GAMES))]
     records = [distinct[number % len(distinct)]._replace(number=number) for number in range(GAMES)]
     bots = sorted(Version(f"bot{at}") for at in range(BOTS))
     with Store.for_writing(ladder) as store, store.transaction():
@@ -100,7 +100,7 @@ def _fill(ladder: Path) -> tuple[int, str]:
     return len(matches) * GAMES, game_id(matches[-1].tag, GAMES - 1)
 
 
-def _record(number: int) -> Record:
+def stored_record(number: int) -> Record:
     state = play(["tactician", "random"], Rules(), "pages", number)
     assert state.places is not None
     luck = number * 7919 % 4000 - 2000

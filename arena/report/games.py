@@ -1,6 +1,7 @@
 """Lists of stored games: filtered and paged, and the highlights."""
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from arena.errors import InputError
@@ -12,8 +13,10 @@ from arena.report.scope import Among, chosen_season, in_order, matches_of
 from arena.store.games import StoredGame
 from arena.store.store import Store
 from arena.text import plural
+from arena_sdk.engine import Rules
 
 PAGE_SIZE = 20
+_HIGHLIGHTS_EACH = 3
 _VERY_LUCKY = 0.5
 """The share of a win that came from the cards."""
 
@@ -138,17 +141,35 @@ def list_games(store: Store, wanted: GameFilter, page: int = 1, size: int = PAGE
     return GameList(total, page, max(1, -(-total // size)), tuple(map(GameLine.of, games)))
 
 
-def highlights(store: Store, wanted: GameFilter, each: int = 3) -> Sequence[Highlight]:
+def highlights(store: Store, wanted: GameFilter) -> Sequence[Highlight]:
     """The best few games of each kind, in the matches of the filter's bots and season."""
     with store.snapshot():
         matches = [match for match, _ in _among(store, wanted)]
         season = chosen_season(store, wanted.season)
-        unit = "point" if season and season.settings.rules.target else "card"
+        if season is None:
+            return []
         return [
-            _highlight(kind, value, unit, GameLine.of(store.games.get(match, number)))
+            _highlight(kind, value, season.settings.rules, store.games.get(match, number))
             for kind in HighlightKind
-            for match, number, value in store.highlights.top(kind, matches, each)
+            for match, number, value in store.highlights.top(kind, matches, _HIGHLIGHTS_EACH)
         ]
+
+
+def best_of_each(
+    store: Store, rules: Rules, among: Mapping[Version, Among]
+) -> dict[Version, list[Highlight]]:
+    """Each bot's best game of each kind in its own matches, from one reading of the highlights."""
+    matches = list({match.id: match for own in among.values() for match, _ in own}.values())
+    wanted = {(bot, match.id) for bot, own in among.items() for match, _ in own}
+    best: dict[Version, list[Highlight]] = {bot: [] for bot in among}
+    for kind in HighlightKind:
+        waiting = set(among)
+        for match, number, value in store.highlights.top(kind, matches, sys.maxsize):
+            for bot in match.key.lineup:
+                if bot in waiting and (bot, match.id) in wanted:
+                    waiting.remove(bot)
+                    best[bot].append(_highlight(kind, value, rules, store.games.get(match, number)))
+    return best
 
 
 def _among(store: Store, wanted: GameFilter) -> Among:
@@ -163,7 +184,8 @@ def _among(store: Store, wanted: GameFilter) -> Among:
     return matches_of(store, wanted.bot, matches)
 
 
-def _highlight(kind: HighlightKind, value: int, unit: str, game: GameLine) -> Highlight:
+def _highlight(kind: HighlightKind, value: int, rules: Rules, stored: StoredGame) -> Highlight:
+    game, unit = GameLine.of(stored), "point" if rules.target else "card"
     if kind is HighlightKind.LUCKIEST:
         share = value / LUCK_SCALE
         return Highlight(kind, share, f"won with {'very ' * (share >= _VERY_LUCKY)}lucky cards", game)

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
+from arena.record.identity import Version
+from arena.record.replay import Replay
 from arena.report.bot import BotPage
 from arena.report.games import GameFilter, GameList, Highlight
-from arena.report.replays.stored import stored_replay
 from arena.report.standings.standings import Standings
 from arena.store.running import RunProgress
 from arena.store.store import Store
@@ -24,10 +26,15 @@ class Pages:
     standings: Standings
     links: Links
     private: bool = False
-    """Whether to show what bots have written: logs, notes and tracebacks."""
+    """Whether to show logs, notes, tracebacks and refusals."""
     progress: RunProgress | None = None
+    earlier_season: bool = False
 
-    @property
+    @cached_property
+    def _ranked(self) -> int:
+        return sum(row.rank is not None for row in self.standings.rows)
+
+    @cached_property
     def has_stages(self) -> bool:
         """A single round robin needs no page of stages."""
         groups = [group for stage in self.standings.stages for group in stage.groups]
@@ -49,15 +56,23 @@ class Pages:
     def bot(self, page: BotPage, best: Sequence[Highlight]) -> str:
         log = self.store.logs.read(page.row.bot) if self.private else None
         return self._render(
-            "bot", page=page, best=best, log=log and log[-LOG_SHOWN:], log_cut=len(log or "") > LOG_SHOWN
+            "bot",
+            page=page,
+            ranked=self._ranked,
+            best=best,
+            log=log and log[-LOG_SHOWN:],
+            log_cut=len(log or "") > LOG_SHOWN,
         )
 
-    def replay(self, game_id: str) -> str:
-        game = self.store.games.find(game_id)
-        bots = [game.match.key.lineup[position] for position in game.record.seating]
-        replay = stored_replay(self.store, game, private=self.private)
+    def replay(self, replay: Replay) -> str:
+        bots = list(map(Version, replay["seats"], replay["versions"]))
         return self._render("replay", game=viewer_data(replay), bots=bots)
 
     def _render(self, template: str, **values: object) -> str:
         shared = {"standings": self.standings, "links": self.links, "progress": self.progress}
-        return render(template, has_stages=self.has_stages, **shared, **values)
+        flags = {
+            "private": self.private,
+            "has_stages": self.has_stages,
+            "earlier_season": self.earlier_season,
+        }
+        return render(template, **flags, **shared, **values)

@@ -13,6 +13,7 @@ from arena.report.standings.standings import Standings
 from arena.store.store import Store
 from arena.web.links import ServerLinks
 from arena.web.pages import Pages
+from arena.web.public import public_standings
 
 FRESH_FOR = 1.0
 """The seconds for which one fit of the ratings serves every browser, so that a class does not slow a run."""
@@ -32,7 +33,9 @@ class Reader:
         with Store.for_reading(self._ladder) as store, store.snapshot():
             progress = store.running.progress()
             standings = self._standings(store, running=progress is not None)
-            yield Pages(store, standings, ServerLinks(), private, progress)
+            yield Pages(
+                store, standings if private else public_standings(standings), ServerLinks(), private, progress
+            )
 
     def _standings(self, store: Store, running: bool) -> Standings:
         with self._lock:

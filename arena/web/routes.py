@@ -3,7 +3,6 @@
 import mimetypes
 from collections.abc import Callable
 from dataclasses import asdict
-from http import HTTPStatus
 from pathlib import Path
 
 from starlette.applications import Starlette
@@ -14,24 +13,25 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
 from arena.errors import ArenaError, InputError
-from arena.report.bot import bot_page
+from arena.report.bot import BotPages
 from arena.report.figures import Json
 from arena.report.games import PAGE_SIZE, GameFilter, HighlightList, highlights, list_games
 from arena.report.replays.stored import stored_replay
 from arena.web.access import Access
 from arena.web.assets import ASSETS, asset
-from arena.web.links import ServerLinks
+from arena.web.failure import failure
 from arena.web.pages import Pages
+from arena.web.public import check_public, with_words_hidden
 from arena.web.query import game_filter, whole_number
 from arena.web.reading import Reader
-from arena.web.rendering import render
+from arena.web.secret import Secret
 
 MOST_A_PAGE = 1000
 
 Handler = Callable[[Pages, Request], str | Json]
 
 
-def application(ladder: Path, *, shared: bool = False) -> Starlette:
+def application(ladder: Path, secret: Secret, *, shared: bool = False) -> Starlette:
     """`shared` says that other machines can reach it."""
     reader = Reader(ladder)
 
@@ -45,21 +45,39 @@ def application(ladder: Path, *, shared: bool = False) -> Starlette:
 
     return Starlette(
         routes=[Route("/static/{name}", _asset), *(route(path, view) for path, view in _VIEWS.items())],
-        middleware=[Middleware(Access, shared=shared)],
+        middleware=[Middleware(Access, secret=secret, shared=shared)],
         exception_handlers=dict.fromkeys((HTTPException, ArenaError, OSError), _failure),
     )
 
 
+def _visible(pages: Pages, name: str) -> str:
+    if not pages.private:
+        check_public(pages.store, name)
+    return name
+
+
+def _filter(pages: Pages, request: Request) -> GameFilter:
+    wanted = game_filter(request.query_params)
+    for name in filter(None, (wanted.bot, wanted.against)):
+        _visible(pages, name)
+    return wanted
+
+
 def _games(pages: Pages, request: Request) -> str:
-    wanted, page = game_filter(request.query_params), whole_number(request.query_params, "page", 1)
+    wanted, page = _filter(pages, request), whole_number(request.query_params, "page", 1)
     best = highlights(pages.store, wanted) if page == 1 and not (wanted.lost or wanted.fault) else ()
     return pages.games(wanted, list_games(pages.store, wanted, page), best)
 
 
 def _bot(pages: Pages, request: Request) -> str:
-    page = bot_page(pages.store, pages.standings, request.path_params["name"])
-    bot = page.row.bot
-    return pages.bot(page, highlights(pages.store, GameFilter(str(bot)), each=1) if bot.number else ())
+    bots = BotPages(pages.store, pages.standings)
+    page = bots.named(_visible(pages, request.path_params["name"]))
+    return pages.bot(page, bots.highlights([page.row.bot])[page.row.bot])
+
+
+def _replay(pages: Pages, request: Request) -> str:
+    game = pages.store.games.find(request.path_params["id"])
+    return pages.replay(stored_replay(pages.store, game, private=pages.private))
 
 
 def _standings_json(pages: Pages, _: Request) -> Json:
@@ -67,23 +85,25 @@ def _standings_json(pages: Pages, _: Request) -> Json:
 
 
 def _bot_json(pages: Pages, request: Request) -> Json:
-    return bot_page(pages.store, pages.standings, request.path_params["name"]).to_dict()
+    return (
+        BotPages(pages.store, pages.standings).named(_visible(pages, request.path_params["name"])).to_dict()
+    )
 
 
 def _games_json(pages: Pages, request: Request) -> Json:
     query = request.query_params
     page, size = whole_number(query, "page", 1), whole_number(query, "limit", PAGE_SIZE, MOST_A_PAGE)
-    return list_games(pages.store, game_filter(query), page, size).to_dict()
+    return list_games(pages.store, _filter(pages, request), page, size).to_dict()
 
 
 def _highlights_json(pages: Pages, request: Request) -> Json:
-    best = highlights(pages.store, game_filter(request.query_params))
+    best = highlights(pages.store, _filter(pages, request))
     return HighlightList(best).to_dict()
 
 
 def _replay_json(pages: Pages, request: Request) -> Json:
-    game = pages.store.games.find(request.path_params["id"])
-    return stored_replay(pages.store, game, private=pages.private)
+    replay = stored_replay(pages.store, pages.store.games.find(request.path_params["id"]), private=True)
+    return replay if pages.private else with_words_hidden(replay)
 
 
 _VIEWS: dict[str, Handler] = {
@@ -92,7 +112,7 @@ _VIEWS: dict[str, Handler] = {
     "/stages": lambda pages, _: pages.stages(),
     "/bots/{name:path}": _bot,
     "/games": _games,
-    "/games/{id}": lambda pages, request: pages.replay(request.path_params["id"]),
+    "/games/{id}": _replay,
     "/api/standings": _standings_json,
     "/api/bots/{name:path}": _bot_json,
     "/api/games": _games_json,
@@ -118,7 +138,4 @@ def _failure(request: Request, error: Exception) -> Response:
         status, message = 503, str(error)
     else:  # the message names files, and may quote the ladder's
         status, message = 503, "the ladder cannot be read right now. `arena standings` says why."
-    if request.scope["path"].startswith("/api/"):
-        return JSONResponse({"error": message}, status, headers)
-    page = render("failure", links=ServerLinks(), heading=HTTPStatus(status).phrase, message=message)
-    return HTMLResponse(page, status, headers)
+    return failure(request, status, message, headers)

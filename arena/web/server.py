@@ -10,6 +10,7 @@ import uvicorn
 from arena.errors import InputError
 from arena.web.access import is_loopback
 from arena.web.routes import application
+from arena.web.secret import Secret
 
 USUAL_PORTS = range(8000, 8020)
 
@@ -27,9 +28,11 @@ class Server:
         if address in ("0.0.0.0", "::"):
             address = socket.gethostname()
         self.address = f"http://[{address}]:{port}/" if ":" in address else f"http://{address}:{port}/"
+        self.secret = Secret(self.address)
         config = uvicorn.Config(
-            application(ladder, shared=self.shared),
+            application(ladder, self.secret, shared=self.shared),
             log_level="error",
+            access_log=False,  # it would hold the secret link
             lifespan="off",
             ws="none",
             proxy_headers=False,

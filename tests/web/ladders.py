@@ -8,6 +8,7 @@ from arena.config.settings import Settings
 from arena.record.identity import MatchKey, Version
 from arena.store.store import Store
 from arena.web.routes import application
+from arena.web.secret import Secret
 from tests.store.playing import SEED, enter, fill, games
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -37,7 +38,7 @@ def eventful_ladder(folder):
         fill(store, [MARKUP, ".."], 30)
         store.logs.append(Version(MARKUP), LOG + BREAKOUT)
         store.entries.set_team(MARKUP, MARKUP)
-        store.entries.refuse("late", f"it has no bot.py {MARKUP}\n{REFUSAL}")
+        store.entries.refuse("tardy", f"it has no bot.py {MARKUP}\n{REFUSAL}")
     return path
 
 
@@ -49,14 +50,19 @@ def _with_words(record):
 
 
 class Visitor:
-    def __init__(self, ladder, *, shared=False, headers=None):
-        self._transport = httpx.ASGITransport(application(ladder, shared=shared))
-        self._headers = headers
+    """A `private` one has the cookie that the secret link gives."""
+
+    def __init__(self, ladder, *, private=True, shared=False, headers=None):
+        self.secret = secret = Secret("http://localhost/")
+        self._transport = httpx.ASGITransport(application(ladder, secret, shared=shared))
+        self.headers = ({"Cookie": f"{secret.cookie_name}={secret.value}"} if private else {}) | (
+            headers or {}
+        )
 
     def ask(self, path, method="GET"):
         async def once():
             async with httpx.AsyncClient(transport=self._transport, base_url="http://localhost") as client:
-                return await client.request(method, path, headers=self._headers)
+                return await client.request(method, path, headers=self.headers)
 
         return asyncio.run(once())
 

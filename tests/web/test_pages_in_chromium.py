@@ -69,8 +69,9 @@ def assert_fits_and_is_text(page, *texts):
 
 def test_what_bots_are_called_and_write_is_text_on_every_page_of_a_phone(page, serve, ladder):
     page.set_viewport_size({"width": 360, "height": 640})
-    address = serve(ladder).address
-    page.goto(f"{address}head-to-head")
+    server = serve(ladder)
+    page.goto(server.secret.link)
+    page.goto(f"{server.address}head-to-head")
     assert_fits_and_is_text(page)
 
     page.click("nav >> text=Games")
@@ -94,6 +95,19 @@ def test_what_bots_are_called_and_write_is_text_on_every_page_of_a_phone(page, s
     page.select_option("#view", label="ann")
     expect(page.locator("#now")).to_contain_text("runs out of time")
     expect(page.locator("#now")).not_to_contain_text("private-")
+
+
+@pytest.mark.parametrize("mark", "?#")
+def test_the_secret_leaves_the_address_and_no_script_can_read_it(page, serve, ladder, mark):
+    servers = serve(ladder), serve(ladder)
+    for server in servers:
+        page.goto(server.address)
+        expect(page.locator("main")).not_to_contain_text("tardy")
+        page.goto(server.secret.link.replace("?", mark))
+        expect(page.locator("main")).to_contain_text("tardy was refused")
+        assert (page.url, page.evaluate("document.cookie")) == (server.address, "")
+    page.goto(servers[0].address)
+    expect(page.locator("#private")).to_be_visible()
 
 
 def test_the_static_site_works_from_disk(page, arena, ladder, tmp_path):

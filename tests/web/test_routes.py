@@ -5,6 +5,7 @@ from urllib.parse import quote
 
 import pytest
 
+from arena.store.entries import EntryStatus
 from arena.store.running import RunProgress
 from arena.store.store import Store, store_path
 from arena.web import pages
@@ -30,7 +31,7 @@ def visitor(ladder):
 
 
 def everything(visitor):
-    details = [f"/bots/{quote(MARKUP)}", "/bots/late", f"/games/{visitor.faulty_game()}"]
+    details = [f"/bots/{quote(MARKUP)}", f"/games/{visitor.faulty_game()}"]
     paths = [*SECTIONS, *details, *(f"/api{path}" for path in details)]
     return "".join(str(visitor.get(path)) for path in paths)
 
@@ -39,13 +40,35 @@ def secrets_in(text):
     return {secret for secret in (SEED, SOURCE, LOG, NOTE, TRACEBACK, REFUSAL) if secret in text}
 
 
-def test_on_loopback_what_bots_wrote_is_shown_but_no_seed_or_source(visitor):
+def test_with_the_secret_what_bots_wrote_is_shown_but_no_seed_or_source(visitor):
     assert secrets_in(everything(visitor)) == {LOG, NOTE, TRACEBACK}
+    assert "it has no bot.py" in visitor.get("/")
+    assert "it has no bot.py" in visitor.get("/bots/tardy")
+    assert visitor.get("/api/bots/tardy")["status"] == "refused"
 
 
-@pytest.mark.parametrize("how", [{"shared": True}, {"headers": {"X-Forwarded-For": "127.0.0.1"}}], ids=str)
-def test_a_shared_or_relayed_server_shows_nothing_private(ladder, how):
-    assert secrets_in(everything(Visitor(ladder, **how))) == set()
+@pytest.mark.parametrize("how", [{}, {"shared": True}, {"headers": {"X-Real-IP": "127.0.0.1"}}], ids=str)
+def test_without_the_secret_nothing_private_is_shown_even_on_loopback(ladder, how):
+    shown = everything(Visitor(ladder, private=False, **how))
+    assert secrets_in(shown) == set()
+    assert "tardy" not in shown
+    assert "bot.py" not in shown
+
+
+@pytest.mark.parametrize("path", ["/bots/{}", "/api/bots/{}@1", "/api/games?bot={}", "/games?against={}"])
+def test_without_the_secret_a_refused_name_cannot_be_told_from_an_unknown_one(ladder, path):
+    visitor = Visitor(ladder, private=False)
+    answers = {
+        str(visitor.get(path.format(name), 404)).replace(name, "") for name in ("tardy", "tardi", "zzz")
+    }
+    assert len(answers) == 1
+
+
+def test_a_refused_entry_stays_hidden_after_it_is_withdrawn(tmp_path):
+    with Store.for_writing(ladder := empty_ladder(tmp_path)) as store:
+        store.entries.refuse("tardy", "it has no bot.py")
+        store.entries.set_status("tardy", EntryStatus.WITHDRAWN)
+    assert "tardy" not in str(Visitor(ladder, private=False).get("/api/standings"))
 
 
 @pytest.mark.parametrize(
@@ -60,7 +83,7 @@ def test_a_shared_or_relayed_server_shows_nothing_private(ladder, how):
     ],
 )
 def test_an_unshared_server_answers_only_to_its_own_names(ladder, host, shared, status):
-    response = Visitor(ladder, shared=shared, headers={"Host": host}).ask("/static/live.js")
+    response = Visitor(ladder, private=False, shared=shared, headers={"Host": host}).ask("/static/live.js")
     assert response.status_code == status
 
 
@@ -145,7 +168,7 @@ def test_a_ladder_that_has_not_run_has_all_its_pages(tmp_path, bots):
 def test_only_the_organiser_is_told_what_is_wrong_with_the_files(tmp_path):
     ladder = empty_ladder(tmp_path, "seets: 2")
     assert "seets" in Visitor(ladder).get("/", 503)
-    assert "seets" not in Visitor(ladder, shared=True).get("/", 503)
+    assert "seets" not in Visitor(ladder, private=False).get("/", 503)
     store_path(ladder).parent.mkdir()
     store_path(ladder).write_text("not a store" * 100)
     assert "damaged" in Visitor(ladder).get("/api/standings", 503)["error"]

@@ -17,9 +17,15 @@ def test_arena_serve_listens_on_loopback_until_it_is_interrupted(ladder):
             address = process.stdout.readline().split()[-1]
             assert address.startswith("http://127.0.0.1:")
             assert httpx.get(f"{address}api/standings", timeout=60, trust_env=False).json()["games"] == 90
+            link = process.stdout.readline().split()[-1]
+            with httpx.Client(timeout=60, trust_env=False, follow_redirects=True) as client:
+                assert "tardy" not in client.get(address).text
+                assert "tardy" in client.get(link).text
             process.send_signal(signal.SIGINT)
             assert process.wait(60) == 130
-            assert "Traceback" not in process.stderr.read()
+            later = process.stdout.read() + process.stderr.read()
+            assert "Traceback" not in later
+            assert "secret=" not in later
         finally:
             process.kill()
 

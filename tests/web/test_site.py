@@ -3,14 +3,16 @@ import re
 import pytest
 
 from arena.config.ladder import load_ladder
+from arena.config.settings import Settings
 from arena.errors import InputError
 from arena.record.identity import Version
 from arena.store.store import Store
 from arena.web.folder import MANIFEST, write_folder
 from arena.web.links import FileLinks
 from arena.web.site import site_files
+from arena_sdk import Rules
 from tests.organiser import Organiser
-from tests.store.playing import SEED
+from tests.store.playing import SEED, fill
 from tests.web.ladders import empty_ladder
 
 
@@ -35,6 +37,27 @@ def test_every_link_leads_to_a_file_and_every_file_is_linked(site):
 
 def test_it_holds_nothing_private(site):
     assert [name for name, text in site.items() if "private-" in text or SEED in text] == []
+
+
+def test_it_tells_neither_who_was_refused_nor_why(site):
+    assert not re.search("tardy|refused|bot\\.py", "".join([*site, *site.values()]))
+
+
+def test_an_earlier_season_has_only_its_own_bots_and_games(tmp_path, monkeypatch):
+    with Store.for_writing(empty_ladder(tmp_path)) as store:
+        old = fill(store, ["ann", "bob"], 12, faulty=["ann"])
+        new = fill(store, ["ann", "newcomer"], 5, Settings(Rules.preset("party")))
+    organiser = Organiser(tmp_path, monkeypatch)
+    organiser("site", "site", "--season", 1)
+    site = contents(tmp_path / "site")
+    pages = "".join(text for name, text in site.items() if name.endswith(".html"))
+
+    assert all(fact in site["index.html"] for fact in ("season 1", "12 games", "Official rules"))
+    assert set(re.findall(r'(?:href|src)="([^"#]+)', pages)) == set(site)
+    assert old.tag in pages
+    assert not re.search(f"newcomer|{new.tag}", pages)
+    assert "no season 3" in organiser("site", "site", "--season", 3, code=2).stderr
+    assert contents(tmp_path / "site") == site
 
 
 def test_it_has_the_replays_worth_seeing_and_no_more(site):

@@ -16,7 +16,7 @@ def serve(
         typer.Option(
             "--host",
             metavar="ADDRESS",
-            help="Where to listen. 0.0.0.0 shares the pages with your network, without logs and tracebacks.",
+            help="Where to listen. 0.0.0.0 shares the public pages with your network.",
         ),
     ] = "127.0.0.1",
     port: Annotated[
@@ -30,7 +30,10 @@ def serve(
     ] = True,
     ladder: LadderOption = DEFAULT_LADDER,
 ) -> None:
-    """Show live standings and replays in a browser."""
+    """Show live standings and replays in a browser.
+
+    Logs, notes, tracebacks and refusals need the secret link that it prints.
+    """
     from arena.api.reading import open_store
     from arena.config.ladder import load_ladder
     from arena.web.server import Server
@@ -41,12 +44,16 @@ def serve(
         server = Server(ladder, host, port)
     with server:
         say(f"{name} is at {server.address}")
+        say(f"Your secret link also shows logs, tracebacks and refusals: {server.secret.link}")
         sys.stdout.flush()
         if server.shared:
-            notice("Anyone who can reach this machine can see it, so logs, notes and tracebacks are hidden.")
+            notice(
+                "Anyone who can reach this machine can see the public pages. Nothing is encrypted, "
+                "so use the secret link only on this machine, or on a network that you trust."
+            )
         notice("Press Ctrl-C to stop.")
         if browse and sys.stdout.isatty():
-            _open_browser(server.address)
+            _open_browser(server.secret.single_use_link())
         server.run()
 
 

@@ -1,16 +1,16 @@
 """One entrant's private report: their submissions, results, logs and faults."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from arena.record.identity import Version
 from arena.record.replay import Replay
-from arena.report.bot import BotPage, bot_page
+from arena.report.bot import BotPage, BotPages
 from arena.report.figures import Json
-from arena.report.games import FaultLine, GameFilter, GameLine, list_games
+from arena.report.games import FaultLine, GameLine
 from arena.report.replays.stored import stored_replay
-from arena.report.scope import chosen_season, matches_of
+from arena.report.scope import Among, chosen_season, matches_of
 from arena.report.standings.standings import Standings
 from arena.store.entries import Entry, Refusal
 from arena.store.games import StoredGame
@@ -53,7 +53,8 @@ class Appeal:
 
 def appeal(store: Store, standings: Standings, name: str) -> Appeal:
     entry = store.entries.named(name)
-    page = bot_page(store, standings, entry.name)
+    pages = BotPages(store, standings)
+    page = pages.named(entry.name)
     season = chosen_season(store, standings.season)
     voided = matches_of(store, entry.name, store.matches.of(season, voided=True) if season else [])
     lines = map(GameLine.of, _games_with_faults(store, standings, entry))
@@ -63,7 +64,7 @@ def appeal(store: Store, standings: Standings, name: str) -> Appeal:
         page,
         refusals=tuple(store.entries.refusals(entry.name)),
         faults=tuple(fault for line in lines for fault in line.faults if fault.bot.name == entry.name),
-        losses=_losses(store, standings, page),
+        losses=_losses(store, page, pages.matches(page.row.bot)),
         voided=tuple(dict.fromkeys(match.voided or "" for match, _ in voided)),
     )
 
@@ -97,11 +98,10 @@ def _games_with_faults(store: Store, standings: Standings, entry: Entry) -> Iter
             yield from (StoredGame(match, record) for record in batch)
 
 
-def _losses(store: Store, standings: Standings, page: BotPage) -> tuple[GameLine, ...]:
-    lost = GameFilter(str(page.row.bot), lost=True, season=standings.season)
-    found = {
-        game.id: game
-        for opponent, _ in page.opponents[:MOST_LOSSES]
-        for game in list_games(store, replace(lost, against=str(opponent)), size=LOSSES_EACH).games
-    }
-    return tuple(found.values())[:MOST_LOSSES]
+def _losses(store: Store, page: BotPage, matches: Among) -> tuple[GameLine, ...]:
+    found: dict[str, StoredGame] = {}
+    for opponent, _ in page.opponents[:MOST_LOSSES]:
+        against = [(match, positions) for match, positions in matches if opponent in match.key.lineup]
+        _, games = store.games.search(against, lost=True, faulted=False, skip=0, limit=LOSSES_EACH)
+        found |= {game.id: game for game in games}
+    return tuple(map(GameLine.of, found.values()))[:MOST_LOSSES]

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 from arena.config.terms import show_limits
 from arena.report.appeal.appeal import Appeal, moment
 from arena.report.sheets import markdown_table, markdown_text
+from arena.report.standings.standings import Row
 from arena.report.wording import milliseconds, percent, percent_range, rules_in_brief, signed
 from arena.store.entries import EntryStatus
 from arena.text import plural
@@ -23,23 +24,32 @@ def appeal_text(appeal: Appeal, logs: Collection[str]) -> str:
 
 def _result(appeal: Appeal) -> Iterator[str]:
     row, entry = appeal.page.row, appeal.entry
-    figures, rating = row.figures, row.rating
+    figures = row.figures
     facts = {"Team": entry.team or "", **dict(entry.columns)}
     facts["Status"] = row.status.value + (f": {row.reason}" if row.status is not EntryStatus.ACTIVE else "")
     if row.rank:
         field = sum(other.rank is not None for other in appeal.standings.rows)
         facts["Rank"] = f"{row.rank} of {field}" + (f", {row.detail}" if row.detail else "")
-    if rating and figures.win_rate:
+    if figures.games and figures.win_rate:
+        won = f"{figures.wins:,} of {plural(figures.games + figures.forfeits, 'game')}"
         facts |= {
             "Version": str(row.bot.number),
-            "Rating": f"{signed(rating.value)} (95% interval: {signed(rating.low)} to {signed(rating.high)})",
-            "Won": f"{figures.wins:,} of {plural(figures.games, 'game')}, {percent(figures.win_rate.value)}",
-            "Extra wins from lucky cards": f"{signed(row.luck)} (the rating is luck-adjusted)",
+            "Rating": _rating(row),
+            "Won": f"{won}, {percent(figures.win_rate.value)}",
+            "Extra wins from lucky cards": signed(row.luck)
+            + " (the rating is luck-adjusted)" * bool(row.rating),
             "Thinking": f"{milliseconds(figures.mean_time)} ms per decision on average, "
             f"{milliseconds(figures.worst_time)} ms at most",
         }
     if figures.forfeits:
-        facts["Forfeited without play"] = plural(figures.forfeits, "game")
+        facts["Forfeited without play"] = plural(figures.forfeits, "game") + ", counted as lost"
+    if appeal.page.uncounted:
+        why = (
+            "since it was withdrawn"
+            if row.status is EntryStatus.WITHDRAWN
+            else "played with withdrawn bots, and left out of these figures"
+        )
+        facts["No longer counted"] = f"{plural(appeal.page.uncounted, 'game')}, {why}"
     yield _list(facts | {"Matches were voided": "; ".join(appeal.voided)})
     if appeal.page.opponents:
         yield "## Results by opponent"
@@ -53,6 +63,12 @@ def _result(appeal: Appeal) -> Iterator[str]:
         ]
         headings = ["Opponent", "Games", "Won", "Lost", "Share", "95% interval"]
         yield markdown_table(headings, rows, words=["Opponent"])
+
+
+def _rating(row: Row) -> str:
+    if rating := row.rating:
+        return f"{signed(rating.value)} (95% interval: {signed(rating.low)} to {signed(rating.high)})"
+    return "none" if row.status is EntryStatus.WITHDRAWN else "unknown"
 
 
 def _submissions(appeal: Appeal) -> Iterator[str]:

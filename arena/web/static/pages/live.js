@@ -55,4 +55,16 @@ async function refresh() {
   setTimeout(refresh, INTERVAL);
 }
 
+// A secret after "#" is in no address that a proxy could log. The answer sets the cookie.
+async function presentSecret() {
+  const secret = new URLSearchParams(location.hash.slice(1)).get("secret");
+  if (secret === null) return;
+  history.replaceState(null, "", location.pathname + location.search);
+  const headers = { Authorization: `Bearer ${encodeURIComponent(secret)}` };
+  const response = await fetch("/api/standings", { headers });
+  if (response.status === 403) location.replace("/?secret="); // the page that says what is wrong
+}
+
+addEventListener("hashchange", presentSecret);
+presentSecret();
 setTimeout(refresh, INTERVAL);
