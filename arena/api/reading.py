@@ -1,6 +1,7 @@
 """The use cases that read a ladder's games and logs, or a file of replays."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 
 from arena.api.progress import Reporter
@@ -21,11 +22,11 @@ from arena.store.entries import Entry
 from arena.store.store import Store, store_path
 
 
-def open_store(ladder: Path, *, thorough: bool = False) -> Store:
+def open_store(ladder: Path, opening: Callable[[Path], Store] = Store.for_reading) -> Store:
     """Stored results open even while the ladder file is broken. Without any, the file must be a ladder."""
     if not store_path(ladder).exists():
         load_ladder(ladder)
-    return Store.for_reading(ladder, thorough=thorough)
+    return opening(ladder)
 
 
 def games(path: Path, wanted: GameFilter, best: bool, page: int, limit: int) -> GamesResult:
@@ -41,13 +42,11 @@ def games(path: Path, wanted: GameFilter, best: bool, page: int, limit: int) -> 
 
 
 def verify(path: Path, reveal: bool, reporter: Reporter) -> VerifyResult:
+    def tell(done: int, total: int) -> None:
+        reporter.status(f"Checked {done:,} of {total:,} games", done, max(done, total))
+
     try:
-        with open_store(path, thorough=True) as store:
-            total = sum(len(match.stored) for match in store.matches.all())
-
-            def tell(done: int) -> None:
-                reporter.status(f"Checked {done:,} of {total:,} games", done, max(done, total))
-
+        with open_store(path, Store.for_verifying) as store:
             found = verify_store(store, tell, reveal=reveal)
             if reveal and found.seeds and not store.entries.closed:
                 reporter.notify(

@@ -14,16 +14,18 @@ from numpy.typing import NDArray
 
 from arena.luck.draws import Positions, find_draws
 from arena.luck.traits import Described, describe
-from arena.luck.values import table_kind, values_for
+from arena.luck.values import NEWEST_NETWORK, table_kind, values_for
 from arena.record.game import LUCK_SCALE
 from arena_sdk.engine import Rules, log
 
 _EVENTS_AT_ONCE = 6000  # few enough for the arrays to stay in the processor's cache
 
 
-def measure_luck(logs: Sequence[Sequence[int]], rules: Rules, seats: int) -> list[tuple[int, ...]]:
+def measure_luck(
+    logs: Sequence[Sequence[int]], rules: Rules, seats: int, network: int = NEWEST_NETWORK
+) -> list[tuple[int, ...]]:
     """Each game's luck by seat, in parts of `LUCK_SCALE`. What one seat gains, the others lose equally."""
-    values = values_for(table_kind(seats))
+    values = values_for(table_kind(seats), network)
     gains = np.zeros((len(logs), seats))
     for game, seat, draws in described_draws(logs, rules, seats):
         np.add.at(gains.reshape(-1), game * seats + seat, values.luck(draws))

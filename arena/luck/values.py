@@ -17,7 +17,10 @@ from arena.luck.traits import Described
 
 Weights = NDArray[np.float32]
 
-FILE = Path(__file__).with_name("values.json")
+NETWORKS = {1: Path(__file__).with_name("values.json")}
+"""By the number that a game records. `verify` needs each released one as it was, so add and never replace."""
+NEWEST_NETWORK = max(NETWORKS)
+FILE = NETWORKS[NEWEST_NETWORK]
 ONE = 128
 """What stands for 1.0 among the weights and the hidden values."""
 HIDDEN_MOST = 1023
@@ -59,8 +62,8 @@ def table_kind(seats: int) -> str:
 
 
 @cache
-def values_for(kind: str) -> Values:
-    layers = json.loads(FILE.read_bytes())[kind]
+def values_for(kind: str, network: int = NEWEST_NETWORK) -> Values:
+    layers = json.loads(NETWORKS[network].read_bytes())[kind]
     return Values(
         tuple(DenseLayer(*(np.array(part, dtype=np.float32) for part in layer)) for layer in layers)
     )

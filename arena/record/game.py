@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 LUCK_SCALE = 10_000
 """Luck is kept in whole parts of a win, so that totals do not depend on the order of the games."""
+FIRST_LUCK_NETWORK = 1
+"""The network of every stored game and every replay that names none."""
 MICROSECONDS = 1_000_000
 
 
@@ -56,6 +58,8 @@ class Record(NamedTuple):
     notes: tuple[Note, ...] = ()
     played: bool = True
     """False for a game that a broken bot forfeited before the deal: it has no events, and is not rated."""
+    luck_network: int = FIRST_LUCK_NETWORK
+    """Which of `arena.luck`'s networks measured `luck`."""
 
     @property
     def absent(self) -> list[int]:

@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from arena.errors import InputError
 from arena.record import keys
-from arena.record.game import LUCK_SCALE, MICROSECONDS, Fault, Note, Record
+from arena.record.game import FIRST_LUCK_NETWORK, LUCK_SCALE, MICROSECONDS, Fault, Note, Record
 from arena.record.identity import Version, parse_game_id
 from arena.record.packing import pack_events
 from arena.record.replay import FORMAT_VERSION, Origin
@@ -87,6 +87,7 @@ class _Replay(_Strict):
     turns: _Count
     played: bool
     luck: list[_Figure]
+    luck_network: _Count = FIRST_LUCK_NETWORK
     timings: _Timings
     events: list[_Event]
 
@@ -134,6 +135,7 @@ def _saved_game(replay: _Replay) -> SavedGame:
         faults=tuple(faults if replay.played else (fault._replace(event=0) for fault in faults)),
         notes=tuple(notes),
         played=replay.played,
+        luck_network=replay.luck_network,
     )
     lineup = tuple(Version(replay.seats[at], replay.versions[at]) for at in map(seating.index, range(seats)))
     penalties = Penalties(**replay.penalties)

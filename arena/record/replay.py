@@ -53,6 +53,7 @@ def replay_json(record: Record, origin: Origin, *, private: bool = False) -> Rep
         "turns": record.turns,
         "played": record.played,
         "luck": [luck / LUCK_SCALE for luck in record.luck],
+        "luck_network": record.luck_network,
         "timings": {
             "decisions": list(record.decisions),
             "thinking": [time / MICROSECONDS for time in record.thinking],

@@ -1,21 +1,23 @@
 """The SQLite file: making it, opening it without harm, and putting its failures into words."""
 
 import os
-import secrets
 import sqlite3
 import tempfile
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
 from arena.errors import ArenaError, InputError, MachineError
-from arena.store import schema
+from arena.store import migration, schema, seals
 
 _BUSY_TIMEOUT = 60.0
 """The seconds that one writer waits for another."""
 _CHECKED_WHOLE = 16 * 2**20
 """A reader checks every page of a file up to this size. In a larger one it finds damage as it meets it."""
+_CHECKPOINT_SHARE = 0.03
+"""Of a writer's time, at most, for keeping the main file current."""
 _DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR}
 
 
@@ -25,58 +27,81 @@ class DamagedStore(ArenaError):
             f"{path} is damaged ({symptom}), and was not changed. "
             "Restore it from a backup, or move it away to start again."
         )
+        self.symptom = symptom
 
 
 class Database:
+    """SQLite commits to a write-ahead log beside the main file, and a checkpoint copies that into the file.
+
+    We checkpoint as soon as we can, so that the main file is whole by itself however a command ends.
+    """
+
     def __init__(self, path: Path, connection: sqlite3.Connection, *, exists: bool = True) -> None:
         self.path = path
         self.exists = exists
+        self.sealed = True
+        """False for format 1, which has no checksums of its tables."""
+        self.checked_whole = False
         self._connection = connection
+        self._log_has_more = False
+        self._next_checkpoint = 0.0
 
     @classmethod
     def for_reading(cls, path: Path, *, thorough: bool = False) -> Self:
         """A connection that cannot write. A missing file reads as an empty store."""
-        if not path.exists():
-            return cls._in_memory(path, None)
+        exists = path.exists()
         with _explained(path):
-            database = cls(path, _connect_to_read(path))
-        try:
-            found = database._examine(thorough=thorough or path.stat().st_size <= _CHECKED_WHOLE)
-        except BaseException:
-            database.close()
-            raise
-        if found == schema.FORMAT:
-            return database
-        with closing(database):
-            return cls._in_memory(path, database._connection)
+            database = cls(path, _connect_to_read(path) if exists else _connect_to_nothing(), exists=exists)
+        with database.closed_on_failure(), _explained(path):
+            database.checked_whole = exists and (thorough or path.stat().st_size <= _CHECKED_WHOLE)
+            with database.transaction(write=False):
+                found = database._examine(thorough=database.checked_whole)
+                database.sealed = found > 1
+                if found < schema.FORMAT:
+                    migration.show_as_current(database._connection)
+            database._connection.execute("PRAGMA query_only = ON")
+        return database
 
     @classmethod
-    def for_writing(cls, path: Path) -> Self:
+    def for_writing(cls, path: Path, before_migrating: Callable[[], None]) -> Self:
+        """Check the store as a reader first. `before_migrating` may raise, to leave an older one as it is."""
         if not path.exists():
             _create(path)
-        cls.for_reading(path, thorough=True).close()
         with _explained(path):
             connection = _connect(path, "mode=rw")
+        database = cls(path, connection)
+        with database.closed_on_failure(), _explained(path):
             connection.execute("PRAGMA synchronous = FULL")
             connection.execute(f"PRAGMA journal_size_limit = {8 * 2**20}")
-            _migrate(connection)
-        return cls(path, connection)
+            if migration.format_of(connection) != schema.FORMAT:
+                connection.execute("BEGIN IMMEDIATE")
+                if database._examine(thorough=False) < schema.FORMAT:  # unless a rival was quicker
+                    before_migrating()
+                    migration.migrate(connection)
+                connection.execute("COMMIT")
+                database._log_has_more = True
+            seals.watch(connection)
+        return database
 
-    @classmethod
-    def _in_memory(cls, path: Path, older: sqlite3.Connection | None) -> Self:
-        """An empty store, or an older one brought up to date without a change to its file."""
-        with _explained(path):
-            connection = sqlite3.connect("", isolation_level=None, check_same_thread=False)
-            if older:
-                older.backup(connection)
-                _migrate(connection)
-            else:
-                _fill(connection)
-            connection.execute("PRAGMA query_only = ON")
-        return cls(path, connection, exists=older is not None)
+    @contextmanager
+    def closed_on_failure(self) -> Iterator[None]:
+        """With no checkpoint, so that a store that is refused stays as it was."""
+        try:
+            yield
+        except BaseException:
+            self._connection.close()
+            raise
 
     def close(self) -> None:
+        """The last to close takes the log into the main file. A read-only connection cannot do that."""
         self._connection.close()
+        if self.exists and _log_of(self.path).exists():
+            with suppress(sqlite3.Error), closing(_connect(self.path, "mode=rw")) as connection:
+                _checkpoint(connection)
+
+    def broken_seals(self) -> list[str]:
+        with _explained(self.path):
+            return seals.broken(self._connection)
 
     def rows(self, query: str, *values: object) -> list[Any]:
         with _explained(self.path):
@@ -88,10 +113,11 @@ class Database:
         return rows[0][0] if rows else None
 
     def write(self, statement: str, *values: object) -> None:
-        self.rows(statement, *values)
+        with self.transaction():
+            self.rows(statement, *values)
 
     def write_many(self, statement: str, rows: Sequence[Sequence[object]]) -> None:
-        with _explained(self.path):
+        with self.transaction(), _explained(self.path):
             self._connection.executemany(statement, rows)
 
     @contextmanager
@@ -100,22 +126,43 @@ class Database:
         if self._connection.in_transaction:
             yield
             return
-        self.write("BEGIN IMMEDIATE" if write else "BEGIN")
+        changes = self._connection.total_changes
         try:
+            self.rows("BEGIN IMMEDIATE" if write else "BEGIN")
             yield
-            self.write("COMMIT")
+            if self._connection.total_changes != changes:
+                with _explained(self.path):
+                    seals.update(self._connection)
+                self._log_has_more = True
+            self.rows("COMMIT")
         finally:
             # If even this fails, the unfinished pages in the log are ignored by whoever opens it next.
             with suppress(sqlite3.Error):
                 self._connection.rollback()
+        self._checkpoint_if_due()
 
     @contextmanager
     def decoding(self, what: str) -> Iterator[None]:
         """Reports a value that cannot be decoded as damage, even if SQLite found none."""
         try:
             yield
-        except (ValueError, TypeError, LookupError) as error:
+        except (ValueError, TypeError, LookupError, OverflowError, RecursionError) as error:
             raise DamagedStore(self.path, f"{what} cannot be read") from error
+
+    @contextmanager
+    def adding(self, what: str) -> Iterator[None]:
+        """Reports it as damage if rows that are known to be new clash with stored ones."""
+        try:
+            yield
+        except sqlite3.IntegrityError as error:
+            raise DamagedStore(self.path, f"stray rows are in the way of {what}") from error
+
+    def _checkpoint_if_due(self) -> None:
+        """One that is put off or held up follows any later transaction, such as a waiting run's next look."""
+        if self._log_has_more and (began := time.monotonic()) >= self._next_checkpoint:
+            with suppress(sqlite3.Error):  # the commit stands, in the log
+                self._log_has_more = not _checkpoint(self._connection)
+            self._next_checkpoint = began + min(1.0, (time.monotonic() - began) / _CHECKPOINT_SHARE)
 
     def _examine(self, *, thorough: bool) -> int:
         """The file's format, if it is a sound store that we can read."""
@@ -156,6 +203,8 @@ def _failure(path: Path, error: sqlite3.Error) -> ArenaError:
         return DamagedStore(path, str(error))
     if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
         advice = "The disk is full or failing. No stored data is lost. Free some space, and try again."
+        if _log_of(path).exists():
+            advice += f" Until then, {_log_of(path).name} is part of the store: keep the two together."
     elif code == sqlite3.SQLITE_BUSY:
         advice = "Another program has locked it. Close that, and try again."
     else:
@@ -163,28 +212,45 @@ def _failure(path: Path, error: sqlite3.Error) -> ArenaError:
     return MachineError(f"{path}: {error}. {advice}")
 
 
+def _log_of(path: Path) -> Path:
+    return Path(f"{path}-wal")
+
+
+def _checkpoint(connection: sqlite3.Connection) -> bool:
+    """Whether the log is now empty. It does not wait for a reader that still needs an earlier state."""
+    connection.execute("PRAGMA busy_timeout = 0")
+    try:
+        return not connection.execute("PRAGMA main.wal_checkpoint(TRUNCATE)").fetchall()[0][0]
+    finally:
+        connection.execute(f"PRAGMA busy_timeout = {_BUSY_TIMEOUT * 1000:.0f}")
+
+
 def _connect(path: Path, options: str) -> sqlite3.Connection:
-    return sqlite3.connect(
+    connection = sqlite3.connect(
         f"{path.absolute().as_uri()}?{options}",
         uri=True,
         timeout=_BUSY_TIMEOUT,
         isolation_level=None,
         check_same_thread=False,
     )
+    connection.execute("PRAGMA temp_store = MEMORY")
+    return connection
 
 
 def _connect_to_read(path: Path) -> sqlite3.Connection:
     """SQLite keeps a write-ahead log beside an open file, even for a reader.
 
-    A read-only connection leaves a log of its own making behind, and any other folds a log that it finds
-    into the file as it closes. So the mode depends on whether there is one.
+    A read-only connection leaves a log of its own making behind, and any other takes a log that it finds
+    into the file as it closes, even if the store is refused. So the mode depends on whether there is one.
     """
-    if Path(f"{path}-wal").exists():
+    if _log_of(path).exists():
         return _connect(path, "mode=ro")
-    if not os.access(path.parent, os.W_OK):
-        return _connect(path, "immutable=1")
-    connection = _connect(path, "mode=rw")
-    connection.execute("PRAGMA query_only = ON")
+    return _connect(path, "mode=rw" if os.access(path.parent, os.W_OK) else "immutable=1")
+
+
+def _connect_to_nothing() -> sqlite3.Connection:
+    connection = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+    migration.fill(connection)
     return connection
 
 
@@ -197,22 +263,10 @@ def _create(path: Path) -> None:
         draft.touch(mode=0o600)
         with closing(_connect(draft, "mode=rw")) as connection:
             connection.execute("PRAGMA page_size = 8192")
-            _fill(connection)
+            migration.fill(connection)
             connection.execute("PRAGMA journal_mode = WAL")
         try:
             os.link(draft, path)  # unlike a rename, it never replaces a store that a rival has just made
         except OSError:
             if not path.exists():  # a file system without hard links
                 draft.rename(path)
-
-
-def _fill(connection: sqlite3.Connection) -> None:
-    connection.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
-    _migrate(connection)
-    connection.execute("INSERT INTO ladder (secret) VALUES (?)", [secrets.token_hex(32)])
-
-
-def _migrate(connection: sqlite3.Connection) -> None:
-    (found,) = connection.execute("PRAGMA user_version").fetchone()
-    for version, step in enumerate(schema.STEPS[found:], found + 1):
-        connection.executescript(f"BEGIN IMMEDIATE; {step}; PRAGMA user_version = {version}; COMMIT")

@@ -12,7 +12,6 @@ from arena.store.database import DamagedStore, Database
 from arena.store.highlights import Highlights
 from arena.store.matches import Matches, StoredMatch
 from arena.store.rows import from_columns, to_columns
-from arena.store.spans import Spans
 
 _BATCH = 2000
 _RECORDS = "SELECT number, figures, events, remarks FROM games JOIN records ON records.id = record"
@@ -53,7 +52,8 @@ class Games:
         with self._database.transaction():
             match = self._matches.refreshed(match)
             new = list({each.number: each for each in records if each.number not in match.stored}.values())
-            self._insert(match, new)
+            with self._database.adding(f"new games of match {match.tag}"):
+                self._insert(match, new)
             self._highlights.consider(match, new)
             match = replace(
                 match,
@@ -78,7 +78,7 @@ class Games:
     def get(self, match: StoredMatch, number: int) -> StoredGame:
         rows = self._database.rows(f"{_RECORDS} WHERE match = ? AND number = ?", match.id, number)
         with self._database.decoding(f"game {game_id(match.tag, number)}"):
-            return StoredGame(match, from_columns(*rows[0]))
+            return StoredGame(match, self._decoded(match, rows)[0])
 
     def batches(
         self, match: StoredMatch, *, faults_of: Sequence[int] | None = None
@@ -89,20 +89,20 @@ class Games:
         """
         only = "" if faults_of is None else f"{_FAULTED} {_mask(faults_of)}"
         query = f"{_RECORDS} WHERE match = ? AND number > ? {only} ORDER BY number LIMIT {_BATCH}"
-        last = -1
+        last, found = -1, 0
         while rows := self._database.rows(query, match.id, last):
             batch = self._decoded(match, rows)
             yield batch
             last = batch[-1].number
+            found += sum(record.number in match.stored for record in batch)
+        if faults_of is None and found != len(match.stored):
+            raise DamagedStore(self._database.path, f"a game of match {match.tag} is missing")
 
-    def recount(self, match: StoredMatch) -> tuple[Spans, Tally]:
-        """The match's numbers and totals, rebuilt from its games."""
-        stored, tally = Spans(), Tally.empty(len(match.key.lineup))
-        for batch in self.batches(match):
-            stored = stored.including(record.number for record in batch)
-            with self._database.decoding(f"a game of match {match.tag}"):
-                tally += Tally.of(batch, tally.seats)
-        return stored, tally
+    def misfiled(self, match: StoredMatch, batch: Sequence[Record]) -> list[int]:
+        """The numbers of those games of a batch that a search for losses or faults would get wrong."""
+        query = "SELECT number, lost, faulted FROM games WHERE match = ? AND number BETWEEN ? AND ?"
+        filed = set(self._database.rows(query, match.id, batch[0].number, batch[-1].number))
+        return [record.number for record in batch if (record.number, *_masks(record)) not in filed]
 
     def search(
         self,
@@ -141,6 +141,8 @@ class Games:
         for row in rows:
             try:
                 records.append(from_columns(*row))
+                if type(row[0]) is not int or len(records[-1].seating) != len(match.key.lineup):
+                    raise ValueError("the record is not this game's")
             except (ValueError, TypeError) as error:
                 symptom = f"game {game_id(match.tag, row[0])} cannot be read"
                 raise DamagedStore(self._database.path, symptom) from error

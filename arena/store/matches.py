@@ -1,14 +1,14 @@
 """Matches, each with the totals of its games."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
 from arena.record.identity import MatchKey, match_tag
 from arena.stats.tally import Tally
-from arena.store.database import Database
+from arena.store.database import DamagedStore, Database
 from arena.store.seasons import Season
 from arena.store.spans import Spans
 from arena.text import printable
@@ -34,6 +34,10 @@ class StoredMatch:
     voided: str | None
     """The reason why it no longer counts."""
 
+    @property
+    def title(self) -> str:
+        return f"match {self.tag} ({' v '.join(bot.brief for bot in self.key.lineup)})"
+
 
 class Matches:
     def __init__(self, database: Database) -> None:
@@ -49,24 +53,25 @@ class Matches:
         return self._select("season = ? AND (voided IS NOT NULL) = ?", season.number, voided)
 
     def tagged(self, tag: str) -> StoredMatch | None:
-        return next(iter(self._select("tag = ?", tag)), None)
+        return self._one("tag = ?", tag)
 
     def refreshed(self, match: StoredMatch) -> StoredMatch:
-        return self._select("id = ?", match.id)[0]
+        if found := self._one("id = ?", match.id):
+            return found
+        raise DamagedStore(self._database.path, f"match {match.tag} is missing")
 
     def begin(self, season: Season, key: MatchKey) -> StoredMatch:
         """The season's match with this key, which is started if there is none that counts."""
         which = ("season = ? AND key = ? AND voided IS NULL", season.number, key.text)
         with self._database.transaction():
-            if known := self._select(*which):
-                return known[0]
-            tags = (match_tag(key.text, salt) for salt in count())
+            if known := self._one(*which):
+                return known
             self._database.write(
                 "INSERT INTO matches (tag, season, key, stored, tally) VALUES (?, ?, ?, ?, ?)",
-                next(tag for tag in tags if not self.tagged(tag)),
+                free_tag(key, self.tagged),
                 *(season.number, key.text, Spans().to_text(), Tally.empty(len(key.lineup)).to_bytes()),
             )
-            return self._select(*which)[0]
+            return self.begin(season, key)
 
     def update(self, match: StoredMatch) -> None:
         """Only for use in the transaction that read the match, and that stores the games counted in it."""
@@ -81,6 +86,12 @@ class Matches:
         """Keep the match stored but out of the results, so that the next run plays it again."""
         self._database.write("UPDATE matches SET voided = ? WHERE id = ?", printable(reason), match.id)
 
+    def _one(self, condition: str, *values: object) -> StoredMatch | None:
+        """It is not cached, or a run of weeks would keep every match that it has touched."""
+        rows = self._database.rows(f"SELECT * FROM matches WHERE {condition}", *values)
+        with self._database.decoding("a match"):
+            return _match(rows[0]) if rows else None
+
     def _select(self, condition: str, *values: object) -> list[StoredMatch]:
         rows = self._database.rows(f"SELECT * FROM matches WHERE {condition} ORDER BY id", *values)
         with self._database.decoding("a match"):
@@ -92,6 +103,11 @@ class Matches:
         if known is None or known[0] != row:
             known = self._decoded[row[0]] = (row, _match(row))
         return known[1]
+
+
+def free_tag(key: MatchKey, is_taken: Callable[[str], object]) -> str:
+    """The tag that a new match with this key gets."""
+    return next(tag for salt in count() if not is_taken(tag := match_tag(key.text, salt)))
 
 
 def _match(row: Any) -> StoredMatch:

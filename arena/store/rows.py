@@ -5,13 +5,15 @@ import struct
 import zlib
 from functools import cache
 
-from arena.record.game import Fault, Note, Record
+from arena.record.game import FIRST_LUCK_NETWORK, Fault, Note, Record
+from arena_sdk.engine import log
 
 _SANDBOXES = ("docker", "process")
 _NO_WINNER = 255
 _CHECKSUM_SIZE = 4
+_FAULT_TYPES, _NOTE_TYPES = (tuple(kind.__annotations__.values()) for kind in (Fault, Note))
 # The first byte of the figures holds these flags, and the number of seats below them.
-_WIDE, _UNPLAYED, _PROCESS, _SEATS = 0x80, 0x40, 0x20, 0x1F
+_WIDE, _UNPLAYED, _PROCESS, _LATER_NETWORK, _SEATS = 0x80, 0x40, 0x20, 0x10, 0x0F
 
 
 @cache
@@ -19,11 +21,13 @@ def _layout(head: int) -> struct.Struct:
     """Nearly every game fits the narrow layout, which is under a third of the wide one."""
     n = head & _SEATS
     rest = f"q{5 * n}q" if head & _WIDE else f"H{n}H{n}H{n}I{n}I{n}h"
-    return struct.Struct(f"<BB{2 * n}B{rest}")
+    return struct.Struct(f"<BB{2 * n}B{rest}" + "H" * bool(head & _LATER_NETWORK))
 
 
 def to_columns(record: Record) -> tuple[bytes, bytes, bytes | None]:
     head = len(record.seating) | _PROCESS * _SANDBOXES.index(record.sandbox) | _UNPLAYED * (not record.played)
+    network = () if record.luck_network == FIRST_LUCK_NETWORK else (record.luck_network,)
+    head |= _LATER_NETWORK * len(network)
     values = (
         _NO_WINNER if record.winner is None else record.winner,
         *record.seating,
@@ -34,6 +38,7 @@ def to_columns(record: Record) -> tuple[bytes, bytes, bytes | None]:
         *record.thinking,
         *record.slowest,
         *record.luck,
+        *network,
     )
     try:
         figures = _layout(head).pack(head, *values)
@@ -55,14 +60,18 @@ def from_columns(number: int, figures: bytes, events: bytes, remarks: bytes | No
     figures, checksum = figures[:-_CHECKSUM_SIZE], figures[-_CHECKSUM_SIZE:]
     if not figures or checksum != _checksum(figures, events, remarks):
         raise ValueError("the record is damaged")
-    head, winner, *values = _layout(figures[0]).unpack(figures)
-    faults, notes = json.loads(zlib.decompress(remarks)) if remarks else ((), ())
+    try:
+        head, winner, *values = _layout(figures[0]).unpack(figures)
+        faults, notes = json.loads(zlib.decompress(remarks)) if remarks else ((), ())
+    except (struct.error, zlib.error) as error:
+        raise ValueError("the record is damaged") from error
     seats = head & _SEATS
+    network = values.pop() if head & _LATER_NETWORK else FIRST_LUCK_NETWORK
     turns = values.pop(2 * seats)
     seating, places, scores, decisions, thinking, slowest, luck = (
         tuple(values[start : start + seats]) for start in range(0, len(values), seats)
     )
-    return Record(
+    record = Record(
         number=number,
         seating=seating,
         places=places,
@@ -78,4 +87,23 @@ def from_columns(number: int, figures: bytes, events: bytes, remarks: bytes | No
         faults=tuple(Fault(*fault) for fault in faults),
         notes=tuple(Note(*note) for note in notes),
         played=not head & _UNPLAYED,
+        luck_network=network,
+    )
+    if not _is_well_formed(record):
+        raise ValueError("the record is damaged")
+    return record
+
+
+def _is_well_formed(record: Record) -> bool:
+    """Whether it can be shown and added up. Only `verify` finds out whether it is true."""
+    seats = range(len(record.seating))
+    return (
+        sorted(record.seating) == list(seats)
+        and (record.winner is None or record.winner in seats)
+        and min(record.places) == 1
+        and all(
+            fault.seat in seats and fault.kind in log.FAULTS and tuple(map(type, fault)) == _FAULT_TYPES
+            for fault in record.faults
+        )
+        and all(note.seat in seats and tuple(map(type, note)) == _NOTE_TYPES for note in record.notes)
     )

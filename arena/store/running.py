@@ -54,10 +54,15 @@ class Running:
             draft.write_text(json.dumps(asdict(progress)))
             draft.replace(self._progress)
 
+    def under_way(self) -> bool:
+        with suppress(OSError), self._lock.open() as lock:
+            return not _take(lock, fcntl.LOCK_SH)
+        return False
+
     def progress(self) -> RunProgress | None:
         """None unless a run is under way."""
-        with suppress(OSError, ValueError, TypeError), self._lock.open() as lock:
-            if not _take(lock, fcntl.LOCK_SH):
+        with suppress(OSError, ValueError, TypeError):
+            if self.under_way():
                 return RunProgress(**json.loads(self._progress.read_text()))
         return None
 

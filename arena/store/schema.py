@@ -1,6 +1,7 @@
 """The store's tables, as the steps that lead from an empty file to today's format.
 
-A step that has been released never changes. A new format is one more step.
+A step that has been released never changes. A new format is one more step. A reader sees an older
+store through views that give each newer column its default, so a step must not rewrite rows.
 """
 
 APPLICATION_ID = int.from_bytes(b"UNOa")
@@ -91,6 +92,10 @@ CREATE TABLE bests (
 
 _FORMAT_2 = """
 ALTER TABLE entries ADD COLUMN version INTEGER;  -- the one that plays, if that is not the newest
+CREATE TABLE seals (
+    name TEXT PRIMARY KEY,  -- of a table
+    checksum INTEGER NOT NULL
+) WITHOUT ROWID;
 """
 
 STEPS = (_FORMAT_1, _FORMAT_2)

@@ -4,19 +4,18 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Self
 
-from arena.config.location import STORE_FOLDER
+from arena.errors import InputError
 from arena.store.database import Database
 from arena.store.entries import Entries
 from arena.store.games import Games
 from arena.store.highlights import Highlights
+from arena.store.location import check_nothing_left_behind
+from arena.store.location import store_path as store_path
 from arena.store.logs import Logs
 from arena.store.matches import Matches
 from arena.store.running import Running
 from arena.store.seasons import Seasons
-
-
-def store_path(ladder: Path, part: str = "sqlite") -> Path:
-    return ladder.parent / STORE_FOLDER / f"{ladder.name}.{part}"
+from arena.store.soundness import Soundness
 
 
 class Store:
@@ -29,21 +28,45 @@ class Store:
         self.matches = Matches(database)
         self.highlights = Highlights(database, self.seasons)
         self.games = Games(database, self.matches, self.highlights)
+        self.soundness = Soundness(database, self.entries, self.seasons, self.matches)
         self.logs = Logs(store_path(ladder, "logs"))
-        self.running = Running(ladder, store_path(ladder, "lock"), store_path(ladder, "progress"))
+        self.running = _running(ladder)
 
     @classmethod
     def for_reading(cls, ladder: Path, *, thorough: bool = False) -> Self:
-        """Creates and changes nothing. A ladder that has no store yet reads as an empty one.
+        """Creates nothing, and changes no result. A ladder that has no store yet reads as an empty one.
 
         `thorough` checks every page first, also of a large store.
         """
-        return cls(ladder, Database.for_reading(store_path(ladder), thorough=thorough))
+        store = cls._unchecked(ladder, thorough=thorough)
+        with store._database.closed_on_failure():
+            store.soundness.require(thorough=store._database.checked_whole)
+        return store
+
+    @classmethod
+    def for_verifying(cls, ladder: Path) -> Self:
+        """A reader that opens even if its tables are unsound, so that `soundness` can list the flaws."""
+        return cls._unchecked(ladder, thorough=True)
 
     @classmethod
     def for_writing(cls, ladder: Path) -> Self:
-        """Creates the store if need be, and checks all of it before anything is added."""
-        return cls(ladder, Database.for_writing(store_path(ladder)))
+        """Creates or upgrades the store if need be, and checks all of it before anything is added."""
+
+        def refuse_during_older_run() -> None:
+            if _running(ladder).under_way():  # it would go on writing, and keep no checksums
+                raise InputError(
+                    f"{ladder} is being run by an older version of arena, so its store cannot be upgraded "
+                    "yet. Stop that `arena run`, and start it again with this version."
+                )
+
+        with cls.for_reading(ladder, thorough=True):
+            pass
+        return cls(ladder, Database.for_writing(store_path(ladder), refuse_during_older_run))
+
+    @classmethod
+    def _unchecked(cls, ladder: Path, *, thorough: bool) -> Self:
+        check_nothing_left_behind(ladder)
+        return cls(ladder, Database.for_reading(store_path(ladder), thorough=thorough))
 
     def transaction(self) -> AbstractContextManager[None]:
         """Makes several changes all or nothing, with one write to the disk. Other writers wait for it."""
@@ -62,3 +85,7 @@ class Store:
 
     def __exit__(self, *_: object) -> None:
         self._database.close()
+
+
+def _running(ladder: Path) -> Running:
+    return Running(ladder, store_path(ladder, "lock"), store_path(ladder, "progress"))

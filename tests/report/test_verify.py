@@ -12,7 +12,9 @@ from tests.store.playing import SEED, fill, games, unplayed
 @pytest.fixture
 def match(store):
     fill(store, ["ann", "bob", "cy"], 4, Settings(Rules.preset("party"), 3), faulty=["cy"])
-    return store.games.add(fill(store, ["ann", "bob"], 10, faulty=["bob"]), [unplayed(10)])
+    return store.games.add(
+        fill(store, ["ann", "bob"], 10, faulty=["bob"]), [unplayed(10)], given_up={0: "it did not start"}
+    )
 
 
 def test_sound_games_of_every_season_pass_and_the_seed_stays_secret(organiser, match):

@@ -4,10 +4,13 @@ import random
 
 from arena.bots.package import Package
 from arena.config.settings import Settings
+from arena.luck import measure_luck
 from arena.record import keys
 from arena.record.game import Fault, Note, Record
 from arena.record.identity import MatchKey, Version
-from arena.record.packing import pack_events
+from arena.record.packing import pack_events, unpack_events
+from arena.stats.tally import Tally
+from arena.store.spans import Spans
 from arena_sdk.engine import Table, new_game
 from arena_sdk.engine.moves import CALL, DRAW
 
@@ -57,7 +60,16 @@ def play(number, settings=OFFICIAL, key="", *, weak=(), faulty=(), forgetful=Fal
 
 
 def games(numbers, settings=OFFICIAL, key="", **habits):
-    return [play(number, settings, key, **habits) for number in numbers]
+    """With their true luck, so that they pass `verify`."""
+    records = [play(number, settings, key, **habits) for number in numbers]
+    lucks = measure_luck([unpack_events(record.events) for record in records], settings.rules, settings.seats)
+    return [record._replace(luck=luck) for record, luck in zip(records, lucks, strict=True)]
+
+
+def recount(store, match):
+    """The match's numbers and totals, rebuilt from its games."""
+    records = [record for batch in store.games.batches(match) for record in batch]
+    return Spans().including(record.number for record in records), Tally.of(records, len(match.key.lineup))
 
 
 def unplayed(number, broken=0):

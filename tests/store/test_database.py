@@ -9,7 +9,7 @@ import pytest
 from arena.errors import ArenaError, MachineError
 from arena.store import schema
 from arena.store.store import Store, store_path
-from tests.store.playing import fill, games
+from tests.store.playing import fill, games, recount
 
 PAGE = 8192
 
@@ -69,7 +69,7 @@ def test_a_store_that_cannot_be_used_is_named_and_left_untouched(ladder, file, o
 )
 def test_a_value_that_cannot_be_read_is_called_damage(ladder, file, statement):
     alter(file, statement)
-    with Store.for_reading(ladder) as store, pytest.raises(ArenaError, match="is damaged"):
+    with pytest.raises(ArenaError, match="is damaged"), Store.for_reading(ladder) as store:
         read_all(store)
 
 
@@ -77,7 +77,7 @@ def read_all(store):
     return (
         store.entries.all(),
         store.seasons.all(),
-        [store.games.recount(each) for each in store.matches.all()],
+        [recount(store, each) for each in store.matches.all()],
     )
 
 
@@ -94,12 +94,14 @@ def test_only_its_owner_can_read_the_seed(file):
 
 
 def test_an_older_format_is_read_as_it_lies_and_upgraded_by_a_writer(ladder, file, monkeypatch):
-    monkeypatch.setattr(schema, "STEPS", (*schema.STEPS, "UPDATE entries SET team = 'upgraded'"))
+    monkeypatch.setattr(
+        schema, "STEPS", (*schema.STEPS, "ALTER TABLE entries ADD motto TEXT DEFAULT 'upgraded'")
+    )
     monkeypatch.setattr(schema, "FORMAT", schema.FORMAT + 1)
     before = contents(file.parent)
     for opening, untouched in ((Store.for_reading, True), (Store.for_writing, False)):
         with opening(ladder) as store:
-            assert store.entries.find("a").team == "upgraded"
+            assert store._database.value("SELECT motto FROM entries") == "upgraded"
         assert (contents(file.parent) == before) == untouched
 
 
@@ -111,7 +113,7 @@ def test_a_full_disk_loses_only_the_block_that_did_not_fit(ladder, file):
             store.games.add(*store.matches.all(), more)
     with Store.for_writing(ladder) as store:
         (match,) = store.matches.all()
-        assert store.games.recount(match) == (match.stored, match.tally)
+        assert recount(store, match) == (match.stored, match.tally)
         assert (match.tally.games, store.games.add(match, more).tally.games) == (60, 200)
 
 
@@ -135,4 +137,4 @@ def test_a_writer_that_is_killed_loses_nothing_that_it_had_stored(ladder, file):
         with opening(ladder) as store:
             (match,) = store.matches.all()
             assert match.tally.games >= promised
-            assert store.games.recount(match) == (match.stored, match.tally)
+            assert recount(store, match) == (match.stored, match.tally)

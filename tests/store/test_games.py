@@ -9,7 +9,7 @@ from arena.stats.tally import Tally
 from arena.store.rows import from_columns, to_columns
 from arena.store.spans import Spans
 from arena.store.store import Store, store_path
-from tests.store.playing import fill, games, play, unplayed
+from tests.store.playing import fill, games, play, recount, unplayed
 
 GAMES = games(range(30), faulty=[1])
 
@@ -51,7 +51,7 @@ def test_neither_order_nor_repeats_change_what_is_stored(store):
 
     assert stored(store, jumbled) == stored(store, in_order) == GAMES
     assert jumbled.tally == in_order.tally == Tally.of(GAMES, 2)
-    assert store.games.recount(jumbled) == (jumbled.stored, jumbled.tally)
+    assert recount(store, jumbled) == (jumbled.stored, jumbled.tally)
 
 
 def test_the_longest_games_are_noted_in_whatever_block_they_come(store):

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from arena.execution.block import Block
 from arena.luck import measure_luck
+from arena.luck.values import NEWEST_NETWORK
 from arena.record.game import Fault, Record
 from arena.record.keys import seating
 from arena.record.packing import pack_events
@@ -34,6 +35,7 @@ def _record(game: RefereedGame, luck: tuple[int, ...], sandbox: str) -> Record:
         events=pack_events(state.log),
         faults=tuple(game.faults),
         notes=tuple(game.notes),
+        luck_network=NEWEST_NETWORK,
     )
 
 
