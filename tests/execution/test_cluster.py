@@ -6,8 +6,13 @@ import socket
 from contextlib import closing
 
 import pytest
+from distributed import Client
 
+from arena.bots.package import Package
+from arena.bots.sources import find_bot, load_package
+from arena.config.settings import Settings
 from arena.errors import InputError, MachineError
+from arena.execution.block import Block
 from arena.execution.pool import open_pool
 from arena.execution.pool.scheduler import Scheduler
 from tests.execution.dask_cluster import Cluster, tls_settings
@@ -30,6 +35,10 @@ def play(*arguments):
 
 def dask_setup(worker):
     cluster_task.play = play
+"""
+OTHER_PYTHON = """
+import sysconfig
+sysconfig.get_python_version = lambda: "3.9"
 """
 
 
@@ -79,11 +88,29 @@ def test_a_cluster_with_no_fit_worker_gets_a_clear_message(tmp_path, monkeypatch
         with pytest.raises(MachineError, match=f"has no workers. Start one .* dask worker {cluster.address}"):
             open_pool(None, cluster.address, notices.append)
         cluster.add_worker(env={"PYTHONPATH": str(tmp_path)})
+        cluster.add_worker("--preload", OTHER_PYTHON)
         cluster.await_workers()
         with pytest.raises(MachineError, match="has no workers of this version"):
             open_pool(None, cluster.address, notices.append)
-    (notice,) = notices
-    assert "is left out: it has uno-arena 0.0.1, and this machine has" in notice
+    other_python, older_arena = sorted(notice.partition(" is left out: ")[2] for notice in notices)
+    assert other_python.startswith("it has Python 3.9, and this machine has 3.")
+    assert older_arena.startswith("it has uno-arena 0.0.1, and this machine has")
+
+
+def test_a_worker_holds_only_the_bots_that_it_used_last(tmp_path, monkeypatch):
+    random = load_package(find_bot("random").path)
+    versions = [Package.of({**random.files(), "version": b"%d" % number}) for number in range(4)]
+    monkeypatch.setattr("arena.execution.pool.cluster._MOST_HELD_BYTES", 2 * len(versions[0].archive) + 10)
+    with Cluster(tmp_path) as cluster:
+        cluster.add_worker()
+        cluster.await_workers()
+        with open_pool(None, cluster.address, print) as pool, Client(cluster.address) as dask:
+            for ticket, version in enumerate([*versions, versions[0]]):
+                block = Block((random, version), Settings(), "process", "seed", "", range(1))
+                pool.send(pool.workers()[0], ticket, block)
+                (reply,) = wait_for(lambda: pool.receive(1))
+                assert reply.outcome.records[0].played
+            wait_for(lambda: sum(key.startswith("Package") for key in dask.who_has()) == 2)
 
 
 @pytest.mark.parametrize("harm", [signal.SIGKILL, signal.SIGSTOP], ids=["killed", "frozen"])

@@ -23,6 +23,8 @@ _FIRST_WORKER_SECONDS = 10.0
 _RETURN_SECONDS = 60.0  # how long a run waits for new workers after it has lost all
 _REFRESH_SECONDS = 1.0
 _SHUTDOWN_SECONDS = 10.0
+_MOST_HELD_BYTES = 256 * 2**20
+_MOST_HELD_PACKAGES = 1000
 
 
 @dataclass
@@ -31,6 +33,15 @@ class _Host:
 
     slots: list[str]
     packages: dict[Package, Any] = field(default_factory=dict)
+    """The least recently used first. Dask frees one when its future is dropped and no task needs it."""
+
+    def hold(self, package: Package, future: Any) -> None:
+        self.packages[package] = future
+        size = sum(len(each.archive) for each in self.packages)
+        while size > _MOST_HELD_BYTES or len(self.packages) > _MOST_HELD_PACKAGES:
+            oldest = next(iter(self.packages))
+            size -= len(oldest.archive)
+            del self.packages[oldest]
 
 
 @dataclass
@@ -42,7 +53,7 @@ class _Task:
 
 
 class ClusterPool:
-    """Workers may join and leave at any time. One that has another version of uno-arena is left out."""
+    """Workers may join and leave at any time. One that has another uno-arena or Python is left out."""
 
     def __init__(self, address: str, notify: Notify) -> None:
         self._notify = notify
@@ -122,12 +133,13 @@ class ClusterPool:
         return task
 
     def _deliver(self, package: Package, address: str) -> Any:
-        held = self._hosts[address].packages
-        if package not in held:
-            held[package] = self._scheduler.ask(
+        host = self._hosts[address]
+        if (future := host.packages.pop(package, None)) is None:
+            future = self._scheduler.ask(
                 lambda client: client.scatter(package, workers=[address], direct=False, hash=False, timeout=2)
             )
-        return held[package]
+        host.hold(package, future)
+        return future
 
     def _outcome(self, task: _Task) -> BlockResult | ArenaError:
         reason = "it left the cluster"

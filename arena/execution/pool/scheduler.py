@@ -2,6 +2,7 @@
 
 import logging
 import re
+import sysconfig
 import threading
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
@@ -56,15 +57,22 @@ class Scheduler:
         return dict(self.ask(lambda client: client.nthreads()))
 
     def problems(self, workers: list[str]) -> dict[str, str | None]:
-        """What is wrong with the version of each worker, if anything. Those out of reach are left out."""
-        versions = self.ask(
-            lambda client: client.run(metadata.version, _DISTRIBUTION, workers=workers, on_error="return")
-        )
-        return {worker: _mismatch(each) for worker, each in versions.items() if not isinstance(each, OSError)}
+        """What is wrong with the versions of each worker, if anything. Those out of reach are left out."""
+        versions = self._ask_each(workers, metadata.version, _DISTRIBUTION)
+        pythons = self._ask_each(workers, sysconfig.get_python_version)
+        return {
+            worker: _mismatch(versions[worker]) or _other_python(pythons[worker])
+            for worker in workers
+            if worker in versions and worker in pythons
+        }
 
     def close(self) -> None:
         with suppress(Exception):
             _within(3, lambda: self._client.close(timeout=2))
+
+    def _ask_each(self, workers: list[str], question: Callable[..., str], *given: str) -> dict[str, object]:
+        answers = self.ask(lambda client: client.run(question, *given, workers=workers, on_error="return"))
+        return {worker: answer for worker, answer in answers.items() if not isinstance(answer, OSError)}
 
 
 def _within(seconds: float, call: Callable[[], T]) -> T:
@@ -127,3 +135,13 @@ def _mismatch(theirs: object) -> str | None:
         return None
     has = f"uno-arena {theirs}" if isinstance(theirs, str) else "no uno-arena"
     return f"has {has}, and this machine has {ours}. Install the same version there."
+
+
+def _other_python(theirs: object) -> str | None:
+    ours = sysconfig.get_python_version()
+    if theirs == ours:
+        return None
+    return (
+        f"has Python {theirs}, and this machine has {ours}, for which bots' requirements are chosen. "
+        f"Start it with Python {ours}."
+    )
