@@ -18,7 +18,9 @@ from arena.referee.table_limit import TableLimit
 from arena.referee.transport.connection import Connection
 from arena.referee.transport.grpc_stream import Breach, Closed
 from arena.sandbox.blame import Reason, ending
+from arena.sandbox.exit_reasons import thrashed
 from arena.sandbox.interface import Launcher
+from arena.sandbox.thrashing import ThrashWatch
 from arena_sdk.bot import MAX_NOTE_LENGTH, MAX_NOTES
 from arena_sdk.wire import arena_pb2 as pb
 from arena_sdk.wire.codec import MAX_MESSAGE, MAX_PROBLEM, PROTOCOL_VERSION
@@ -77,6 +79,8 @@ class Session:
             raise
         self.meter = Meter(self.sandbox.usage, limits.cpus, self.tick / 2)
         self._silence = Meter(self.sandbox.usage, limits.cpus, 0.1)
+        self._memory = ThrashWatch(self.sandbox.paging, limits.memory)
+        self._limits = limits
         self._timeout = limits.start_time
         self._last_look = self._last_exit_poll = perf_counter()
 
@@ -99,19 +103,23 @@ class Session:
 
     def look(self, ready: dict[int, int], began: float, ended: float) -> None:
         """Handle what a poll from `began` to `ended` found."""
+        awaited, exhausted = self.awaited, False
         try:
             messages = self.connection.serve(ready)
-            if self.awaited:
+            if awaited:
                 seconds = time_to_count(self.tick, self._last_look, began, ended, messages is not None)
                 self._last_look = ended
                 self.meter.add(seconds)
                 self._silence.add(seconds)
+                exhausted = self._memory.add(seconds)
             for message in messages or ():
                 self._take(pb.BotMessage.FromString(message), len(message))
         except (Breach, Closed) as error:
             self._break(error)
         except DecodeError:
             self._break(Breach("sent a message that is not a BotMessage"))
+        if not self.loss and (exhausted or (awaited and self._answered_late() and self._memory.thrashing())):
+            self._lose(Reason.OUT_OF_MEMORY, thrashed(self._limits))
         if self.awaited and self._silence.counted > self._timeout and self.clocked:
             self._check_for_hang()
         if (
@@ -122,6 +130,8 @@ class Session:
             self._last_exit_poll = ended
             if end := self.sandbox.exit_cause():
                 self._lose(*end)
+        if awaited and self.loss and self.loss.reason is Reason.OUT_OF_MEMORY:
+            self.answers, self.claims = [], []  # Lack of memory made them slow, so they are asked again.
 
     def stop(self) -> None:
         try:
@@ -163,16 +173,26 @@ class Session:
         if due == end:
             self.awaited = None
 
+    def _answered_late(self) -> bool:
+        """Whether all answers are in, and one of them may be charged more than its move_time."""
+        move_time, counted = self._limits.move_time, self.meter.counted
+        if counted <= move_time or self.awaited or not self.claims:
+            return False
+        claimed = sum(self.claims)
+        return counted * (max(self.claims) / claimed if claimed else 1 / len(self.claims)) > move_time
+
     def _check_for_hang(self) -> None:
         if self._silence.charge() <= self._timeout and self._silence.counted <= _MAX_TIMEOUTS * self._timeout:
             return
         waited = show_duration(round(self._timeout, 3))
-        if self.awaited is Awaited.HELLO:
+        if end := self.sandbox.exit_cause(self.tick):  # A process that it started may hold the stream open.
+            self._lose(*end)
+        elif self._memory.thrashing():
+            self._lose(Reason.OUT_OF_MEMORY, thrashed(self._limits))
+        elif self.awaited is Awaited.HELLO:
             self._lose(
                 Reason.NEVER_CONNECTED, f"did not connect to the referee within its start_time of {waited}"
             )
-        elif end := self.sandbox.exit_cause():  # A process that it started may hold the stream open.
-            self._lose(*end)
         elif self.connection.unsent:
             self._lose(Reason.HUNG, f"stopped reading its turns for {waited}")
         else:

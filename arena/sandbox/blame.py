@@ -17,18 +17,23 @@ class Reason(Enum):
     INDEX_DOWN = auto()
     PINS_UNAVAILABLE = auto()
     REGISTRY_DOWN = auto()
-    NETWORK_DOWN = auto()
+    BUILDER_DOWN = auto()
+    DISK_FULL = auto()
+    BUILT_BEFORE = auto()
+    """A Dockerfile fails that once worked, so something else has changed."""
     # While it runs
     UNSTARTABLE = auto()
     NEVER_CONNECTED = auto()
     EXITED = auto()
+    KILLED = auto()
+    """A SIGKILL with no known sender. Were that excused, a bot could stop a contest by killing itself."""
     OUT_OF_MEMORY = auto()
     TOO_MANY_PROCESSES = auto()
     BROKE_PROTOCOL = auto()
     CLOSED_STREAM = auto()
     HUNG = auto()
     STOPPED = auto()
-    KILLED_FROM_OUTSIDE = auto()
+    OUTSIDE_INTERFERENCE = auto()
     HOST_OUT_OF_MEMORY = auto()
     # At any time
     UNKNOWN = auto()
@@ -39,7 +44,7 @@ class BuildFailed(InputError):
 
 
 class Outage(MachineError):
-    """One bot cannot be built until an index or a registry is back. Other bots can play meanwhile."""
+    """A bot cannot be built until an index, a registry or disk space is back. Others can play meanwhile."""
 
 
 class Ending(NamedTuple):
@@ -63,17 +68,20 @@ _BLAME = {
     Reason.INDEX_DOWN: _Blame.SERVICE,
     Reason.PINS_UNAVAILABLE: _Blame.SERVICE,
     Reason.REGISTRY_DOWN: _Blame.SERVICE,
-    Reason.NETWORK_DOWN: _Blame.SERVICE,
+    Reason.BUILDER_DOWN: _Blame.SERVICE,
+    Reason.DISK_FULL: _Blame.SERVICE,
+    Reason.BUILT_BEFORE: _Blame.SERVICE,
     Reason.UNSTARTABLE: _Blame.BOT,
     Reason.NEVER_CONNECTED: _Blame.BOT,
     Reason.EXITED: _Blame.BOT,
+    Reason.KILLED: _Blame.BOT,
     Reason.OUT_OF_MEMORY: _Blame.BOT,
     Reason.TOO_MANY_PROCESSES: _Blame.BOT,
     Reason.BROKE_PROTOCOL: _Blame.BOT,
     Reason.CLOSED_STREAM: _Blame.BOT,
     Reason.HUNG: _Blame.BOT,
     Reason.STOPPED: _Blame.MACHINE,
-    Reason.KILLED_FROM_OUTSIDE: _Blame.MACHINE,
+    Reason.OUTSIDE_INTERFERENCE: _Blame.MACHINE,
     Reason.HOST_OUT_OF_MEMORY: _Blame.MACHINE,
     Reason.UNKNOWN: _Blame.MACHINE,
 }
@@ -86,11 +94,11 @@ _ERRORS: dict[_Blame, type[BuildFailed | MachineError]] = {
 
 def build_error(reason: Reason, message: str) -> BuildFailed | MachineError:
     """The error to raise for a failed build. Its class says whose fault that is."""
-    return _ERRORS[_BLAME[reason]](message)
+    return _ERRORS[_BLAME.get(reason, _Blame.MACHINE)](message)
 
 
 def ending(reason: Reason, text: str) -> Ending:
     """Raises MachineError unless the bot is to blame. `text` completes "The bot ..."."""
-    if _BLAME[reason] is not _Blame.BOT:
+    if _BLAME.get(reason) is not _Blame.BOT:
         raise MachineError(f"A bot {text}.")
     return Ending(reason, text)

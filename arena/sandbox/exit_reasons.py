@@ -8,6 +8,9 @@ from arena.sandbox.blame import Ending, Reason
 from arena.sandbox.environment import SCRATCH_BYTES
 
 STOPPED = Ending(Reason.STOPPED, "was stopped")
+HOST_OUT_OF_MEMORY = "was killed because the machine ran out of memory. Use fewer workers, or free some"
+
+_COMMAND_RULE = "Its command must be a script or a static binary for this system"
 
 
 def exited(code: int) -> str:
@@ -27,12 +30,16 @@ def killed_unseen(limits: Limits) -> str:
     return f"was killed by SIGKILL, perhaps for exceeding its memory limit of {show_size(limits.memory)}"
 
 
+def thrashed(limits: Limits) -> str:
+    return f"was stopped for filling its memory limit of {show_size(limits.memory)}"
+
+
 def too_many_processes(limits: Limits) -> str:
     return f"was killed for exceeding its limit of {limits.processes} processes and threads"
 
 
 def raised(traceback: str, limits: Limits) -> str:
-    """Names the limit where the exception is how a bot learns of one."""
+    """Names the limit where the exception is how a bot learns of one. It is a crash whatever the words."""
     last_line = traceback.rstrip().rpartition("\n")[2]
     if "MemoryError" in last_line:
         return f"ran out of memory. Its memory limit is {show_size(limits.memory)}"
@@ -44,4 +51,9 @@ def raised(traceback: str, limits: Limits) -> str:
 
 
 def unstartable(reason: str) -> str:
-    return f"could not be started ({reason}). Its command must be a script or a static binary for this system"
+    return f"could not be started ({reason}). {_COMMAND_RULE}"
+
+
+def exited_as_unstartable(code: int) -> str:
+    """A container's init uses a shell's exit codes for that, and so could the bot."""
+    return f"{exited(code)}, as a program does that cannot be started. {_COMMAND_RULE}"

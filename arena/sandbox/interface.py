@@ -14,6 +14,17 @@ class CpuUsage(NamedTuple):
     """Time spent ready to run, with no CPU to run on."""
 
 
+class Paging(NamedTuple):
+    """How a sandbox fares under its memory limit."""
+
+    held: int
+    """The bytes that the kernel cannot take back, as it can those of cached files."""
+    faults: int
+    """How often so far it has stopped to wait for a page from disk."""
+    reread: int
+    """The bytes so far that were dropped from the cache, and then read again."""
+
+
 class Sandbox(Protocol):
     """One running bot. Any method raises MachineError if the failure is the machine's."""
 
@@ -23,13 +34,20 @@ class Sandbox(Protocol):
     def memory(self) -> tuple[int, int] | None:
         """The bytes in use now and at the peak. None where they cannot be read."""
 
+    def paging(self) -> Paging | None:
+        """None where it cannot be read, or where no limit can make a bot thrash."""
+
     def exit_cause(self, wait: float = 0.0) -> Ending | None:
-        """Why the bot ended. None if it still runs after `wait` seconds."""
+        """Why the bot ended. None if it still runs after `wait` seconds.
+
+        Give a `wait` before blaming a bot. Only then is one that still runs checked for outside interference.
+        """
 
     def output(self) -> str:
         """What the bot has printed since the last call, capped. It works after `stop` too."""
 
-    def pause(self) -> None: ...
+    def pause(self) -> None:
+        """Raises MachineError at once if that is refused. The bot can still be used or stopped."""
 
     def resume(self) -> None: ...
 

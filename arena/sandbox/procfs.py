@@ -26,6 +26,12 @@ def field(path: str, label: bytes) -> int:
     return int(words[words.index(label) + 1]) if label in words else 0
 
 
+def fields(path: str) -> dict[bytes, int]:
+    """A file with a label and a number on each line."""
+    words = read(path).split()
+    return dict(zip(words[::2], map(int, words[1::2]), strict=True))
+
+
 def descendants(root: int) -> dict[int, list[int]]:
     """The threads of every process below `root`, by process id."""
     found: dict[int, list[int]] = {}

@@ -1,35 +1,32 @@
 """Resolves and unpacks requirements with pip, from wheels only, so that none of their code runs."""
 
+import contextlib
+import errno
 import json
 import platform
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from arena.errors import InputError, MachineError
+from arena.sandbox import pip_inside
+from arena.sandbox.blame import BuildFailed, Reason, build_error
 from arena.sandbox.disk import cache_folder, content_key, exclusively, remove_tree
+from arena.sandbox.exit_reasons import exited
+from arena.sandbox.pip_inside import Report, public_address
 
 MAX_BYTES = 2 * 2**30
 MAX_SECONDS = 600
 
 # A bot's own copy of these would be imported in place of the SDK's, which needs at least this much.
 _MIN_VERSIONS = "grpcio>=1.68.1\nprotobuf>=5.28.1\n"
-# Despite --only-binary, pip builds source that a wheel names by its URL. Every build needs a child process.
-_PIP_NO_BUILDS = """
-import runpy, sys
-def refuse(event, _):
-    if event == "subprocess.Popen":
-        raise PermissionError("a package would have to be built from source")
-sys.addaudithook(refuse)
-runpy.run_module("pip", run_name="__main__", alter_sys=True)
-"""
-_UNREACHABLE = ("Retrying (", "Could not fetch URL", "ConnectionError", "Read timed out", "No space left")
+_ALWAYS_THERE = "typing-extensions"
+_DISK_FULL = "The disk has no room for a bot's requirements. Free some, for example with `arena clean`."
 
 
 @dataclass(frozen=True)
@@ -57,46 +54,69 @@ class Target:
         try:
             return requirement.marker is None or requirement.marker.evaluate(facts)
         except (ValueError, KeyError):
-            raise InputError(f'requirements.txt: the condition in "{requirement}" is not valid.') from None
+            message = f'requirements.txt: the condition in "{requirement}" is not valid.'
+            raise build_error(Reason.BAD_REQUIREMENTS, message) from None
 
 
 def resolve(requirements: Sequence[str], target: Target | None, index: str | None) -> list[str]:
     """`name==version` for the requirements and all that they need. With no target, for this interpreter."""
-    with tempfile.TemporaryDirectory() as folder:
-        _pip(requirements, target, index, Path(folder), "--dry-run", "--report=report.json")
-        report = json.loads(Path(folder, "report.json").read_bytes())
-    chosen = [item["metadata"] for item in report["install"]]
+    with _disk_failures(), tempfile.TemporaryDirectory() as folder:
+        report = _pip(requirements, target, index, Path(folder), "--dry-run", "--report=chosen.json")
+        chosen = [
+            item["metadata"] for item in json.loads(Path(folder, "chosen.json").read_bytes())["install"]
+        ]
+    # Versions that were chosen without the ladder's index may be the wrong ones, and would be kept for good.
+    if index and any(address.startswith(public_address(index)) for address in report.failed):
+        raise _index_down(report)
     return sorted(f"{canonicalize_name(each['name'])}=={each['version']}" for each in chosen)
 
 
-def libraries(requirements: Sequence[str], target: Target | None, index: str | None) -> Path:
-    """A folder to import the requirements from. It is made once, and then kept in the cache."""
+def libraries(
+    requirements: Sequence[str], target: Target | None, index: str | None, *, pinned: bool = False
+) -> Path:
+    """A folder to import the requirements from. It is made once, and then kept in the cache.
+
+    `pinned` says that they came from `resolve`, which shows that they can be met.
+    """
     key = content_key(requirements, target or (sys.version, platform.machine()), index)
     folder = cache_folder() / "libraries" / key
-    with exclusively(key):
+    with _disk_failures(), exclusively(key):
         if not folder.exists():
             work = folder.with_suffix(".part")
             remove_tree(work)
             (work / "site").mkdir(parents=True)
             try:
-                _pip(requirements, target, index, work, "--no-compile")
+                _pip(requirements, target, index, work, "--no-compile", pinned=pinned)
                 if sum(path.lstat().st_size for path in work.rglob("*")) > MAX_BYTES:
-                    raise InputError(f"requirements.txt: its packages exceed {MAX_BYTES >> 30} GiB.")
+                    message = f"requirements.txt: its packages exceed {MAX_BYTES >> 30} GiB."
+                    raise build_error(Reason.BAD_REQUIREMENTS, message)
                 (work / "site").rename(folder)
             finally:
                 remove_tree(work)
     return folder
 
 
+def check_index(index: str | None) -> None:
+    """Raises MachineError unless the package indexes answer, if only to say that they lack a package."""
+    with contextlib.suppress(BuildFailed):
+        resolve([_ALWAYS_THERE], None, index)
+
+
 def _pip(
-    requirements: Sequence[str], target: Target | None, index: str | None, work: Path, *more: str
-) -> None:
+    requirements: Sequence[str],
+    target: Target | None,
+    index: str | None,
+    work: Path,
+    *more: str,
+    pinned: bool = False,
+) -> Report:
     """Run pip in an empty folder, where no file can pass for a module or a requirement."""
     (work / "floors.txt").write_text(_MIN_VERSIONS)
     (work / "wanted.txt").write_text("\n".join(_for_target(requirements, target)))
     command = [
-        *(sys.executable, "-P", "-c", _PIP_NO_BUILDS, "install", "--only-binary=:all:", "--ignore-installed"),
-        *("--no-input", "--no-user", "--disable-pip-version-check", "--quiet", "--retries=2"),
+        *(sys.executable, "-P", pip_inside.__file__, "report.json", "install"),
+        *("--only-binary=:all:", "--ignore-installed", "--no-input", "--no-user"),
+        *("--disable-pip-version-check", "--quiet", "--retries=2"),
         *("--target=site", "--constraint=floors.txt", "--requirement=wanted.txt", *more),
         *(target.options() if target else []),
         *([f"--extra-index-url={index}"] if index else []),
@@ -106,9 +126,14 @@ def _pip(
             command, cwd=work, capture_output=True, text=True, errors="replace", timeout=MAX_SECONDS
         )
     except subprocess.TimeoutExpired:
-        raise MachineError(f"pip did not fetch {', '.join(requirements)} within {MAX_SECONDS} s.") from None
+        message = f"pip did not fetch {', '.join(requirements)} within {MAX_SECONDS} s."
+        raise build_error(Reason.INDEX_DOWN, message) from None
+    report = Report()
+    with contextlib.suppress(FileNotFoundError, ValueError):  # pip was killed, and nothing is known
+        report = Report(**json.loads((work / "report.json").read_bytes()))
     if done.returncode:
-        raise _failure(done.stderr)
+        raise _failure(report, _quote(done.stderr) or f"pip {exited(done.returncode)}", pinned)
+    return report
 
 
 def _for_target(requirements: Sequence[str], target: Target | None) -> list[str]:
@@ -117,9 +142,47 @@ def _for_target(requirements: Sequence[str], target: Target | None) -> list[str]
     return [text.partition(";")[0] for text in requirements if target.wants(Requirement(text))]
 
 
-def _failure(complaints: str) -> InputError | MachineError:
-    errors = [line.removeprefix("ERROR: ") for line in complaints.splitlines() if line.startswith("ERROR: ")]
-    reason = "; ".join(error.partition(" (from versions")[0][:200] for error in errors[-2:])
-    if not errors or any(sign in complaints for sign in _UNREACHABLE):
-        return MachineError(f"pip could not fetch a bot's requirements: {complaints.strip()[-400:]}")
-    return InputError(f"requirements.txt: {reason}. Only packages that have a wheel can be used.")
+def _failure(report: Report, quote: str, pinned: bool) -> Exception:
+    if report.disk_full:
+        return build_error(Reason.DISK_FULL, _DISK_FULL)
+    if report.failed or report.blank:
+        return _index_down(report)
+    if not report.unsatisfiable:  # With a server at work, that is a download that was cut or garbled.
+        reason = Reason.INDEX_DOWN if report.online else Reason.UNKNOWN
+        return build_error(reason, f"pip could not fetch a bot's requirements: {quote}")
+    if pinned:
+        return build_error(
+            Reason.PINS_UNAVAILABLE,
+            f"The packages that were fixed at a bot's submission cannot be installed here: {quote}. "
+            "Use the Python version and the package index that the submission did, or withdraw the bot.",
+        )
+    message = f"requirements.txt: {quote}. Only packages that have a wheel can be used."
+    return build_error(Reason.BAD_REQUIREMENTS, message)
+
+
+def _index_down(report: Report) -> Exception:
+    address, problem = next(iter(report.failed.items()), None) or (report.blank[0], "a page with no files")
+    return build_error(
+        Reason.INDEX_DOWN,
+        f"A package index is not working: {address} gave {problem}. "
+        "Try again later, or check the network and the index's address.",
+    )
+
+
+def _quote(complaints: str) -> str:
+    """pip's last errors. They are only shown, and decide nothing."""
+    lines = complaints.strip().splitlines()
+    errors = [line.removeprefix("ERROR: ") for line in lines if line.startswith("ERROR: ")]
+    if not errors or "ERROR: Exception:" in lines:
+        return " ".join(lines[-1:])[:400]
+    return "; ".join(error.partition(" (from versions")[0][:200] for error in errors[-2:])
+
+
+@contextlib.contextmanager
+def _disk_failures() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise build_error(Reason.DISK_FULL, _DISK_FULL) from error
+        raise build_error(Reason.UNKNOWN, f"A bot's requirements could not be fetched: {error}") from error

@@ -53,6 +53,9 @@ class Client:
     def usage(self):
         return None
 
+    def paging(self):
+        return None
+
     def exit_cause(self, wait=0):
         return None
 

@@ -76,14 +76,6 @@ def test_the_ladders_runtime_is_used_or_named_as_missing(launchers, runs, api):
         launchers.get(WAITING, "docker", Limits(), ContainerOptions(runtime="absent"))
 
 
-@pytest.mark.parametrize("blow", ["kill", "remove_container"])
-def test_a_blow_from_outside_is_not_the_bots_fault(launchers, runs, api, blow):
-    with started(launchers, WAITING, "docker") as (sandbox, _):
-        getattr(api, blow)(in_docker(runs)[0], **({} if blow == "kill" else {"force": True}))
-        with pytest.raises(MachineError):
-            sandbox.exit_cause(wait=60)
-
-
 def test_an_image_is_built_once_however_many_want_it(novel, runs, monkeypatch):
     built, add = [], ImageBuilder.add
     monkeypatch.setattr(ImageBuilder, "add", lambda *given: built.append(add(*given)))

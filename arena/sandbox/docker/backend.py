@@ -14,7 +14,8 @@ from docker.types import Mount
 from arena.bots.package import Package
 from arena.bots.program import check_for_linux, read_program
 from arena.config.settings import ContainerOptions, Limits
-from arena.errors import InputError, MachineError
+from arena.errors import MachineError
+from arena.sandbox.blame import Reason, build_error
 from arena.sandbox.disk import cache_folder, content_key, exclusively
 from arena.sandbox.docker.container import ContainerSandbox
 from arena.sandbox.docker.daemon import connect, docker_failures
@@ -115,9 +116,15 @@ class DockerBackend:
         probe = replace(spec, command=["true"], mount=Mount(SOCKET_FOLDER, None, "tmpfs"))
         try:
             self._start_and_remove(probe)
-        except APIError as error:
+        except APIError:
             self._start_and_remove(replace(probe, image=self._images.base(options)))
-            raise InputError(f"Dockerfile: the image cannot be started: {error.explanation}") from error
+            try:  # The first container may have been removed from outside.
+                self._start_and_remove(probe)
+            except ImageNotFound:
+                raise
+            except APIError as error:
+                message = f"Dockerfile: the image cannot be started: {error.explanation}"
+                raise build_error(Reason.BAD_DOCKERFILE, message) from error
 
     def _start_and_remove(self, spec: ContainerSpec) -> None:
         with temporary_container(self._api, self._run, spec) as container:
@@ -129,13 +136,12 @@ class DockerBackend:
             probe = ContainerSpec(
                 self._images.base(options), command, mount=_bind(socket.parent), runtime=options.runtime
             )
-            try:
-                with temporary_container(self._api, self._run, probe) as container:
-                    return run_to_end(self._api, container)[0] == 0
-            except APIError as error:
-                if "mount" in str(error.explanation).lower():  # The daemon cannot see the folder.
-                    return False
-                raise
+            for _ in range(2):  # The answer is kept, so it must not rest on one container that was killed.
+                with contextlib.suppress(APIError), temporary_container(self._api, self._run, probe) as each:
+                    if run_to_end(self._api, each)[0] == 0:
+                        return True
+            self._start_and_remove(replace(probe, mount=None))  # It raises if the mount was not the cause.
+            return False
 
 
 class _ContainerLauncher:

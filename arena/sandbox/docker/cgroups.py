@@ -1,11 +1,15 @@
 """Reads a container's accounts straight from the kernel: Docker's own statistics come once a second."""
 
+import mmap
 from dataclasses import dataclass, field
 
 from arena.sandbox import procfs
-from arena.sandbox.interface import CpuUsage
+from arena.sandbox.interface import CpuUsage, Paging
 
 ROOT = "/sys/fs/cgroup"
+
+# The first that the kernel has. The last counts every page that was taken, and is all that an old one has.
+_REREAD_PAGES = (b"workingset_refault_file", b"workingset_refault", b"pgpgin")
 
 
 @dataclass
@@ -39,6 +43,23 @@ class Cgroup:
         now, peak = (_number(f"{self.memory_folder}/memory.{name}") for name in names)
         self._peak = max(self._peak, now, peak)
         return (now, self._peak) if self._peak else None
+
+    def paging(self) -> Paging | None:
+        used = _number(f"{self.memory_folder}/memory.{'current' if self.version == 2 else 'usage_in_bytes'}")
+        counts = procfs.fields(f"{self.memory_folder}/memory.stat")
+        if not used or not counts:
+            return None
+        cached = counts.get(b"active_file", 0) + counts.get(b"inactive_file", 0)
+        reread = next((counts[name] for name in _REREAD_PAGES if name in counts), 0)
+        return Paging(used - cached, counts.get(b"pgmajfault", 0), reread * mmap.PAGESIZE)
+
+    def limits_reached(self) -> int | None:
+        """How often it or a neighbour has run out of its own memory. That count outlives the container.
+
+        None in version 1, where Docker itself reports nothing else as out of memory.
+        """
+        events = f"{self.memory_folder.rpartition('/')[0]}/memory.events"
+        return procfs.fields(events).get(b"oom") if self.version == 2 else None
 
     def refused_a_process(self) -> bool:
         return procfs.field(f"{self.pids_folder}/pids.events", b"max") > 0

@@ -1,8 +1,6 @@
 """The `docker` sandbox: one running container."""
 
 import contextlib
-import errno
-import os
 import time
 from collections.abc import Callable
 from datetime import datetime
@@ -19,7 +17,8 @@ from arena.sandbox.docker.cgroups import find_cgroup
 from arena.sandbox.docker.daemon import docker_failures
 from arena.sandbox.docker.relay import Relay
 from arena.sandbox.docker.sweep import remove_container
-from arena.sandbox.interface import CpuUsage
+from arena.sandbox.host_memory import HostMemory
+from arena.sandbox.interface import CpuUsage, Paging
 from arena.sandbox.process.supervisor import DROPPED, OUTPUT_BYTES
 from arena.sandbox.run import Run
 
@@ -28,7 +27,9 @@ _POLL_SECONDS = 0.01
 _SIGNALLED = 128
 """The container's init exits with this plus the number of the signal that ended the bot."""
 _KILLED = _SIGNALLED + 9
-_UNSTARTABLE = {126: errno.EACCES, 127: errno.ENOENT}
+_UNSTARTABLE = (126, 127)
+_INTERFERENCE = {"kill", "stop", "restart"}
+"""Only a call to Docker is recorded as one of these events, and a bot can make none."""
 
 
 class ContainerSandbox:
@@ -41,6 +42,9 @@ class ContainerSandbox:
         self._relay = relay
         process = api.inspect_container(container)["State"]["Pid"]
         self._cgroup = find_cgroup(procfs.read(f"/proc/{process}/cgroup").decode(), container)
+        self._host = HostMemory()
+        self._limits_reached = self._cgroup.limits_reached() if self._cgroup else None
+        self._paused = False
         self._last_stamp = b""
         self._unread = ""
         self._told_of_processes = False
@@ -53,16 +57,19 @@ class ContainerSandbox:
     def memory(self) -> tuple[int, int] | None:
         return self._cgroup.memory() if self._cgroup else None
 
+    def paging(self) -> Paging | None:
+        return self._cgroup.paging() if self._cgroup else None
+
     def exit_cause(self, wait: float = 0.0) -> Ending | None:
         deadline = time.monotonic() + wait
         while self._cause is None:
+            last = time.monotonic() >= deadline
             with docker_failures("report on a bot's container"):
                 facts = self._api.inspect_container(self._id)
                 if self._relay:
                     self._relay.check()
-                if not facts["State"]["Running"]:
-                    self._cause = self._explain(facts)
-            if self._cause or time.monotonic() >= deadline:
+                self._cause = self._explain(facts, thorough=last and wait > 0)
+            if self._cause or last:
                 break
             time.sleep(_POLL_SECONDS)
         return self._cause
@@ -108,30 +115,49 @@ class ContainerSandbox:
             try:
                 switch(self._id)
             except APIError:
-                already = self._api.inspect_container(self._id)["State"]["Paused"] == paused
-                if not already and self.exit_cause(wait=2) is None:
+                state = self._api.inspect_container(self._id)["State"]
+                if state["Running"] and state["Paused"] != paused:
                     raise
+        self._paused = paused
 
-    def _explain(self, facts: dict[str, Any]) -> Ending:
+    def _explain(self, facts: dict[str, Any], thorough: bool) -> Ending | None:
+        """A busy Docker may call a container running for seconds after it has killed it."""
         state = facts["State"]
-        code = state["ExitCode"]
-        if state["Error"] or state["Status"] != "exited":
-            raise MachineError(
-                f"A bot's container was removed or broken from outside. {state['Error']}".strip()
+        if state["Paused"] and not self._paused:
+            return ending(Reason.OUTSIDE_INTERFERENCE, "had its container paused from outside")
+        if state["Running"] and not thorough:
+            return None
+        if state["Error"] or not (state["Running"] or state["Status"] == "exited"):
+            how = f" ({state['Error']})" if state["Error"] else ""
+            return ending(
+                Reason.OUTSIDE_INTERFERENCE, f"had its container removed or broken from outside{how}"
             )
-        happened = self._events(facts) if code else set()
-        if "kill" in happened:  # Only a call to Docker is recorded as that, and a bot can make none.
-            raise MachineError("A bot's container was killed from outside, or Docker is shutting down.")
-        if code and (state["OOMKilled"] or "oom" in happened):
-            return ending(Reason.OUT_OF_MEMORY, exit_reasons.out_of_memory(self._limits))
+        happened = self._events(facts)
+        if happened & _INTERFERENCE:
+            text = "had its container killed from outside, or Docker is shutting down"
+            return ending(Reason.OUTSIDE_INTERFERENCE, text)
+        if state["Running"]:
+            return None
+        return ending(*self._read_exit(state["ExitCode"], state["OOMKilled"] or "oom" in happened))
+
+    def _read_exit(self, code: int, for_memory: bool) -> tuple[Reason, str]:
+        if code and (for_memory or code == _KILLED) and self._host_killed_it(for_memory):
+            return Reason.HOST_OUT_OF_MEMORY, exit_reasons.HOST_OUT_OF_MEMORY
+        if code and for_memory:
+            return Reason.OUT_OF_MEMORY, exit_reasons.out_of_memory(self._limits)
         if code == _KILLED:
-            return ending(Reason.OUT_OF_MEMORY, exit_reasons.killed_unseen(self._limits))
+            return Reason.KILLED, exit_reasons.killed_unseen(self._limits)
         if code in _UNSTARTABLE:
-            self._unread += self._new_output()
-            if self._unread.startswith("[FATAL tini"):  # the container's init
-                return ending(Reason.UNSTARTABLE, exit_reasons.unstartable(os.strerror(_UNSTARTABLE[code])))
-        code = _SIGNALLED - code if _SIGNALLED < code < _SIGNALLED + 32 else code
-        return ending(Reason.EXITED, exit_reasons.exited(code))
+            return Reason.UNSTARTABLE, exit_reasons.exited_as_unstartable(code)
+        signalled = _SIGNALLED < code < _SIGNALLED + 32
+        return Reason.EXITED, exit_reasons.exited(_SIGNALLED - code if signalled else code)
+
+    def _host_killed_it(self, for_memory: bool) -> bool:
+        """Under cgroup v2, Docker reports the host's kills for memory as it does those at the bot's limit."""
+        if self._cgroup is None or not self._host.ran_out():
+            return False
+        reached = self._cgroup.limits_reached()
+        return not for_memory if reached is None else reached == self._limits_reached
 
     def _events(self, facts: dict[str, Any]) -> set[str]:
         """Uses the daemon's own clock, since it would wait for any part of the span that is in its future."""

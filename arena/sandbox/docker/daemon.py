@@ -21,11 +21,17 @@ def connect() -> APIClient:
     try:
         api = docker.from_env(timeout=_GREETING_SECONDS).api
     except (DockerException, OSError) as error:
-        denied = "Permission denied" in str(error)
+        denied = _is_denied(error)
         reason = "this user may not use its socket" if denied else "it is not installed or not running"
         raise MachineError(f"Docker does not answer: {reason}.") from error
     api.timeout = _TIMEOUT_SECONDS
     return api
+
+
+def _is_denied(error: BaseException | None) -> bool:
+    return error is not None and (
+        isinstance(error, PermissionError) or _is_denied(error.__cause__ or error.__context__)
+    )
 
 
 def describe_image(api: APIClient, name: str) -> dict[str, Any]:

@@ -60,8 +60,7 @@ class ImageBuilder:
             repository, _, tag = name.partition(":")
             changes = [f'LABEL {runs.LABEL}=""', f"ENV PATH={path}"]
             answer = self._api.import_image_from_data(_packed(fill, file), repository, tag, changes=changes)
-        if '"error"' in answer:
-            raise DockerException(answer)
+        raise_errors(map(json.loads, answer.splitlines()))
 
     def add_compiled(self, parent: str, fill: Filler, name: str, import_path: str) -> None:
         """Add Python modules, and compile them with the image's own interpreter."""

@@ -13,8 +13,9 @@ from docker.errors import DockerException
 from arena.bots.package import Package, digest_of
 from arena.bots.program import Program
 from arena.config.settings import ContainerOptions
-from arena.errors import InputError, MachineError
+from arena.errors import MachineError
 from arena.sandbox import wheels
+from arena.sandbox.blame import BuildFailed
 from arena.sandbox.docker.daemon import describe_image, name_image
 from arena.sandbox.docker.helper_containers import run_to_end, temporary_container
 from arena.sandbox.docker.restrictions import ContainerSpec
@@ -46,18 +47,23 @@ class Images:
     def for_bot(self, package: Package, program: Program, options: ContainerOptions) -> str:
         if program.dockerfile:
             base = self.with_sdk(options)
-            build = partial(build_dockerfile, self._api, package.files(), base)
+            build = partial(build_dockerfile, self._api, package.files(), base, options.package_index)
             return self._builder.once("bot", (base, package.digest), build)
-        parent = self.with_sdk(options, package.pins().split() or list(program.requirements))
+        pins = package.pins().split()
+        parent = self.with_sdk(options, pins or list(program.requirements), pinned=bool(pins))
 
         def fill(layer: Layer) -> None:
             layer.add_files(package.files(), BOT_FOLDER)
 
         return self._builder.once("bot", (parent, package.digest), partial(self._builder.add, parent, fill))
 
-    def with_sdk(self, options: ContainerOptions, requirements: Sequence[str] = ()) -> str:
+    def with_sdk(
+        self, options: ContainerOptions, requirements: Sequence[str] = (), *, pinned: bool = False
+    ) -> str:
         def add_libraries(layer: Layer) -> None:
-            folder = wheels.libraries(requirements, self.target(options), options.package_index)
+            folder = wheels.libraries(
+                requirements, self.target(options), options.package_index, pinned=pinned
+            )
             layer.add_tree(folder, _LIBRARIES)
 
         image = self._add("runtime", self.base(options), _runtime_pins(), partial(self._add_runtime, options))
@@ -125,7 +131,7 @@ class Images:
             return
         try:
             layer.add_tree(wheels.libraries(_runtime_pins(), target, options.package_index), _RUNTIME)
-        except InputError as error:
+        except BuildFailed as error:
             raise MachineError(f"gRPC cannot be installed in the base image: {error}") from error
 
 

@@ -20,7 +20,8 @@ from arena.sandbox import exit_reasons, procfs
 from arena.sandbox.blame import Ending, Reason, ending
 from arena.sandbox.disk import remove_tree
 from arena.sandbox.environment import SCRATCH_BYTES, bot_environment
-from arena.sandbox.interface import CpuUsage, Sandbox
+from arena.sandbox.host_memory import HostMemory
+from arena.sandbox.interface import CpuUsage, Paging, Sandbox
 from arena.sandbox.process import supervisor
 from arena.sandbox.run import Run
 
@@ -61,6 +62,7 @@ class ProcessSandbox:
         self._launcher = launcher
         self._scratch = Path(tempfile.mkdtemp(prefix="home-", dir=launcher.run.folder))
         self._times = procfs.ThreadTimes()
+        self._host = HostMemory()
         self._peak = 0
         self._news = b""
         self._unread = b""
@@ -96,6 +98,10 @@ class ProcessSandbox:
         now = procfs.resident(family)
         self._peak = max(self._peak, now, *(procfs.resident([process], b"VmHWM:") for process in family))
         return (now, self._peak) if self._peak else None
+
+    def paging(self) -> Paging | None:
+        """The supervisor kills a bot at its limit, so none thrashes."""
+        return None
 
     def exit_cause(self, wait: float = 0.0) -> Ending | None:
         if self._cause is None and (news := self._read_report(wait)):
@@ -139,7 +145,11 @@ class ProcessSandbox:
             return ending(Reason.OUT_OF_MEMORY, exit_reasons.out_of_memory(limits))
         if news.get("passed") == "processes":
             return ending(Reason.TOO_MANY_PROCESSES, exit_reasons.too_many_processes(limits))
-        return ending(Reason.EXITED, exit_reasons.exited(news["code"]))
+        if news["code"] != -signal.SIGKILL:
+            return ending(Reason.EXITED, exit_reasons.exited(news["code"]))
+        if self._host.ran_out():
+            return ending(Reason.HOST_OUT_OF_MEMORY, exit_reasons.HOST_OUT_OF_MEMORY)
+        return ending(Reason.KILLED, exit_reasons.exited(news["code"]))
 
     def _await_output(self) -> None:
         """The bot's last output may still be on its way through the supervisor."""
