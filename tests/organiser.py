@@ -11,8 +11,9 @@ import pytest
 from arena.cli.app import main
 from arena.execution.block import BlockResult
 from arena.execution.pool.inline import InlinePool
+from arena.execution.worker.records import unplayed
 from arena.record.game import Fault
-from tests.store.playing import play, unplayed
+from tests.store.playing import play
 
 BLOCK_GAMES = 8
 EAGER = """\
@@ -40,11 +41,13 @@ def stand_in(block):
     habits = [
         package.files()["bot.py"].decode().split("\n")[0].partition(": ")[2] for package in block.lineup
     ]
+    if block.walkover:
+        return BlockResult([unplayed(number, block) for number in block.numbers], 0.0, ("",) * len(habits))
     if "never starts" in habits:
         broken = habits.index("never starts")
         output = tuple("ImportError: no such module\n" * (at == broken) for at in range(len(habits)))
-        records = [unplayed(number, broken) for number in block.numbers]
-        return BlockResult(records, 0.01, output, given_up={broken: "it did not start"})
+        fault = Fault(0, "crash", 0, 0, "it did not start")
+        return BlockResult([], 0.01, output, given_up={broken: fault.cause}, failed_starts={broken: fault})
     key = block.seed + block.match_key
     records = [play(number, block.settings, key) for number in block.numbers[:BLOCK_GAMES]]
     for position, habit in enumerate(habits):

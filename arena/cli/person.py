@@ -30,7 +30,7 @@ class Left(Exception):
 class Person:
     """Has seat 0 and no time limit. No bot's clock runs while the referee waits for the person."""
 
-    given_up = None
+    failed_start = None
     tables = 1
 
     def __init__(self, names: Sequence[str], rules: Rules) -> None:

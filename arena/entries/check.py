@@ -55,7 +55,7 @@ class Check:
 
     @property
     def games(self) -> list[Record]:
-        return [record for record in self.result.records if record.played]
+        return self.result.records
 
     def problems(self) -> list[Problem]:
         """One for each kind of fault, and for each place in the bot that raises."""
@@ -69,7 +69,9 @@ class Check:
             for site, (record, fault) in list(firsts.items())[:_MOST_PROBLEMS]
         ]
         if not problems and 0 in self.result.given_up:
-            return [Problem(self.result.given_up[0], excerpt(self.result.output[0]))]
+            failed = self.result.failed_starts.get(0)
+            words = (failed and failed.detail) or self.result.output[0]
+            return [Problem(self.result.given_up[0], excerpt(words))]
         return problems
 
     def slowest_turns(self) -> list[SlowTurn]:
@@ -87,8 +89,6 @@ class Check:
         return turns_of(record, record.seating.index(0), settings.rules, settings.penalties)[number - 1].turn
 
     def _problem(self, record: Record, fault: Fault, times: int) -> Problem:
-        if not record.played:
-            return Problem(fault.cause, excerpt(fault.detail or self.result.output[0]))
         position = describe_position(self.turn(record.number, fault.turn), [OPPONENT] * len(record.seating))
         lines = [
             f"That happened in {times:,} of {plural(len(self.games), 'game')}, "

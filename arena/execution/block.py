@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from arena.bots.package import Package
 from arena.config.settings import ContainerOptions, SandboxKind, Settings
-from arena.record.game import Record
+from arena.record.game import Fault, Record
+from arena.referee.failures import Losses
 
 
 @dataclass(frozen=True)
@@ -22,10 +23,10 @@ class Block:
     containers: ContainerOptions = field(default_factory=ContainerOptions)
     seconds: float = 3.0
     """No game is begun after this long, start-up aside. The first is always played."""
-    failures: Mapping[int, int] = field(default_factory=dict)
-    """`BlockResult.failures` of this match's last block."""
     given_up: Mapping[int, str] = field(default_factory=dict)
-    """`BlockResult.given_up` of this match so far. If any bot has, every game is forfeited unplayed."""
+    """The bots whose seats are empty, each with the reason."""
+    walkover: bool = False
+    """Too few bots are left, so every game is forfeited unplayed."""
     debug: bool = False
     """The bots run with no clock, and with the terminal. It needs the `process` sandbox."""
     check: bool = False
@@ -42,10 +43,14 @@ class BlockResult:
     """The time spent playing, start-up aside."""
     output: tuple[str, ...]
     """What each bot printed, with its tracebacks and the referee's remarks on it: the text for its log."""
-    failures: Mapping[int, int] = field(default_factory=dict)
-    """Each bot's hangs and deaths since its last clean game."""
+    losses: Mapping[int, Losses] = field(default_factory=dict)
+    """By a game's number."""
     given_up: Mapping[int, str] = field(default_factory=dict)
-    """The bots that forfeit the rest of the match, each with the reason."""
+    """The bots that forfeit the match from the end of these games on, each with the reason."""
+    failed_starts: Mapping[int, Fault] = field(default_factory=dict)
+    """Those of them that could not be built or started."""
+    outages: Mapping[int, str] = field(default_factory=dict)
+    """The bots that cannot be built until a service is back, each with the cause. Nothing was played."""
     peak_memory: tuple[int | None, ...] = ()
     wall_clock: bool = False
     """Whether some bot was charged plain wall time, because its wait for a CPU could not be read."""

@@ -12,19 +12,18 @@ from arena.execution.block import Block, BlockResult
 from arena.execution.job import Job
 from arena.execution.pace import Pace
 from arena.execution.pool.interface import Pool
+from arena.execution.setbacks import TRIES, Setbacks
 from arena.text import Notify
 
 BLOCK_SECONDS = 2.0
 """A block's target duration. It limits what a crash loses, and how long a match holds a worker."""
-TRIES = 5
 
 _SHORTEST_SECONDS = 0.5  # ten times what a block loses while its last tables finish
 _LONG_SECONDS = 2 * BLOCK_SECONDS
 _MOST_GAMES = 5000  # bounds a result's memory
 _FEWEST_UNTIMED, _MOST_UNTIMED = 32, 1000  # games in a block whose pace is not known yet
 _FIRST_ROUND_GAMES = 2  # of each match in an even run: few, since a bot may prove slow
-_CANDIDATES = 2000  # the matches among which a block is chosen, so that a huge ladder's choice stays cheap
-_FIRST_BACK_OFF_SECONDS = 0.5
+CANDIDATES = 2000  # the matches among which a block is chosen, so that a huge ladder's choice stays cheap
 _GRACE_SECONDS = 10.0  # how long after the deadline the blocks in play are waited for
 
 
@@ -54,8 +53,6 @@ class _Load:
     """The bots that it keeps running."""
     seated: frozenset[str] = frozenset()
     """Those of its latest block."""
-    errors: int = 0
-    paused_until: float = -math.inf
 
     def take(self, job: Job, seconds: float) -> None:
         self.blocks += 1
@@ -63,19 +60,12 @@ class _Load:
         self.seated = job.bots
         self.warm |= job.bots
 
-    def back_off(self, now: float) -> None:
-        """After a failure, for a time that doubles with each one."""
-        self.paused_until = now + min(_FIRST_BACK_OFF_SECONDS * 2**self.errors, 60)
-        self.errors += 1
-        self.warm = frozenset()
-
 
 class _Sent(NamedTuple):
     job: Job
     block: Block
     worker: str
     expected_seconds: float
-    attempt: int
 
 
 class Dispatcher:
@@ -103,6 +93,9 @@ class Dispatcher:
         self._tickets = itertools.count()
         self._loads: dict[str, _Load] = {}
         self.pace = Pace()
+        self.patient = False
+        """Whether to go on trying when the machine keeps failing, as a league that runs for weeks must."""
+        self._setbacks = Setbacks()
         self._reported: set[str] = set()
         self._games = 0
         self._wall_seconds = 0.0
@@ -116,6 +109,7 @@ class Dispatcher:
     def drop(self, job: Job) -> None:
         """Begin no more blocks of `job`. Those in play still arrive."""
         self._jobs.pop(job, None)
+        self._setbacks.clear(job)
 
     @property
     def out_of_time(self) -> bool:
@@ -143,9 +137,12 @@ class Dispatcher:
             sent = self._release(ticket)
             if isinstance(outcome, ArenaError):
                 self._on_error(sent, outcome)
+            elif outcome.outages:
+                self._on_outage(sent, outcome)
             else:
-                self._on_result(sent, outcome)
-                played.append(Played(sent.job, outcome))
+                played += self._on_result(sent, outcome)
+        if self._setbacks:
+            self._stop_if_hopeless()
         self._fill()
         if played and self._games == sum(len(result.records) for _, result in played):
             self._wall_seconds = max(result.seconds for _, result in played)  # start-up does not come again
@@ -154,11 +151,15 @@ class Dispatcher:
         self._last_step = self._clock() if self._in_play else None
         return played
 
+    def leftovers(self) -> list[Played]:
+        """Once the time is up: the results that still wait for earlier games of their match."""
+        return [each for job in list(self._jobs) for each in self._count(job, job.release(past_gaps=True))]
+
     def status(self, later: int = 0) -> PlayStatus:
         """`later` is a number of games that are still to be added."""
         left = sum(job.left for job in self._jobs)
         workload = self.pace.workload(self._jobs)
-        if workload is None or not (self._played_seconds and self._wall_seconds):
+        if workload is None or not (self._games and self._played_seconds and self._wall_seconds):
             return PlayStatus(self._games, left + later, 0.0, None, None)
         rate = self._games / self._wall_seconds
         seconds = workload.seconds * self._wall_seconds / self._played_seconds + later / rate
@@ -171,7 +172,7 @@ class Dispatcher:
             return
         self._loads = {name: self._loads.get(name) or _Load() for name in self._pool.workers()}
         for blocks in (0, 1):
-            free = [name for name, load in self._loads.items() if self._has_room(load, blocks)]
+            free = [name for name, load in self._loads.items() if self._has_room(name, load, blocks)]
             free.sort(key=lambda name: len(self._loads[name].warm))
             while free:
                 jobs = self._due()
@@ -180,16 +181,21 @@ class Dispatcher:
                 self._send(free[-1], jobs, sharers=len(free))
                 free.pop()
 
-    def _has_room(self, load: _Load, blocks: int) -> bool:
+    def _has_room(self, worker: str, load: _Load, blocks: int) -> bool:
         # Nothing waits behind a very long game or an untried bot, since another worker may be free sooner.
-        return load.blocks == blocks and load.seconds < _LONG_SECONDS and load.paused_until <= self._clock()
+        free = load.blocks == blocks and load.seconds < _LONG_SECONDS
+        return free and not self._setbacks.pauses([worker], self._clock())
+
+    def _is_ready(self, job: Job) -> bool:
+        paused = self._setbacks and self._setbacks.pauses([job, *job.bots], self._clock())
+        return job.can_be_cut and not paused
 
     def _due(self) -> list[Job]:
         """The jobs that may have a block now. In an even run, this opens the next round when one is over."""
-        due = (job for job in self._jobs if job.waiting and job.begun < self._level)
-        if jobs := list(itertools.islice(due, _CANDIDATES)):
+        due = (job for job in self._jobs if job.begun < self._level and self._is_ready(job))
+        if jobs := list(itertools.islice(due, CANDIDATES)):
             return jobs
-        if waiting := [job for job in self._jobs if job.waiting]:
+        if waiting := list(filter(self._is_ready, self._jobs)):
             self._level = self._next_level(sorted(waiting, key=lambda job: job.begun))
             return self._due()
         return []
@@ -222,7 +228,7 @@ class Dispatcher:
         job.seconds += expected
         load.take(job, expected)
         ticket = next(self._tickets)
-        self._in_play[ticket] = _Sent(job, block, worker, expected, job.errors + 1)
+        self._in_play[ticket] = _Sent(job, block, worker, expected)
         self._pool.send(worker, ticket, block)
 
     def _choose(self, jobs: list[Job], load: _Load) -> Job:
@@ -258,31 +264,53 @@ class Dispatcher:
             load.seconds -= sent.expected_seconds
         return sent
 
-    def _on_result(self, sent: _Sent, result: BlockResult) -> None:
+    def _on_result(self, sent: _Sent, result: BlockResult) -> list[Played]:
         job = sent.job
-        job.finish(sent.block, result)
         job.seconds += result.seconds
+        self._setbacks.clear(sent.worker, job)
+        self._setbacks.clear(*(bot for at, bot in enumerate(job.digests) if at not in sent.block.given_up))
+        if load := self._loads.get(sent.worker):
+            load.warm = result.warm | load.seated if load.blocks else result.warm
+        if not sent.block.walkover:
+            self.pace.learn(job, result)
+        self._played_seconds += result.seconds
+        return self._count(job, job.finish(sent.block, result))
+
+    def _count(self, job: Job, results: list[BlockResult]) -> list[Played]:
         if not job.left:
             self.drop(job)
-        if load := self._loads.get(sent.worker):
-            load.errors = 0
-            load.warm = result.warm | load.seated if load.blocks else result.warm
-        self.pace.learn(job, result)
-        self._games += len(result.records)
-        self._played_seconds += result.seconds
+        self._games += sum(len(result.records) for result in results)
+        return [Played(job, result) for result in results]
+
+    def _on_outage(self, sent: _Sent, result: BlockResult) -> None:
+        """The bot's matches wait, and the others go on."""
+        sent.job.take_back(sent.block)
+        for position, cause in result.outages.items():
+            self._setbacks.add(sent.job.digests[position], cause, self._clock())
+            self._report(f"{sent.job.names[position]} cannot be built now, so its games wait: {cause}")
 
     def _on_error(self, sent: _Sent, error: ArenaError) -> None:
-        """Retry a failed block, until every worker keeps failing, or one match does."""
         if not isinstance(error, MachineError):
             raise error
-        job, load = sent.job, self._loads.get(sent.worker) or _Load()
-        job.take_back(sent.block)
-        if not load.errors:  # a worker that fails at everything says nothing of these games
-            job.errors = max(job.errors, sent.attempt)
-        if load.paused_until <= self._clock():
-            load.back_off(self._clock())
-        if max(job.errors, min((each.errors for each in self._loads.values()), default=0)) >= TRIES:
-            raise MachineError(f"play failed {TRIES} times in a row, and no bot is to blame: {error}")
-        if str(error) not in self._reported:
-            self._reported.add(str(error))
-            self._notify(f"Some games will be played again: {error}")
+        sent.job.take_back(sent.block)
+        if not self._setbacks.tries(sent.worker):  # one that fails at everything says nothing of these games
+            self._setbacks.add(sent.job, str(error), self._clock())
+        self._setbacks.add(sent.worker, str(error), self._clock())
+        if load := self._loads.get(sent.worker):
+            load.warm = frozenset()
+        self._report(f"Some games will be played again: {error}")
+
+    def _report(self, notice: str) -> None:
+        if notice not in self._reported:
+            self._reported.add(notice)
+            self._notify(notice)
+
+    def _stop_if_hopeless(self) -> None:
+        """Once every worker keeps failing, or every match that is left does."""
+        if self.patient and self._games:
+            return
+        workers = [self._setbacks.hopeless([worker]) for worker in self._loads]
+        matches = [] if self.patient else [self._setbacks.hopeless([job, *job.bots]) for job in self._jobs]
+        for causes in (workers, matches):
+            if causes and all(causes):
+                raise MachineError(f"play failed {TRIES} times in a row, and no bot is to blame: {causes[0]}")

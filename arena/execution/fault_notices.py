@@ -21,9 +21,9 @@ class FaultNotices:
     ) -> Iterator[tuple[Version, str]]:
         """What this block shows for the first time, each with the bot that it concerns."""
         for record in result.records:
-            for fault in record.faults if record.played else ():
+            for fault in record.faults:
                 bot = lineup[record.seating[fault.seat]]
-                if self._first(bot, fault.kind):
+                if fault.turn and self._first(bot, fault.kind):
                     where = f"in game {name_game(record.number)}, at its turn {fault.turn}"
                     headline = f"{bot.name} {_HEADLINES[fault.kind]} {where}: {fault.cause}"
                     yield bot, headline + excerpt(fault.detail)

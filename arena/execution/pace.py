@@ -45,7 +45,7 @@ class Pace:
         self._bots: dict[str, _Totals] = {}
 
     def learn(self, job: Job, result: BlockResult) -> None:
-        if result.given_up or not result.records:
+        if result.losses or not result.records:
             return
         sample, thinking = result.records[:_SAMPLE], [0.0] * len(job.names)
         for record in sample:
@@ -66,7 +66,7 @@ class Pace:
 
     def of(self, job: Job) -> float | None:
         """The seconds that one game takes. None until each of its bots has played."""
-        if job.given_up:
+        if job.is_walkover:
             return _FORFEIT_SECONDS
         parts = self._parts(job)
         return max(sum(part.seconds / part.games for part in parts), _FORFEIT_SECONDS) if parts else None

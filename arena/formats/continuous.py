@@ -33,13 +33,18 @@ class Continuous(Format):
 
     def __init__(self, group: Group) -> None:
         super().__init__(group)
-        self._bots = tuple(bot for bot in group.bots if bot not in group.absent)
-        present = set(self._bots)
+        absent = [bot for bot in group.bots if bot in group.absent]
+        # In a field that is now too small, some stay as empty seats, so that the others can play on.
+        spare = max(0, len(group.bots) - group.seats) if group.can_play(group.bots) else len(absent)
+        self._bots = tuple(bot for bot in group.bots if bot not in absent[:spare])
+        present, known = set(self._bots), set(group.bots)
         self.fixtures = group.fixtures
         self.matches = [
             match
             for match in group.fixtures.matches
-            if present.issuperset(match.key.lineup) and not group.teammates(match.key.lineup)
+            if known.issuperset(lineup := match.key.lineup)
+            and group.can_play(lineup)
+            and not group.teammates(lineup)
         ]
         joined = not present.issubset(group.fixtures.bots)
         pending = [] if joined else [match for match in self.matches if group.games_missing(match)]

@@ -43,7 +43,7 @@ def write_memory(draws: Sequence[Draw]) -> str:
             "sealed": draw.sealed,
             "opponents": draw.opponents,
             "absent": sorted(draw.absent),
-            "fixtures": [{"matches": drawn.matches, "bots": drawn.bots} for drawn in draw.fixtures],
+            "fixtures": [vars(drawn) for drawn in draw.fixtures],
         }
         for draw in draws
     ]
@@ -81,11 +81,14 @@ def _draw(stage: dict[str, Any]) -> Draw:
         dict(stage["teams"]),
         _versions(stage["opponents"]),
         frozenset(_versions(stage["absent"])),
-        tuple(
-            DrawnMatches(_matches(drawn["matches"]), _versions(drawn["bots"])) for drawn in stage["fixtures"]
-        ),
+        tuple(map(_drawn, stage["fixtures"])),
         stage["sealed"],
     )
+
+
+def _drawn(drawn: dict[str, Any]) -> DrawnMatches:
+    left = tuple((Version(*bot), number) for bot, number in drawn.get("left", ()))
+    return DrawnMatches(_matches(drawn["matches"]), _versions(drawn["bots"]), left)
 
 
 def _matches(matches: list[Any]) -> tuple[PlannedMatch, ...]:

@@ -19,6 +19,8 @@ class DrawnMatches:
     matches: tuple[PlannedMatch, ...] = ()
     bots: tuple[Version, ...] = ()
     """Those that they were drawn for."""
+    left: tuple[tuple[Version, int], ...] = ()
+    """Absent bots, each with the first round that was drawn without it."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,10 @@ class Group:
     def games_missing(self, match: PlannedMatch) -> int:
         tally = self.results.get(match.key)
         return max(0, match.games - tally.finished) if tally else match.games
+
+    def can_play(self, bots: Iterable[Version]) -> bool:
+        """Two bots are enough: the seats of absent ones stay empty."""
+        return len(set(bots) - self.absent) > 1
 
     def teammates(self, bots: Iterable[Version]) -> int:
         """How many pairs of these bots must not meet."""

@@ -41,8 +41,10 @@ class Knockout(Format):
     def ranking(self) -> list[Place]:
         """Bots that went out in the same round share a rank, except in the final."""
         detail = "still in" if self.matches else "winner" if self.rounds else "no games"
-        places = [Place(bot, 1, detail) for bot in self._alive]
-        for round_, losers in reversed(self._out):
+        decided = [each for each in self.rounds[-1].pairings if each.decided] if self.matches else []
+        beaten = [bot for pairing in decided for bot in pairing.bots[len(pairing.through) :]]
+        places = [Place(bot, 1, detail) for bot in self._alive if bot not in beaten]
+        for round_, losers in reversed([*self._out, (self.rounds[-1], beaten)] if beaten else self._out):
             rank = len(places) + 1
             final = round_.name == _FINAL
             detail = f"out in the {round_.name.lower()}"
@@ -57,12 +59,7 @@ class Knockout(Format):
         lineups = [[alive[line] for line in lineup] for lineup in lines]
         keep_apart(lineups, self._clashes)
         outcomes = [Outcome(group, lineup, len(self.rounds) + 1) for lineup in lineups]
-        final = len(alive) == group.seats
-        pairings = [
-            # Where a bot is missing the others could not play, so none of them is out.
-            outcome.pairing(group.seats - (lost if final else min(lost, len(outcome.missing) or lost)))
-            for outcome, lost in zip(outcomes, losses, strict=True)
-        ]
+        pairings = [each.pairing(group.seats - lost) for each, lost in zip(outcomes, losses, strict=True)]
         name = _name(len(alive), group.seats)
         self.rounds.append(Round(name, _in_bracket_order(pairings, lines, len(alive)), tuple(alive[:byes])))
         self.matches = [outcome.match for outcome in outcomes if not outcome.decided]

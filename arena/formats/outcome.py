@@ -8,10 +8,11 @@ from arena.formats.types import Pairing
 from arena.record.identity import Version
 from arena.stats.rates import within_noise
 from arena.stats.tally import Tally
+from arena.text import plural
 
 
 class Outcome:
-    """Raw wins decide, and then better places, fewer faults and the better seed.
+    """Finishing the match decides, and then raw wins, better places, fewer faults and the better seed.
 
     Nothing is decided before the last game, so the order in which games end cannot matter.
     """
@@ -29,22 +30,28 @@ class Outcome:
             if (tally.forfeits[at] == tally.finished if complete else bot in group.absent)
         }
         """Those that had left the ladder, or never started."""
-        self._barred = not complete and group.teammates(bots) > 0
-        self.decided = complete or self._barred or bool(self.missing)
-        self._merits = {
-            bot: (bot not in self.missing, self.wins[bot], sum(tally.ahead[at]), -sum(tally.faults[at]))
-            for at, bot in enumerate(lineup)
+        self.unfinished = self.missing | {bot for at, bot in enumerate(lineup) if tally.forfeits[at]}
+        present = [bot for bot in bots if bot not in self.missing]
+        self.walkover = len(present) < 2
+        self._barred = not complete and group.teammates(present) > 0
+        self.decided = complete or self._barred or self.walkover
+        self.results = {
+            bot: (bot not in self.missing, bot not in self.unfinished, self.wins[bot]) for bot in lineup
+        }
+        """What counts before any tie-break."""
+        self._tie_breaks = {
+            bot: (sum(tally.ahead[at]), -sum(tally.faults[at])) for at, bot in enumerate(lineup)
         }
         self.order = sorted(bots, key=group.bots.index)
         if self.decided:
-            self.order.sort(key=self._merits.__getitem__, reverse=True)
+            self.order.sort(key=lambda bot: (self.results[bot], self._tie_breaks[bot]), reverse=True)
 
     def pairing(self, through: int) -> Pairing:
         """The pairing to show, if its best `through` bots have won."""
         bots, wins = tuple(self.order), tuple(self.wins[bot] for bot in self.order)
         if not self.decided:
             return Pairing(bots, wins, self.games, decided=False)
-        played = not (self.missing or self._barred)
+        played = not (bots[through] in self.unfinished or self._barred)
         return Pairing(
             bots,
             wins,
@@ -58,19 +65,28 @@ class Outcome:
     def pairing_without_tie_breaks(self) -> Pairing:
         """The pairing to show where tied bots share the points, and nobody wins."""
         pairing = self.pairing(through=1)
-        first, second = (self._merits[bot][:2] for bot in self.order[:2])
+        first, second = (self.results[bot] for bot in self.order[:2])
         if not self.decided or first != second:
             return pairing
         remark = "tied, since team-mates may not meet" if self._barred else "tied"
-        return replace(pairing, through=(), within_noise=False, remark="walkover" if self.missing else remark)
+        return replace(
+            pairing, through=(), within_noise=False, remark="walkover" if self.walkover else remark
+        )
 
     def _remark(self, last_in: Version, first_out: Version) -> str:
-        if self.missing:
+        if self.walkover:
             return "walkover"
         if self._barred:
             return "by seed, since team-mates may not meet"
-        reasons = ("walkover", "", "tied on wins: by places", "tied on wins: by fewer faults")
-        for reason, one, other in zip(reasons, self._merits[last_in], self._merits[first_out], strict=True):
-            if one != other:
-                return reason
-        return "tied on wins: by seed"
+        remarks = [plural(len(self.unfinished), "bot") + " did not finish"] if self.unfinished else []
+        if self.results[last_in] == self.results[first_out]:
+            ways = zip(
+                ("places", "fewer faults"),
+                self._tie_breaks[last_in],
+                self._tie_breaks[first_out],
+                strict=True,
+            )
+            remarks.append(
+                f"tied on wins: by {next((way for way, one, other in ways if one != other), 'seed')}"
+            )
+        return "; ".join(remarks)

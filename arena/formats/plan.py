@@ -9,7 +9,7 @@ from arena.config.ladder import LadderConfig
 from arena.config.stages import Stage
 from arena.formats.draw_state import Draw, read_memory, write_memory
 from arena.formats.group import Group
-from arena.formats.stage import FORMATS, StageInPlay, draw_groups
+from arena.formats.stage import FORMATS, StageInPlay, draw_groups, renumbered
 from arena.formats.types import Entrant, Place, PlannedMatch, StageResults
 from arena.record.identity import MatchKey, Version
 from arena.stats.ratings import places_count
@@ -66,6 +66,19 @@ class Plan:
         """Those that can be played now, and are not complete."""
         return self._begun[-1].matches if self._begun else ()
 
+    @property
+    def drawn(self) -> Sequence[Version]:
+        """The bots of the stage in play."""
+        return [*self._begun[-1].draw.bots, *self._begun[-1].draw.opponents] if self._begun else ()
+
+    @cached_property
+    def absent(self) -> Mapping[Version, str]:
+        """Those of them whose seats stay empty, each with the reason."""
+        return {
+            bot: f"It was {'benched' if bot.name in self._names else 'withdrawn'}."
+            for bot in (self._begun[-1].draw.absent if self._begun else ())
+        }
+
     @cached_property
     def memory(self) -> str:
         """To be stored before any of the matches is played."""
@@ -104,7 +117,8 @@ class Plan:
         advanced = [*(stage.draw.bots for stage in self._begun[1:]), []]
         numbered = len(self._ladder.stages) > 1
         return tuple(
-            stage.results(bots, numbered=numbered) for stage, bots in zip(self._begun, advanced, strict=False)
+            stage.results(bots, self._names, numbered=numbered)
+            for stage, bots in zip(self._begun, advanced, strict=False)
         )
 
     @cached_property
@@ -115,9 +129,8 @@ class Plan:
         places: list[Place] = []
         for stage in reversed(self._begun):
             ahead = {place.bot for place in places}
-            behind = [place for place in stage.ranking() if place.bot not in ahead]
-            ranks = [place.rank for place in behind]
-            places += [replace(place, rank=len(ahead) + 1 + ranks.index(place.rank)) for place in behind]
+            behind = (place for place in stage.ranking() if place.bot not in ahead)
+            places += renumbered(behind, self._names, first=len(ahead) + 1)
         return tuple(places)
 
     @cached_property
@@ -148,6 +161,11 @@ class Plan:
     def _follows_ratings(self) -> bool:
         first, *later = self._ladder.stages
         return not later and first.groups == 1 and first.kind not in _IN_ROUNDS
+
+    @cached_property
+    def _names(self) -> frozenset[str]:
+        """Those of the bots that have not been withdrawn."""
+        return frozenset(bot.name for bot in self._entrants)
 
     @cached_property
     def _benched(self) -> frozenset[Version]:
@@ -219,8 +237,7 @@ class Plan:
         return tuple(Version(bot.name, bot.version) for bot in self._entrants if bot.name.casefold() in names)
 
     def _absent(self, bots: Sequence[Version]) -> frozenset[Version]:
-        names = {bot.name for bot in self._entrants}
-        return frozenset(bot for bot in bots if bot in self._benched or bot.name not in names)
+        return frozenset(bot for bot in bots if bot in self._benched or bot.name not in self._names)
 
     def _why_not_begun(self) -> str:
         field = self._field(0, self._seeded(0), {})

@@ -1,6 +1,6 @@
 """One stage: its groups, each playing the stage's format, and one ranking across them."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from string import ascii_uppercase
@@ -61,11 +61,11 @@ class StageInPlay:
             : self.stage.advance
         ]
 
-    def results(self, advanced: Sequence[Version], *, numbered: bool) -> StageResults:
+    def results(self, advanced: Sequence[Version], names: Container[str], *, numbered: bool) -> StageResults:
         groups = tuple(
             GroupResults(
                 _group_name(at) if len(self._formats) > 1 else "",
-                tuple(replace(place, advanced=place.bot in advanced) for place in ranking),
+                tuple(replace(place, advanced=place.bot in advanced) for place in renumbered(ranking, names)),
                 tuple(each.rounds),
             )
             for at, (each, ranking) in enumerate(zip(self._formats, self._rankings, strict=True))
@@ -77,6 +77,13 @@ class StageInPlay:
     @cached_property
     def _rankings(self) -> list[list[Place]]:
         return [each.ranking() for each in self._formats]
+
+
+def renumbered(places: Iterable[Place], names: Container[str], first: int = 1) -> list[Place]:
+    """The places of the bots with these names, with no gap where a withdrawn one was."""
+    kept = [place for place in places if place.bot.name in names]
+    ranks: dict[int, int] = {}
+    return [replace(place, rank=ranks.setdefault(place.rank, rank)) for rank, place in enumerate(kept, first)]
 
 
 def draw_groups(field: Group, earlier: Sequence[Sequence[Version]] = ()) -> tuple[tuple[Version, ...], ...]:

@@ -5,10 +5,10 @@ from fractions import Fraction
 from itertools import combinations, permutations
 
 from arena.config.stages import Stage
-from arena.formats.group import Format, Group
+from arena.formats.group import DrawnMatches, Format, Group
 from arena.formats.outcome import Outcome
 from arena.formats.seeding import keep_apart, pair_off
-from arena.formats.types import Place, Round
+from arena.formats.types import UNFINISHED, Place, Round
 from arena.record.identity import Version
 
 # What a pairing avoids most comes first.
@@ -27,8 +27,14 @@ class Swiss(Format):
         self._byes: Counter[Version] = Counter()
         self._gone: set[Version] = set()
         self._length = _rounds(group.stage, len(group.bots))
-        while len(self.rounds) < self._length and self._playing >= group.seats and not self.matches:
+        self._unfinished: set[Version] = set()
+        self._left = {bot: number for bot, number in group.fixtures.left if bot in group.absent}
+        while len(self.rounds) < self._length and not self.matches:
+            self._leave_out_absent(len(self.rounds) + 1)
+            if self._playing < group.seats:
+                break
             self._play_round()
+        self.fixtures = DrawnMatches(left=tuple(sorted(self._left.items())))
 
     @staticmethod
     def total_games(stage: Stage, bots: int, seats: int) -> int:
@@ -39,9 +45,10 @@ class Swiss(Format):
         return super().games_left() + lineups * self.group.stage.games
 
     def ranking(self) -> list[Place]:
+        order = sorted(self._standings(), key=self._unfinished.__contains__)
         return [
-            Place(bot, rank, self._detail(bot), float(self._points[bot]))
-            for rank, bot in enumerate(self._standings(), 1)
+            Place(bot, rank, self._detail(bot), float(self._points[bot]), unfinished=bot in self._unfinished)
+            for rank, bot in enumerate(order, 1)
         ]
 
     @property
@@ -63,7 +70,18 @@ class Swiss(Format):
         points, opponents = (
             f"{round(float(value), 2):g}" for value in (self._points[bot], self._buchholz(bot))
         )
-        return f"{points} {'point' if points == '1' else 'points'}, opponents {opponents}"
+        detail = f"{points} {'point' if points == '1' else 'points'}, opponents {opponents}"
+        return f"{detail}; {UNFINISHED}" if bot in self._unfinished else detail
+
+    def _leave_out_absent(self, number: int) -> None:
+        """A round that has begun stays as it was drawn."""
+        group = self.group
+        if (leaving := group.absent.intersection(group.bots) - self._left.keys()) and not any(
+            (key.stage, key.meeting) == (group.stage_number, number) and key.lineup[0] in self._points
+            for key in group.results
+        ):
+            self._left |= dict.fromkeys(leaving, number)
+        self._gone |= {bot for bot, first in self._left.items() if first <= number}
 
     def _play_round(self) -> None:
         lineups, byes = self._pair()
@@ -105,16 +123,17 @@ class Swiss(Format):
 
     def _score(self, outcome: Outcome) -> None:
         """A bot gets the share of its rivals that won fewer games. One that won as many counts half."""
-        results = {bot: (bot not in outcome.missing, wins) for bot, wins in outcome.wins.items()}
+        results = outcome.results
         for bot, other in permutations(outcome.order, 2):
             self._met[bot][other] += 1
             if bot not in outcome.missing:
                 halves = (results[bot] > results[other]) + (results[bot] >= results[other])
                 self._points[bot] += Fraction(halves, 2 * (self.group.seats - 1))
-        if not outcome.missing:
+        if not outcome.walkover:
             self._wins.update(outcome.wins)
             self._games.update(dict.fromkeys(outcome.order, outcome.games))
         self._gone |= outcome.missing
+        self._unfinished |= outcome.unfinished
 
 
 def _rounds(stage: Stage, bots: int) -> int:

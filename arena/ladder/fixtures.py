@@ -1,6 +1,7 @@
 """A season as it stands: what its format wants played, and the jobs that would play it."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from datetime import datetime
 
 from arena.bots.package import Package
@@ -12,6 +13,7 @@ from arena.execution.job import Job
 from arena.formats.plan import Plan, plan_ladder
 from arena.formats.types import Entrant
 from arena.record.identity import MatchKey, Version
+from arena.store.matches import StoredMatch
 from arena.store.seasons import Season
 from arena.store.spans import Spans
 from arena.store.store import Store
@@ -23,9 +25,27 @@ class Fixtures:
     def __init__(self, ladder: LadderConfig, store: Store, season: Season | None) -> None:
         self._ladder = ladder
         self._store = store
-        self.matches = {match.key: match for match in store.matches.of(season)} if season else {}
+        self.matches: dict[MatchKey, StoredMatch] = {}
+        self._by_bot: defaultdict[Version, dict[MatchKey, StoredMatch]] = defaultdict(dict)
+        for match in store.matches.of(season) if season else ():
+            self.keep(match)
+        self.wanted: dict[MatchKey, int] = {}
+        """The matches of the latest plan, in its order, with their games."""
         self.memory = store.seasons.memory(season) if season else ""
         self.packages: dict[Version, Package] = {}
+
+    def keep(self, match: StoredMatch) -> None:
+        """Take in a match as it now stands."""
+        self.matches[match.key] = match
+        for bot in match.key.lineup:
+            self._by_bot[bot][match.key] = match
+
+    def of(self, bot: Version) -> Collection[StoredMatch]:
+        return self._by_bot[bot].values()
+
+    def wants(self, key: MatchKey) -> bool:
+        """Whether the latest plan has this match, and games of it are missing."""
+        return (len(self.matches[key].stored) if key in self.matches else 0) < self.wanted.get(key, 0)
 
     def plan(self, entrants: Sequence[Entrant], now: datetime) -> Plan:
         """It refuses a ladder that cannot even begin, such as one with too few bots."""
@@ -35,30 +55,33 @@ class Fixtures:
         )
         if not (plan.matches or plan.finished or plan.idle_until or self.matches):
             raise InputError(f"{self._ladder.path}: there is nothing to play. {' '.join(plan.notes)}")
+        self.wanted = dict(plan.matches)
+        # A version that no longer plays is let go of, here and so in each worker.
+        playing = {Version(each.name, each.version) for each in entrants}.union(plan.drawn)
+        self.packages = {bot: package for bot, package in self.packages.items() if bot in playing}
         return plan
 
-    def packages_for(self, plan: Plan) -> dict[str, Package]:
-        bots = dict.fromkeys(bot for match in plan.matches for bot in match.key.lineup)
-        for bot in bots.keys() - self.packages.keys():
+    def package(self, bot: Version) -> Package:
+        if bot not in self.packages:
             self.packages[bot] = self._store.entries.package(*bot)
-        return {str(bot): self.packages[bot] for bot in bots}
+        return self.packages[bot]
 
     def missing(self, key: MatchKey, games: int) -> list[range]:
         return (self.matches[key].stored if key in self.matches else Spans()).missing(games)
 
     def job(self, key: MatchKey, games: int, sandbox: SandboxKind, seed: str) -> Job:
-        """The job for a planned match's missing games. `packages_for` must have seen its plan."""
+        """The job for a planned match's missing games."""
         known = self.matches.get(key)
         template = Block(
-            tuple(self.packages[bot] for bot in key.lineup),
+            tuple(map(self.package, key.lineup)),
             self._ladder.settings,
             sandbox,
             seed,
             key.text,
             numbers=(),
             containers=self._ladder.containers,
-            failures=known.failures if known else {},
             given_up=known.given_up if known else {},
         )
         names = [bot.name for bot in key.lineup]
-        return Job(template, names, self.missing(key, games), done=len(known.stored) if known else 0)
+        done, failures = (len(known.stored), known.failures) if known else (0, None)
+        return Job(template, names, self.missing(key, games), done, failures)

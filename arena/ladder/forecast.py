@@ -15,6 +15,7 @@ from arena.execution.pool.interface import Pool
 from arena.formats.types import PlannedMatch
 from arena.ladder.entrants import entrants_of
 from arena.ladder.fixtures import Fixtures
+from arena.ladder.schedule import empty_seats
 from arena.record.identity import Version
 from arena.sandbox.choice import SandboxChoice
 from arena.store.entries import Entry
@@ -61,8 +62,11 @@ def forecast(
     fixtures = Fixtures(ladder, store, store.seasons.find(ladder.settings, ladder.seed))
     fixtures.packages |= {Version(e.name, e.playing): unstored[e.name] for e in entries if e.name in unstored}
     plan = fixtures.plan(entrants, datetime.now(UTC))
-    packages = fixtures.packages_for(plan)
-    jobs = [fixtures.job(key, games, "docker", secrets.token_hex(16)) for key, games in plan.matches]
+    seed = secrets.token_hex(16)
+    jobs = [fixtures.job(key, games, "docker", seed) for key, games in plan.matches]
+    for job, (key, _) in zip(jobs, plan.matches, strict=True) if plan.absent else ():
+        job.give_up(empty_seats(key, plan.absent))
+    packages = {str(bot): package for bot, package in fixtures.packages.items()}
 
     dispatcher = Dispatcher(pool, notify, seconds=_SAMPLE_SECONDS)
     _learn_from_store(dispatcher.pace, fixtures, store)
@@ -110,7 +114,8 @@ def _learn_from_store(pace: Pace, fixtures: Fixtures, store: Store) -> None:
 
 
 def _untimed(job: Job, pace: Pace) -> dict[str, str]:
-    return {name: bot for name, bot in zip(job.names, job.digests, strict=True) if not pace.knows(bot)}
+    seats = enumerate(zip(job.names, job.digests, strict=True))
+    return {name: bot for at, (name, bot) in seats if not pace.knows(bot) and at not in job.given_up}
 
 
 def _sample_jobs(jobs: Sequence[Job], pace: Pace) -> list[Job]:
@@ -121,5 +126,6 @@ def _sample_jobs(jobs: Sequence[Job], pace: Pace) -> list[Job]:
             unknown = set(_untimed(job, pace).values()) - seated
             if len(unknown) >= least:
                 seated |= unknown
-                samples.append(Job(job.template, job.names, [range(min(job.left, _SAMPLE_GAMES))]))
+                template = replace(job.template, given_up=job.given_up)
+                samples.append(Job(template, job.names, [range(min(job.left, _SAMPLE_GAMES))]))
     return samples

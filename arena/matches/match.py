@@ -6,7 +6,7 @@ from arena.errors import InputError
 from arena.execution.block import BlockResult
 from arena.execution.dispatcher import Dispatcher
 from arena.execution.fault_notices import FaultNotices, excerpt, last_output
-from arena.execution.job import InOrder, Job
+from arena.execution.job import Job
 from arena.matches.spec import MatchSpec
 from arena.record.game import Record
 from arena.record.identity import game_id, match_tag
@@ -28,14 +28,14 @@ class SingleMatch:
 
     def play(self) -> Iterator[list[Record]]:
         """The games in scheduled order. A list comes a few times a second, even if it is empty."""
-        order, fault_notices = InOrder(), FaultNotices()
+        fault_notices = FaultNotices()
         while self._dispatcher.busy:
             ready = []
             for _, result in self._dispatcher.step():
                 self._refuse_no_bot(result)
                 self.tally += Tally.of(result.records, len(self._spec.lineup))
                 self.wall_clock |= result.wall_clock
-                ready += order.add(result.records)
+                ready += result.records
                 for _, notice in fault_notices.news(self._spec.lineup, result, self._id):
                     self._notify(notice)
                 for printed in fault_notices.prints(self._spec.lineup, result):

@@ -14,8 +14,8 @@ from arena.referee.referee import Participant, Referee
 def play_with_person(spec: MatchSpec, person: Participant, bot_names: Sequence[str]) -> RefereedGame:
     block = replace(spec.template, numbers=range(1))
     with Worker() as worker, worker.seated(block) as bots:
-        for name, bot in zip(bot_names, bots, strict=True):
+        for name, bot in zip(bot_names, bots.values(), strict=True):
             if fault := bot.failed_start:
                 raise CheckFailed(f"{name} cannot play. {fault.cause}{excerpt(fault.detail)}")
-        (game,) = Referee([person, *bots], block.settings).play(deals(block, until=0.0))
+        (game,) = Referee([person, *bots.values()], block.settings).play(deals(block, until=0.0))
     return game

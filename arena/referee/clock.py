@@ -6,6 +6,7 @@ from arena.sandbox.interface import CpuUsage
 
 _MAX_POLL_GAP = 3
 """In ticks. A longer gap between polls means that the referee was stopped, and perhaps the bot too."""
+_SLOW = 4
 
 
 def tick_for(move_time: float) -> float:
@@ -26,7 +27,8 @@ class Meter:
     """The time counted, less the bot's wait for a CPU, and never less than its use of its CPUs.
 
     Reading the kernel's accounts costs more than a quick answer does, so they are first read once `every`
-    seconds have been counted. The time before that is charged whole.
+    seconds have been counted. The time before that is charged whole. After a slow answer they are read at
+    once, so that a bot that thinks is charged exactly what its own `time_left` tells it.
     """
 
     def __init__(self, usage: Callable[[], CpuUsage | None], cpus: float, every: float) -> None:
@@ -42,9 +44,11 @@ class Meter:
         self._last: CpuUsage | None = None
 
     def restart(self) -> None:
-        self.counted = 0.0
+        slow, self.counted = self.counted > _SLOW * self._every, 0.0
         self._next_reading = self._every
         self._first = self._last = None
+        if slow:
+            self._take_reading()
 
     def add(self, seconds: float) -> None:
         self.counted += seconds

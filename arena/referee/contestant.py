@@ -1,18 +1,18 @@
-"""One bot's part in a block of games: its turns, its restarts, and when it has failed too often."""
+"""One bot's part in a block of games: its turns and its restarts."""
 
 from collections.abc import Callable
 
 from arena.config.settings import Settings
 from arena.record.game import Fault
 from arena.referee.clock import share
+from arena.referee.failures import MAX_FAILURES
 from arena.referee.game import RefereedGame
 from arena.referee.journal import Journal, describe
 from arena.referee.outbox import Outbox
 from arena.referee.session import Loss, Session, await_all
-from arena.sandbox.exit_reasons import out_of_memory
-from arena_sdk.wire.codec import MAX_PROBLEM, MICROSECONDS, Terms, write_terms
+from arena.sandbox.blame import Reason
+from arena_sdk.wire.codec import MAX_PROBLEM, MICROSECONDS
 
-MAX_FAILURES = 5
 MAX_FAILED_STARTS = 2
 HANG_SECONDS = 1.0
 """How long a bot may stay silent after its time is up."""
@@ -25,22 +25,17 @@ class Contestant:
     alone is blamed. After a loss, the games then open are played one by one, the oldest first.
     """
 
-    def __init__(
-        self, launch: Callable[[], Session], settings: Settings, failures: int = 0, retry: bool = True
-    ) -> None:
+    def __init__(self, launch: Callable[[], Session], settings: Settings, retry: bool = True) -> None:
         self.waiting: list[RefereedGame] = []
         self.session: Session | None = None
-        self.failures = failures
-        """Hangs and deaths since its last clean game."""
-        self.given_up: str | None = None
         self.failed_start: Fault | None = None
-        """Why it gave up, if that was for failing to start. Its seat is still to be filled in."""
+        """Why it cannot be built or started. Its seat is still to be filled in."""
         self.journal = Journal()
         self.peak_memory: int | None = None
         self.wall_clock = False
         self._launch = launch
+        self._settings = settings
         self._limits = limits = settings.limits
-        self._terms = write_terms(Terms(settings.seats, settings.rules, limits.move_time, limits.time_bank))
         self._outbox: Outbox | None = None
         self._failed_starts = 0
         self._retry = retry
@@ -48,7 +43,6 @@ class Contestant:
         self._most_tables = limits.tables
         self._one_by_one = False
         self._unreplayable: set[RefereedGame] = set()
-        self._just_failed = False
 
     @property
     def tables(self) -> int:
@@ -66,7 +60,7 @@ class Contestant:
         self.session = session
         if session.loss is None:
             self._failed_starts = 0
-            self._outbox = Outbox(session, self._terms)
+            self._outbox = Outbox(session, self._settings)
             return
         self._failed_starts += 1
         detail = self.stop()
@@ -77,31 +71,29 @@ class Contestant:
     def refuse(self, cause: str, detail: str) -> None:
         """Give up a bot that cannot be built or started."""
         self.failed_start = Fault(0, "crash", 0, 0, cause, detail[-MAX_PROBLEM:])
-        self._last_loss = "crash"
-        self._give_up(cause)
 
     def decide(self, oldest: RefereedGame) -> list[RefereedGame]:
-        if self.given_up:
-            games, self.waiting = self.waiting, []
-            for game in games:
-                game.punish(self._last_loss, f"The bot had forfeited the match. {self.given_up}")
-            return games
-        if (self._one_by_one and oldest not in self.waiting) or not (outbox := self._connect()):
+        if self._one_by_one and oldest not in self.waiting:
             return []
+        if self._one_by_one and len(oldest.losses.get(oldest.position, ())) >= MAX_FAILURES:
+            return self._punish(oldest, self._last_loss, f"The bot had hung or died {MAX_FAILURES} times.")
+        if not (outbox := self._connect()):
+            return self._punish(oldest, "crash", "The bot could not be started again.")
         session = outbox.session
         if not self._one_by_one:
             games, self.waiting = self.waiting, []
         elif loss := self._catch_up(outbox, oldest):
-            self._count_failure(loss, f"While catching up after a restart, the bot {loss.cause}.")
+            self._count_loss(oldest, loss, f"While catching up after a restart, the bot {loss.cause}.")
             return []
         else:
             games = [oldest]
             self.waiting.remove(oldest)
-        timeout = self._timeout(session, games)
-        outbox.send_turns(games, timeout)
+        silence = self._timeout(games)
+        pooled = (len(games) - 1) * self._limits.move_time if session.in_batches else 0.0
+        outbox.send_turns(games, silence + pooled)
         await_all([session])
         seconds = session.meter.charge() if session.clocked else 0.0
-        spent, longest = int(seconds * MICROSECONDS), int((timeout + _NOTICE_SECONDS) * MICROSECONDS)
+        spent, longest = int(seconds * MICROSECONDS), int((silence + _NOTICE_SECONDS) * MICROSECONDS)
         if session.loss:
             return self._recover(session, session.loss, games, spent, longest)
         session.table_limit.answered(len(games), seconds, sum(session.claims) / MICROSECONDS)
@@ -113,9 +105,6 @@ class Contestant:
         if self._outbox:
             self._outbox.add_result(game, seat)
             self._outbox.session.table_limit.finished(game.table.asked[seat])
-        if game.table.asked[seat] and not self._just_failed:
-            self.failures = 0
-        self._just_failed = False
         if last:
             self._one_by_one = False
 
@@ -147,8 +136,14 @@ class Contestant:
         session.stop()
         return self._collect_output(session)
 
+    def _punish(self, game: RefereedGame, kind: str, cause: str) -> list[RefereedGame]:
+        """For a decision that the bot is no longer asked."""
+        self.waiting.remove(game)
+        game.punish(kind, cause)
+        return [game]
+
     def _connect(self) -> Outbox | None:
-        while self._outbox is None and not self.given_up:
+        while self._outbox is None and not self.failed_start:
             session = self.launch()
             await_all([session])
             self.attach(session)
@@ -157,20 +152,22 @@ class Contestant:
     def _catch_up(self, outbox: Outbox, game: RefereedGame) -> Loss | None:
         """Replay the game to a restarted bot, off the clock. If it fails, it next gets only events."""
         if outbox.has_missed(game):
-            turns = outbox.add_replays(game, with_moves=game not in self._unreplayable)
+            turns = outbox.results + outbox.add_replays(game, with_moves=game not in self._unreplayable)
             outbox.send_sync(turns * self._limits.move_time + self._limits.time_bank + HANG_SECONDS)
             await_all([outbox.session])
             if outbox.session.loss:
                 self._unreplayable.add(game)
         return outbox.session.loss
 
-    def _timeout(self, session: Session, games: list[RefereedGame]) -> float:
-        clocks = len(games) if session.in_batches else 1
+    def _timeout(self, games: list[RefereedGame]) -> float:
+        """The longest that one of these turns can take without being a hang."""
         bank = self._limits.time_bank if len(games) > 1 else games[0].bank_left / MICROSECONDS
-        return clocks * self._limits.move_time + bank + HANG_SECONDS
+        return self._limits.move_time + bank + HANG_SECONDS
 
     def _settle(self, session: Session, games: list[RefereedGame], microseconds: int, longest: int) -> None:
-        shares = share(microseconds, session.claims, longest)
+        # A bot that answers all turns at once may be silent for longer, so it must not choose who pays.
+        claims = [0] * len(games) if session.in_batches else session.claims
+        shares = share(microseconds, claims, longest)
         for game, answer, spent in zip(games, session.answers, shares, strict=True):
             if fault := game.settle(answer, spent):
                 self.journal.remark(describe(game.deal.number, fault), fault.detail)
@@ -186,10 +183,10 @@ class Contestant:
         self._one_by_one = True
         cause = f"The bot {loss.cause}."
         if not unanswered:
-            self._count_failure(loss, f"After its answers, the bot {loss.cause}.")
+            self._count_loss(asked[-1], loss, f"After its answers, the bot {loss.cause}.")
         elif len(asked) == 1:
             fault = asked[0].punish_silence(loss.kind, spent, cause, self.stop())
-            self._count_failure(loss, describe(asked[0].deal.number, fault))
+            self._count_loss(asked[0], loss, describe(asked[0].deal.number, fault))
         else:
             self.stop()
             self.journal.remark(f"{cause} Its {len(unanswered):,} open turns are asked again, one by one.")
@@ -198,26 +195,18 @@ class Contestant:
             return answered
         return asked
 
-    def _count_failure(self, loss: Loss, remark: str) -> None:
+    def _count_loss(self, game: RefereedGame, loss: Loss, remark: str) -> None:
         self.stop()
         self.journal.remark(remark)
-        self.failures += 1
-        self._last_loss, self._just_failed = loss.kind, True
-        if self.failures >= MAX_FAILURES:
-            self._give_up(
-                f"It hung or died {MAX_FAILURES} times without a clean game. The last time, it {loss.cause}."
-            )
-
-    def _give_up(self, reason: str) -> None:
-        self.given_up = reason
-        self.journal.remark("The bot forfeits the rest of this match.")
+        game.losses.setdefault(game.position, []).append(loss.cause)
+        self._last_loss = loss.kind
 
     def _collect_output(self, session: Session) -> str:
         output = session.sandbox.output()
         self.journal.printed(output)
         if memory := session.sandbox.memory():
             self.peak_memory = max(self.peak_memory or 0, memory[1])
-        if session.loss and out_of_memory(self._limits) in session.loss.cause:
+        if session.loss and session.loss.reason is Reason.OUT_OF_MEMORY:
             self.peak_memory = self._limits.memory  # The kernel's own count went with the sandbox.
         self.wall_clock |= session.meter.blind
         return output

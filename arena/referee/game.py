@@ -46,6 +46,8 @@ class RefereedGame:
         self.words = [0] * settings.seats
         self.faults: list[Fault] = []
         self.notes: list[Note] = []
+        self.losses: dict[int, list[str]] = {}
+        """See `arena.referee.failures.Losses`."""
 
     def advance(self) -> int | None:
         """Open the next decision, and return the position of the bot that must make it. None at the end."""
@@ -55,6 +57,10 @@ class RefereedGame:
         self.seat = seat
         self.view = self.table.view()
         return self.deal.seating[seat]
+
+    @property
+    def position(self) -> int:
+        return self.deal.seating[self.seat]
 
     @property
     def bank_left(self) -> int:
@@ -84,6 +90,10 @@ class RefereedGame:
         event = len(self.table.state.log)
         self.table.fault(kind)
         return self._record(kind, event, cause, detail)
+
+    def punish_absence(self, cause: str) -> None:
+        """For an empty seat. The fault belongs to no turn, since no bot was asked."""
+        self.faults[-1] = self.punish("crash", cause)._replace(turn=0)
 
     def punish_silence(self, kind: str, spent: int, cause: str, detail: str) -> Fault:
         """For a bot that hung or died over this decision, after `spent`."""

@@ -20,14 +20,18 @@ class Journal:
         """A detail that was already given, such as the same traceback, is left out."""
         self._remarks += 1
         if self._remarks <= _MAX_REMARKS:
-            self._parts.append(f"[referee] {text}\n")
+            self._parts.append(remark(text))
             if detail not in self._details:
                 self._details.add(detail)
                 self.printed(detail)
 
     def text(self) -> str:
         more = self._remarks - _MAX_REMARKS
-        return "".join(self._parts) + (f"[referee] ... and {more:,} more.\n" if more > 0 else "")
+        return "".join(self._parts) + (remark(f"... and {more:,} more.") if more > 0 else "")
+
+
+def remark(text: str) -> str:
+    return f"[referee] {text}\n"
 
 
 def describe(number: int, fault: Fault) -> str:

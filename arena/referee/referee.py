@@ -1,9 +1,12 @@
 """Plays a run of games among the same seats, with as many tables open as they can keep up with."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 from arena.config.settings import Settings
+from arena.record.game import Fault
+from arena.referee.failures import Failures
 from arena.referee.game import Deal, RefereedGame
 
 _MAX_WORDS = 2**22
@@ -11,13 +14,13 @@ _MAX_WORDS = 2**22
 
 
 class Participant(Protocol):
-    """What the referee needs of a position in the line-up: a `Contestant`, or a person at a terminal."""
+    """What the referee needs of a position in the line-up: a `Contestant`, an `EmptySeat` or a person."""
 
     waiting: list[RefereedGame]
     """The referee adds each game in which it must decide."""
 
     @property
-    def given_up(self) -> str | None: ...
+    def failed_start(self) -> Fault | None: ...
 
     @property
     def tables(self) -> int: ...
@@ -34,25 +37,31 @@ class Referee:
         self._settings = settings
         self._open: dict[RefereedGame, None] = {}
         """In the order of their numbers."""
-        self._finished: list[RefereedGame] = []
+        self._uncounted: deque[RefereedGame] = deque()
+        """The games from the oldest open one on."""
+        self._counted: list[RefereedGame] = []
+        self._failures = Failures()
         self._words = 0
+        self._stopped = False
+        self.given_up: dict[int, str] = {}
+        """The bots that hung or died too often, each with the reason."""
 
     def play(self, deals: Iterator[Deal]) -> list[RefereedGame]:
-        """The finished games, in no order. If a bot gives up, only those in which it has a fault go on."""
+        """The finished games in order, up to one after which a bot gives up or cannot be started."""
         while True:
-            if any(each.given_up for each in self._lineup):
-                self._abandon_games()
-            else:
-                self._open_games(deals)
-            if not self._open:
-                return self._finished
+            self._open_games(deals)
+            if self._stopped or not self._open:
+                return self._counted
             self._ask_one()
 
     def _open_games(self, deals: Iterator[Deal]) -> None:
         tables = min(each.tables for each in self._lineup)
-        while len(self._open) < tables and self._words < _MAX_WORDS and (deal := next(deals, None)):
+        while len(self._open) < tables and self._words < _MAX_WORDS and not self._stopped:
+            if (deal := next(deals, None)) is None:
+                return
             game = RefereedGame(deal, self._settings)
             self._open[game] = None
+            self._uncounted.append(game)
             self._advance([game])
 
     def _ask_one(self) -> None:
@@ -74,16 +83,15 @@ class Referee:
                 lineup[position].waiting.append(game)
                 continue
             del self._open[game]
-            self._finished.append(game)
             self._words += sum(game.words)
             for seat, position in enumerate(game.deal.seating):
                 lineup[position].on_game_over(game, seat, last=not self._open)
+            self._count_in_order()
 
-    def _abandon_games(self) -> None:
-        for each in self._lineup:
-            for game in [game for game in each.waiting if not self._has_fault_to_show(game)]:
-                each.waiting.remove(game)
-                del self._open[game]
-
-    def _has_fault_to_show(self, game: RefereedGame) -> bool:
-        return any(self._lineup[game.deal.seating[fault.seat]].given_up for fault in game.faults)
+    def _count_in_order(self) -> None:
+        while self._uncounted and self._uncounted[0] not in self._open and not self._stopped:
+            game = self._uncounted.popleft()
+            self._counted.append(game)
+            self.given_up = self._failures.count(game.deal.seating, game.table.asked, game.losses)
+            if self.given_up or any(each.failed_start for each in self._lineup):
+                self._stopped = True

@@ -9,7 +9,7 @@ from arena.bots.program import read_program
 from arena.config.settings import ContainerOptions, Limits, SandboxKind
 from arena.errors import InputError, MachineError
 from arena.sandbox import wheels
-from arena.sandbox.disk import write_files
+from arena.sandbox.disk import remove_tree, write_files
 from arena.sandbox.interface import Launcher
 from arena.sandbox.process.launcher import ProcessLauncher
 from arena.sandbox.run import Run, remove_dead_folders
@@ -60,6 +60,12 @@ class Launchers:
             except OSError as error:
                 raise MachineError(f"A bot could not be unpacked: {error}") from error
         return self._ready[key]
+
+    def forget(self, launcher: Launcher) -> None:
+        """Let go of a bot's files. None of its sandboxes may be running."""
+        self._ready = {key: each for key, each in self._ready.items() if each is not launcher}
+        if isinstance(launcher, ProcessLauncher):
+            remove_tree(launcher.folder)
 
     def freeze(self, package: Package, containers: ContainerOptions) -> Package:
         """The package with its requirements pinned to today's versions. Its digest stays the same."""

@@ -3,7 +3,6 @@
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from time import perf_counter
 
 from arena_sdk.bot import Bot
 from arena_sdk.loading import hidden_file
@@ -25,10 +24,13 @@ class _Seat(Player):
         self.time_bank = terms.time_bank
         self.started = False
 
-    def turn(self, asked: pb.Turn, clock_start: float) -> Turn:
-        """The bot is set up at its first turn, so that the time and any exception fall to its own game."""
+    def turn(self, asked: pb.Turn, watch: Stopwatch, clocks: float = 0.0) -> Turn:
+        """The bot is set up at its first turn, so that the time and any exception fall to its own game.
+
+        `clocks` are the seconds of the other turns that are answered together with it.
+        """
         bank = self.time_bank - asked.bank_used_us / MICROSECONDS
-        turn = Turn(self, asked, bank, clock_start + self.move_time)
+        turn = Turn(self, asked, bank, self.move_time + clocks, watch.charged)
         if not self.started:
             self.start()
             self.started = True
@@ -44,31 +46,38 @@ class OpenTables:
 
     def handle(self, message: pb.RefereeMessage) -> Iterator[pb.BotMessage]:
         """The replies to one message, each as soon as it should be sent."""
+        self._stopwatch.restart()
         for opening in message.openings:
-            self._seats[opening.table] = _Seat(self._bot_class, opening, read_terms(opening.terms))
+            terms = read_terms(opening.terms)
+            self._seats[opening.table] = _Seat(self._bot_class, opening, terms)
+            self._stopwatch.cpus = terms.cpus
         for earlier in message.replays:
             self._replay(earlier)
-        # First, or a slow `on_end` would run after the last answer, and on the clock of a later batch.
-        for result in message.results:
-            self._end(result)
-        if message.turns:
-            yield from (
-                self._answer_together(message.turns) if self.in_batches else self._answer_each(message.turns)
-            )
+        results = list(reversed(message.results))
+        timed = results and not self.in_batches and self._bot_class.on_end is not Bot.on_end
+        first_turns = sum(not self._seats[asked.table].started for asked in message.turns) if timed else 0
+        while len(results) > first_turns:
+            self._end(results.pop())
+        if self.in_batches and message.turns:
+            yield from self._answer_together(message.turns)
+        elif message.turns:
+            yield from self._answer_each(message.turns, results)
         if message.sync:
             yield pb.BotMessage(synced=True)
 
-    def _answer_each(self, turns: Sequence[pb.Turn]) -> Iterator[pb.BotMessage]:
+    def _answer_each(self, turns: Sequence[pb.Turn], results: list[pb.Result]) -> Iterator[pb.BotMessage]:
+        """Each game's first turn pays for one of `results`, so that no turn has several `on_end`."""
         reply = pb.BotMessage()
         watch = self._stopwatch
-        watch.restart()
         for asked in turns:
             seat = self._seats[asked.table]
+            if results and not seat.started:
+                self._end(results.pop())
             answer = reply.answers.add()
             answer.turn = asked.id
             wordy = False
             try:
-                answer.move = seat.code_of(seat.bot.play(seat.turn(asked, watch.lap_started)))
+                answer.move = seat.code_of(seat.bot.play(seat.turn(asked, watch)))
             except Exception as error:
                 _report(answer, error)
                 wordy = True
@@ -84,14 +93,13 @@ class OpenTables:
             yield reply
 
     def _answer_together(self, turns: Sequence[pb.Turn]) -> Iterator[pb.BotMessage]:
-        began = perf_counter()
         seats = [self._seats[asked.table] for asked in turns]
         answers = [pb.Answer(turn=asked.id) for asked in turns]
         others_clocks = sum(seat.move_time for seat in seats[1:])
         ready = []
         for seat, asked, answer in zip(seats, turns, answers, strict=True):
             try:
-                ready.append((seat, seat.turn(asked, began + others_clocks), answer))
+                ready.append((seat, seat.turn(asked, self._stopwatch, others_clocks), answer))
             except Exception as error:
                 _report(answer, error)
         if ready:
@@ -107,7 +115,8 @@ class OpenTables:
     def _replay(self, earlier: pb.Turn) -> None:
         seat = self._seats[earlier.table]
         if earlier.legal:
-            _log_exceptions(lambda: seat.bot.play(seat.turn(earlier, perf_counter())))
+            self._stopwatch.restart()
+            _log_exceptions(lambda: seat.bot.play(seat.turn(earlier, self._stopwatch)))
             seat.take_notes()
         else:
             seat.seen.append(earlier.events)

@@ -1,7 +1,7 @@
-"""Times a bot's turns, for the thinking time that each answer claims. Private."""
+"""Times a bot's turns as the referee does, for `time_left` and for each answer's claim. Private."""
 
 import os
-from time import perf_counter
+from time import perf_counter, process_time
 
 from arena_sdk.wire.codec import MICROSECONDS
 
@@ -15,6 +15,8 @@ class Stopwatch:
     """
 
     def __init__(self) -> None:
+        self.cpus = 0.0
+        """The bot's limit, or 0 if the referee charges plain wall time."""
         try:
             self._account: int | None = os.open("/proc/thread-self/schedstat", os.O_RDONLY)
         except OSError:
@@ -22,17 +24,29 @@ class Stopwatch:
         self.restart()
 
     def restart(self) -> None:
-        self._waited = self._total_wait()
+        self._waited, self._computed = self._total_wait(), process_time()
         self.started = self.lap_started = perf_counter()
+
+    def charged(self) -> float:
+        """The seconds that the referee will charge for this lap so far."""
+        seconds = perf_counter() - self.lap_started
+        if seconds > _NOTICEABLE and self.cpus:
+            return self._own(seconds, self._total_wait(), process_time())
+        return seconds
 
     def lap(self) -> int:
         """The microseconds since the last lap."""
         now = perf_counter()
         seconds, self.lap_started = now - self.lap_started, now
         if seconds > _NOTICEABLE:
-            before, self._waited = self._waited, self._total_wait()
-            seconds = max(0.0, seconds - (self._waited - before))
+            accounts = self._total_wait(), process_time()
+            seconds = self._own(seconds, *accounts)
+            self._waited, self._computed = accounts
         return int(seconds * MICROSECONDS)
+
+    def _own(self, seconds: float, waited: float, computed: float) -> float:
+        least = (computed - self._computed) / self.cpus if self.cpus else 0.0
+        return min(seconds, max(seconds - (waited - self._waited), least))
 
     def _total_wait(self) -> float:
         fields = os.pread(self._account, 80, 0).split() if self._account is not None else []

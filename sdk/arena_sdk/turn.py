@@ -1,5 +1,6 @@
 """What a bot is shown when it must decide."""
 
+from collections.abc import Callable
 from random import Random
 from time import perf_counter
 from typing import TYPE_CHECKING, Protocol
@@ -53,7 +54,7 @@ class PackedView(Protocol):
 class Turn:
     """One decision, with everything that this seat knows. Each field is decoded when it is read."""
 
-    __slots__ = ("_deadline", "_player", "_told", "_view", "bank", "default", "legal", "plays")
+    __slots__ = ("_clock", "_deadline", "_player", "_told", "_view", "bank", "default", "legal", "plays")
 
     legal: tuple[Move, ...]
     """Every legal move."""
@@ -64,7 +65,14 @@ class Turn:
     bank: float
     """The seconds left in this game's time bank."""
 
-    def __init__(self, player: "Player", view: PackedView, bank: float, deadline: float) -> None:
+    def __init__(
+        self,
+        player: "Player",
+        view: PackedView,
+        bank: float,
+        deadline: float,
+        clock: Callable[[], float] = perf_counter,
+    ) -> None:
         legal = unpack_legal(view.legal)
         self.legal = legal.moves
         self.plays = legal.plays
@@ -73,6 +81,7 @@ class Turn:
         self._player = player
         self._view = view
         self._deadline = deadline
+        self._clock = clock
         player.seen.append(view.events)
         self._told = len(player.seen)
 
@@ -175,8 +184,11 @@ class Turn:
 
     @property
     def time_left(self) -> float:
-        """The seconds left of `move_time`. Extra time comes out of the time bank."""
-        return max(0.0, self._deadline - perf_counter())
+        """The seconds left of `move_time`, by the referee's clock. Extra time comes out of the time bank.
+
+        That clock stands still while the bot waits for a CPU, so a busy machine costs no thinking time.
+        """
+        return max(0.0, self._deadline - self._clock())
 
     @property
     def bot(self) -> "Bot":

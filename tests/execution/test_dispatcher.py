@@ -6,10 +6,10 @@ import pytest
 
 from arena.errors import InputError, MachineError
 from arena.execution.block import BlockResult
-from arena.execution.dispatcher import BLOCK_SECONDS, TRIES, Dispatcher
-from arena.execution.job import InOrder
+from arena.execution.dispatcher import BLOCK_SECONDS, Dispatcher
 from arena.execution.pace import Pace
 from arena.execution.pool.inline import InlinePool
+from arena.execution.setbacks import TRIES
 from tests.execution.simulated import SimulatedPool, job_of, record_of
 
 THINKER = 0.4  # seconds a game, at 20 ms a decision
@@ -163,26 +163,56 @@ def test_a_game_that_far_outlasts_the_deadline_is_not_waited_for():
     assert pool.now < 20
 
 
-def test_records_are_put_back_into_scheduled_order():
-    pool = SimulatedPool(workers=3, costs={"a": 0.01})
-    arrived, ordered, order = [], [], InOrder()
-    for _, result in dispatch(pool, job_of("a", "b", games=5000)).results():
-        arrived += result.records
-        ordered += order.add(result.records)
-    assert arrived != ordered
-    assert [record.number for record in ordered] == list(range(5000))
+def test_records_come_in_scheduled_order():
+    results = dispatch(SimulatedPool(workers=3, costs={"a": 0.01}), job_of("a", "b", games=5000)).results()
+    assert [record.number for _, result in results for record in result.records] == list(range(5000))
 
 
-def test_failures_and_giving_up_carry_over_to_later_blocks():
-    def failing(worker, block, result):
-        count = block.failures.get(1, 0) + 1
-        return replace(result, failures={1: count}, given_up={1: "it hung"} if count == 3 else {})
+@pytest.mark.parametrize(("workers", "cost"), [(1, 1e-4), (2, 2 * BLOCK_SECONDS), (7, 0.01), (16, 0.7)])
+def test_a_bot_gives_up_at_the_same_game_however_the_match_is_cut(workers, cost):
+    def dying(worker, block, result):
+        numbers = () if block.given_up else {3, 4, 5, 6, *range(30, 35), *range(70, 99)} & {*block.numbers}
+        records = [record._replace(played=not block.walkover) for record in result.records]
+        return replace(result, records=records, losses={number: {1: ["died"]} for number in numbers})
 
-    pool = SimulatedPool(workers=1, costs={"b": 2 * BLOCK_SECONDS}, outcome=failing)
-    numbers_played(dispatch(pool, job_of("a", "b", games=20)))
-    blocks = [block for _, block in pool.sent]
-    assert [block.failures for block in blocks[:3]] == [{}, {1: 1}, {1: 2}]
-    assert blocks[-1].given_up == {1: "it hung"}
+    pool = SimulatedPool(workers, {"b": cost}, dying)
+    results = [result for _, result in dispatch(pool, job_of("a", "b", games=200)).results()]
+    assert [record.played for result in results for record in result.records] == [True] * 35 + [False] * 165
+    assert [list(result.given_up) for result in results if result.given_up] == [[1]]
+
+
+def test_results_that_wait_for_an_earlier_block_are_kept_when_the_time_is_up():
+    def stuck(worker, block, result):
+        return MachineError("not this one") if block.numbers[0] == 0 else result
+
+    dispatcher = dispatch(SimulatedPool(outcome=stuck), job_of("a", "b", games=10**6), seconds=3)
+    assert numbers_played(dispatcher) == []
+    assert sum(len(result.records) for _, result in dispatcher.leftovers()) == dispatcher.status().done > 0
+
+
+def outage_until(moment):
+    def outcome(worker, block, result):
+        down = block.lineup[0].digest == "a" and pool.now < moment
+        return BlockResult([], 0.0, ("", ""), outages={0: "the index answers 503"}) if down else result
+
+    pool = SimulatedPool(outcome=outcome)
+    return pool
+
+
+def test_an_outage_holds_up_only_its_bot_and_then_ends_the_run():
+    jobs, notices = round_robin("abcd", 50_000), []
+    with pytest.raises(MachineError, match="no bot is to blame: the index answers 503"):
+        games_by_match(dispatch(outage_until(10**9), *jobs, notify=notices.append))
+    assert [job.done for job in jobs] == [0, 0, 0, 50_000, 50_000, 50_000]
+    assert notices == ["a cannot be built now, so its games wait: the index answers 503"]
+
+
+def test_a_league_waits_an_outage_out():
+    pool = outage_until(3600)
+    dispatcher = dispatch(pool, job_of("a", "b", games=100))
+    dispatcher.patient = True
+    assert numbers_played(dispatcher) == list(range(100))
+    assert len(pool.sent) < 300
 
 
 def test_a_block_that_the_machine_failed_is_played_again_with_one_notice():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 import os
 import signal
@@ -15,6 +16,7 @@ from dataclasses import replace
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 from arena.errors import MachineError
 from arena.execution.pool.interface import Reply
@@ -57,17 +59,22 @@ class WorkerProcess:
             )
             self.connection = Connection(ours.detach())
         self._unanswered: deque[int] = deque()
-        self._packages: dict[Package, int] = {}
+        self._numbers: WeakKeyDictionary[Package, int] = WeakKeyDictionary()
+        self._sent = itertools.count()
+        self._theirs: set[int] = set()
 
     def send(self, ticket: int, block: Block) -> None:
-        """A package travels once. After that, it is named by its place among those sent."""
-        new = [package for package in dict.fromkeys(block.lineup) if package not in self._packages]
-        for package in new:
-            self._packages[package] = len(self._packages)
-        lineup = [self._packages[package] for package in block.lineup]
+        """A package travels once, and is then named by a number. The worker keeps it as long as we do."""
+        new = {}
+        for package in block.lineup:
+            if package not in self._numbers:
+                new[self._numbers.setdefault(package, next(self._sent))] = package
+        lineup = [self._numbers[package] for package in block.lineup]
+        kept = {*lineup, *self._numbers.values()}
+        gone, self._theirs = self._theirs - kept, kept
         self._unanswered.append(ticket)
         with suppress(OSError):  # `receive` finds that the worker is dead
-            self.connection.send((new, lineup, replace(block, lineup=())))
+            self.connection.send((new, gone, lineup, replace(block, lineup=())))
 
     def receive(self) -> list[Reply]:
         """Wait for the next reply. If the worker has died, all its blocks fail and this end is closed."""
@@ -81,7 +88,7 @@ class WorkerProcess:
 
     def hang_up(self) -> None:
         self.connection.close()
-        if not self._packages:  # it has no sandboxes to end, and may still be importing
+        if not self._theirs:  # it has no sandboxes to end, and may still be importing
             self._process.terminate()
 
     def join(self) -> int:

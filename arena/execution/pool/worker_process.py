@@ -15,7 +15,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from multiprocessing.connection import Connection
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, NoReturn
 
 from arena.errors import ArenaError, MachineError
@@ -23,6 +23,8 @@ from arena.errors import ArenaError, MachineError
 if TYPE_CHECKING:
     from arena.bots.package import Package
     from arena.execution.block import Block, BlockResult
+
+_IDLE_SECONDS = 2.0
 
 
 def serve(connection: Connection, share: int) -> None:
@@ -39,13 +41,25 @@ def serve(connection: Connection, share: int) -> None:
     signal.signal(signal.SIGTERM, _on_sigterm)
     gc.freeze()
     gc.set_threshold(50_000)  # Games make many objects and no cycles.
-    packages: list[Package] = []
+    packages: dict[int, Package] = {}
     with Worker(share=share) as worker:
-        for message in iter(inbox.get, b""):
-            new, lineup, block = pickle.loads(message)
-            packages += new
-            block = replace(block, lineup=tuple(packages[place] for place in lineup))
+        while message := _next_message(inbox, worker.rest):
+            new, gone, lineup, block = pickle.loads(message)
+            packages |= new
+            digests = {packages.pop(number).digest for number in gone}
+            for digest in digests - {package.digest for package in packages.values()} if gone else ():
+                worker.forget(digest)
+            block = replace(block, lineup=tuple(packages[number] for number in lineup))
             outbox.put(pickle.dumps(_outcome(worker.play, block), pickle.HIGHEST_PROTOCOL))
+
+
+def _next_message(inbox: SimpleQueue[bytes], rest: Callable[[], bool]) -> bytes:
+    """While a league waits for submissions, its bots are paused, so that the machine is idle."""
+    with suppress(Empty):
+        return inbox.get(timeout=_IDLE_SECONDS)
+    while inbox.empty() and rest():
+        pass
+    return inbox.get()
 
 
 def _outcome(play: "Callable[[Block], BlockResult]", block: "Block") -> "BlockResult | ArenaError":

@@ -1,11 +1,11 @@
 """Turns the referee's games into records."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from arena.execution.block import Block
 from arena.luck import measure_luck
 from arena.luck.values import NEWEST_NETWORK
-from arena.record.game import Fault, Record
+from arena.record.game import Record
 from arena.record.keys import seating
 from arena.record.packing import pack_events
 from arena.referee.game import RefereedGame
@@ -39,9 +39,9 @@ def _record(game: RefereedGame, luck: tuple[int, ...], sandbox: str) -> Record:
     )
 
 
-def unplayed(number: int, block: Block, given_up: Mapping[int, str], faults: Mapping[int, Fault]) -> Record:
-    """A game that the bots in `given_up` forfeit. `faults` are the failed starts that it is to show."""
-    seats = seating(number, block.settings.seats)
+def unplayed(number: int, block: Block) -> Record:
+    """A game of a walkover."""
+    seats, given_up = seating(number, block.settings.seats), block.given_up
     sound = len(seats) - len(given_up)
     places = tuple(sound + 1 if position in given_up else 1 for position in seats)
     zeros = (0,) * len(seats)
@@ -58,6 +58,5 @@ def unplayed(number: int, block: Block, given_up: Mapping[int, str], faults: Map
         luck=zeros,
         sandbox=block.sandbox,
         events=pack_events(()),
-        faults=tuple(fault._replace(seat=seats.index(position)) for position, fault in faults.items()),
         played=False,
     )

@@ -5,8 +5,10 @@ import resource
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 
+from arena.errors import MachineError
 from arena.referee.session import Session, await_all
 from arena.sandbox.interface import Launcher
 from arena_sdk.wire import arena_pb2 as pb
@@ -25,6 +27,7 @@ _WAKE_SECONDS = 2.0
 @dataclass
 class _Idle:
     session: Session
+    purpose: object
     memory: int
     cpu: float | None
     checked: float
@@ -43,32 +46,38 @@ class WarmSessions:
     def launchers(self) -> set[Launcher]:
         return {idle.session.launcher for idle in self._idle}
 
-    def take(self, launcher: Launcher) -> Session | None:
-        """Returns a session that still answers. One that failed while idle is dropped, with no penalty."""
-        idle = next((idle for idle in reversed(self._idle) if idle.session.launcher is launcher), None)
+    def take(self, launcher: Launcher, purpose: object = None) -> Session | None:
+        """Returns a session that still answers. One that failed while idle is dropped, with no penalty.
+
+        It must have been kept for an equal `purpose`.
+        """
+        fitting = (idle for idle in reversed(self._idle) if idle.session.launcher is launcher)
+        idle = next((idle for idle in fitting if idle.purpose == purpose), None)
         if idle is None:
             return None
-        if idle.paused:
-            idle.session.sandbox.resume()
-        idle.session.send(pb.RefereeMessage(sync=True), _WAKE_SECONDS)
-        await_all([idle.session])
-        self._idle.remove(idle)
-        if idle.session.loss:
-            idle.session.stop()
+        try:
+            self._wake(idle)
+        except MachineError:
+            self._stop(idle)
             return None
+        if idle.session.loss:
+            self._stop(idle)
+            return None
+        self._idle.remove(idle)
         return idle.session
 
-    def keep(self, session: Session) -> None:
+    def keep(self, session: Session, purpose: object = None) -> None:
         memory, usage = session.sandbox.memory(), session.sandbox.usage()
         cpu = usage.cpu if usage else None
-        self._idle.append(_Idle(session, memory[0] if memory else _UNKNOWN_MEMORY, cpu, time.monotonic()))
+        size = memory[0] if memory else _UNKNOWN_MEMORY
+        self._idle.append(_Idle(session, purpose, size, cpu, time.monotonic()))
 
     def tidy(self) -> None:
         """Stop the bots that are over the budget, and pause those that compute while they are idle."""
         while len(self._idle) > self._most or sum(idle.memory for idle in self._idle) > self._budget:
-            self._idle.pop(0).session.stop()
+            self._stop(self._idle[0])
         now = time.monotonic()
-        for idle in self._idle:
+        for idle in list(self._idle):
             if idle.paused or now - idle.checked < _CHECK_SECONDS:
                 continue
             usage = idle.session.sandbox.usage()
@@ -79,12 +88,41 @@ class WarmSessions:
             ):
                 idle.cpu, idle.checked = usage.cpu, now
             else:
-                idle.session.sandbox.pause()
-                idle.paused = True
+                self._pause(idle)
+
+    def pause_one(self) -> bool:
+        """Returns whether one was still running."""
+        idle = next((idle for idle in self._idle if not idle.paused), None)
+        if idle:
+            self._pause(idle)
+        return idle is not None
+
+    def drop(self, launcher: Launcher) -> None:
+        for idle in [idle for idle in self._idle if idle.session.launcher is launcher]:
+            self._stop(idle)
 
     def stop(self) -> None:
         idle, self._idle = self._idle, []
         stop_all([each.session for each in idle])
+
+    def _wake(self, idle: _Idle) -> None:
+        if idle.paused:
+            idle.session.sandbox.resume()
+        idle.session.send(pb.RefereeMessage(sync=True), _WAKE_SECONDS)
+        await_all([idle.session])
+
+    def _pause(self, idle: _Idle) -> None:
+        """Rootless Docker with no cgroups cannot pause, so there the bot is stopped."""
+        try:
+            idle.session.sandbox.pause()
+            idle.paused = True
+        except MachineError:
+            self._stop(idle)
+
+    def _stop(self, idle: _Idle) -> None:
+        self._idle.remove(idle)
+        with suppress(MachineError):  # It is left to the launchers' clean-up.
+            idle.session.stop()
 
 
 def stop_all(sessions: Sequence[Session]) -> None:

@@ -1,24 +1,39 @@
 """Plays blocks: finds or starts the bots, has the referee play, and returns the records."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from time import perf_counter
 from typing import Self
 
+from arena.bots.examples import example_bots
 from arena.bots.package import Package
+from arena.bots.sources import load_package
+from arena.config.settings import Limits
 from arena.errors import InputError, MachineError
 from arena.execution.block import Block, BlockResult
+from arena.execution.fault_notices import excerpt
 from arena.execution.worker.records import records_of, unplayed
 from arena.execution.worker.warm import WarmSessions, stop_all
 from arena.record.keys import bot_seed, deck_key, seating
 from arena.referee.contestant import Contestant
+from arena.referee.empty_seat import EmptySeat
 from arena.referee.game import Deal
-from arena.referee.referee import Referee
+from arena.referee.referee import Participant, Referee
 from arena.referee.session import Session, await_all
+from arena.sandbox.blame import Outage
 from arena.sandbox.interface import Launcher
 from arena.sandbox.launchers import Launchers
+
+_NEEDED_TO_START = ("memory", "cpus", "processes", "start_time")
+
+
+class _BotOutage(MachineError):
+    def __init__(self, position: int, cause: str) -> None:
+        super().__init__(cause)
+        self.position = position
 
 
 class Worker:
@@ -40,69 +55,121 @@ class Worker:
 
     def play(self, block: Block) -> BlockResult:
         """Raises MachineError if the machine fails. The block can then be played again."""
-        if block.given_up:
-            lost = [unplayed(number, block, block.given_up, {}) for number in block.numbers]
-            output = ("",) * len(block.lineup)
-            return BlockResult(lost, 0.0, output, block.failures, block.given_up, warm=self._warm_bots())
-        with self.seated(block) as lineup:
-            began = perf_counter()
-            games = Referee(lineup, block.settings).play(deals(block, until=began + block.seconds))
-        records = {record.number: record for record in records_of(games, block)}
-        given_up = {position: each.given_up for position, each in enumerate(lineup) if each.given_up}
-        if block.check and (opponents := [reason for position, reason in given_up.items() if position]):
-            raise MachineError(  # A bot is not judged under limits that even the simplest cannot start in.
-                f"even the example bot random cannot play here. {opponents[0]} "
-                "Check the limits, and run `arena doctor`."
-            )
-        if given_up:
-            faults = {at: each.failed_start for at, each in enumerate(lineup) if each.failed_start}
-            for number in block.numbers:
-                if number not in records:
-                    records[number], faults = unplayed(number, block, given_up, faults), {}
+        silent = ("",) * len(block.lineup)
+        if block.walkover:
+            lost = [unplayed(number, block) for number in block.numbers]
+            return BlockResult(lost, 0.0, silent, warm=self._warm_bots())
+        try:
+            with self.seated(block) as bots:
+                began = perf_counter()
+                referee = Referee(_lineup(block, bots), block.settings)
+                ready = not any(bot.failed_start for bot in bots.values())
+                games = referee.play(deals(block, until=began + block.seconds)) if ready else []
+        except _BotOutage as outage:
+            return BlockResult([], 0.0, silent, outages={outage.position: str(outage)})
+        failed = {position: bot.failed_start for position, bot in bots.items() if bot.failed_start}
+        positions = range(len(block.lineup))
         return BlockResult(
-            records=[records[number] for number in block.numbers[: len(records)]],
+            records=records_of(games, block),
             seconds=perf_counter() - began,
-            output=tuple(each.journal.text() for each in lineup),
-            failures={position: each.failures for position, each in enumerate(lineup) if each.failures},
-            given_up=given_up,
-            peak_memory=tuple(each.peak_memory for each in lineup),
-            wall_clock=any(each.wall_clock for each in lineup),
+            output=tuple(bots[at].journal.text() if at in bots else "" for at in positions),
+            losses={game.deal.number: game.losses for game in games if game.losses},
+            given_up=referee.given_up | {position: fault.cause for position, fault in failed.items()},
+            failed_starts=failed,
+            peak_memory=tuple(bots[at].peak_memory if at in bots else None for at in positions),
+            wall_clock=any(bot.wall_clock for bot in bots.values()),
             warm=self._warm_bots(),
             slowest_turns={game.deal.number: game.slowest_turn for game in games} if block.check else {},
         )
 
     @contextmanager
-    def seated(self, block: Block) -> Iterator[list[Contestant]]:
-        """The block's bots, running, unless one has given up. Afterwards they are kept warm."""
-        lineup: list[Contestant] = []
+    def seated(self, block: Block) -> Iterator[dict[int, Contestant]]:
+        """The bots by position, running unless one cannot start. Afterwards they are kept warm."""
+        bots: dict[int, Contestant] = {}
+        # Games are played again once a seat is empty, so they need bots that have not seen them.
+        purpose = (block.seed, block.match_key, frozenset(block.given_up)) if block.given_up else None
         try:
+            unbuilt = self._build(block)
             for position, package in enumerate(block.lineup):
-                lineup.append(self._contestant(package, block, block.failures.get(position, 0)))
+                if position not in block.given_up:
+                    bots[position] = self._contestant(package, block, purpose, unbuilt.get(position))
             self._warm.tidy()
-            _start(lineup)
-            yield lineup
-            await_all([session for each in lineup if (session := each.flush_results())])
-            for each in lineup:
-                if session := each.release():
-                    self._warm.keep(session)
+            _start(list(bots.values()))
+            failed_at_once = self._doubt_failed_starts(block, bots, unbuilt)
+            yield bots
+            if not failed_at_once:
+                self._doubt_failed_starts(block, bots, unbuilt)
+            await_all([session for bot in bots.values() if (session := bot.flush_results())])
+            for bot in bots.values():
+                if session := bot.release():
+                    self._warm.keep(session, purpose)
         except OSError as error:
             raise MachineError(f"The referee could not reach its bots: {error}") from error
         finally:  # Those that are left saw deals that may be played again.
-            if left := [each.session for each in lineup if each.session]:
+            if left := [bot.session for bot in bots.values() if bot.session]:
                 stop_all(left)
 
-    def _contestant(self, package: Package, block: Block, failures: int) -> Contestant:
-        launch = partial(self._session, package, block)
-        contestant = Contestant(launch, block.settings, failures, retry=not block.check)
-        try:
-            launcher = self._launcher(package, block)
-        except InputError as error:
-            contestant.journal.remark("The bot could not be built.", str(error))
-            contestant.refuse("The bot could not be built.", str(error))
-        else:
-            if session := self._warm.take(launcher):
-                contestant.attach(session)
+    def rest(self) -> bool:
+        """For a worker with nothing to play: pause one idle bot. Returns whether there was one."""
+        return self._warm.pause_one()
+
+    def forget(self, digest: str) -> None:
+        """Stop a bot that will not play again, and let go of its files."""
+        for launcher in [launcher for launcher, its in self._digests.items() if its == digest]:
+            self._warm.drop(launcher)
+            self._launchers.forget(launcher)
+            del self._digests[launcher]
+
+    def _build(self, block: Block) -> dict[int, str]:
+        """Returns why, for each bot that cannot be built through its own fault."""
+        unbuilt = {}
+        for position, package in enumerate(block.lineup):
+            try:
+                if position not in block.given_up:
+                    self._launcher(package, block)
+            except InputError as error:
+                unbuilt[position] = str(error)
+            except Outage as error:
+                raise _BotOutage(position, str(error)) from error
+        return unbuilt
+
+    def _contestant(self, package: Package, block: Block, purpose: object, unbuilt: str | None) -> Contestant:
+        contestant = Contestant(partial(self._session, package, block), block.settings, retry=not block.check)
+        if unbuilt is not None:
+            contestant.journal.remark("The bot could not be built.", unbuilt)
+            contestant.refuse("The bot could not be built.", unbuilt)
+        elif session := self._warm.take(self._launcher(package, block), purpose):
+            contestant.attach(session)
         return contestant
+
+    def _doubt_failed_starts(
+        self, block: Block, bots: Mapping[int, Contestant], unbuilt: Container[int]
+    ) -> bool:
+        """Returns whether there are any. Raises MachineError if they may be the machine's fault."""
+        failed = [at for at, bot in bots.items() if bot.failed_start and at not in unbuilt]
+        if block.check and any(failed):  # The opponents are our own.
+            raise _cannot_play(bots[max(failed)])
+        if failed:
+            self._try_own_bot(block, others_run=any(bot.session for bot in bots.values()))
+        return bool(failed)
+
+    def _try_own_bot(self, block: Block, others_run: bool) -> None:
+        """A failed start is a bot's fault only if the simplest bot does start here and now.
+
+        Where other bots run, the limits are enough for a bot, though perhaps not for one in Python.
+        """
+        limits, usual = block.settings.limits, Limits()
+        if others_run:
+            roomy = {name: max(getattr(limits, name), getattr(usual, name)) for name in _NEEDED_TO_START}
+            block = replace(block, settings=replace(block.settings, limits=replace(limits, **roomy)))
+        launch = partial(self._session, load_package(example_bots()["random"]), replace(block, debug=False))
+        own = Contestant(launch, block.settings, retry=False)
+        try:
+            _start([own])
+        finally:
+            own.stop()
+        if own.failed_start:
+            raise _cannot_play(own)
 
     def _launcher(self, package: Package, block: Block) -> Launcher:
         limits = block.settings.limits
@@ -118,6 +185,19 @@ class Worker:
         return frozenset(self._digests[launcher] for launcher in self._warm.launchers())
 
 
+def _cannot_play(own: Contestant) -> MachineError:
+    why = own.failed_start and f"{own.failed_start.cause}{excerpt(own.failed_start.detail)}"
+    return MachineError(
+        f"even the example bot random cannot play here. {why}\n"
+        "Check the limits and `base_image`, and run `arena doctor`."
+    )
+
+
+def _lineup(block: Block, bots: Mapping[int, Contestant]) -> list[Participant]:
+    tables = block.settings.limits.tables
+    return [bots.get(at) or EmptySeat(block.given_up[at], tables) for at in range(len(block.lineup))]
+
+
 def deals(block: Block, until: float) -> Iterator[Deal]:
     """The block's games in order: the first, and the others while `perf_counter` is before `until`."""
     seats = range(block.settings.seats)
@@ -130,7 +210,7 @@ def deals(block: Block, until: float) -> Iterator[Deal]:
 
 def _start(lineup: Sequence[Contestant]) -> None:
     """All at once, so that no bot's start waits for another's."""
-    while not any(each.given_up for each in lineup) and (
+    while not any(each.failed_start for each in lineup) and (
         cold := [each for each in lineup if not each.session]
     ):
         with ThreadPoolExecutor(len(cold)) as threads:

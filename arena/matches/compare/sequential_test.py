@@ -11,7 +11,7 @@ from functools import partial
 from arena.execution.block import BlockResult
 from arena.execution.dispatcher import Dispatcher
 from arena.execution.fault_notices import FaultNotices
-from arena.execution.job import InOrder, Job
+from arena.execution.job import Job
 from arena.matches.compare.question import FAILING_FAULTS, NEW, Question, failing_faults
 from arena.matches.spec import MatchSpec
 from arena.record.game import Record
@@ -43,32 +43,27 @@ class SequentialTest:
         if self.question.answered(self.tally):
             return
         job = Job(self.spec.template, self.spec.names, [range(self.tally.games, self.question.most_games)])
-        order = InOrder(self.tally.games)
-        forfeits: list[BlockResult] = []
         dispatcher.add(job)
         while dispatcher.busy:
             for _, result in dispatcher.step():
                 self.wall_clock |= result.wall_clock
                 if any(map(self._fails_check, result.records)):
                     self.faulted = True
-                    self._report_faults(replace(result, given_up={}))
-                if result.given_up:
-                    forfeits.append(replace(result, records=[]))
-                for games in self._between_looks(order.add(result.records)):
-                    if not games[0].played:
-                        self.broken = job.given_up
-                        self._report_faults(*forfeits)
-                        return
+                for games in self._between_looks(result.records):
                     self._report_faults(replace(result, records=games, given_up={}))
                     if self._count(games):
                         return
+                if result.given_up:
+                    self.broken = result.given_up
+                    self._report_faults(replace(result, records=[]))
+                    return
             yield
 
     def _between_looks(self, records: list[Record]) -> Iterator[list[Record]]:
-        """Cut after each game that calls for a look, and before the first that was forfeited unplayed."""
+        """Cut after each game that calls for a look."""
         games: list[Record] = []
         for record in records:
-            if games and (not record.played or self._calls_for_look(games[-1])):
+            if games and self._calls_for_look(games[-1]):
                 yield games
                 games = []
             games.append(record)
@@ -76,7 +71,7 @@ class SequentialTest:
             yield games
 
     def _fails_check(self, record: Record) -> bool:
-        faults = record.faults if self.question.check and record.played else ()
+        faults = record.faults if self.question.check else ()
         return any(fault.kind in FAILING_FAULTS and record.seating[fault.seat] == NEW for fault in faults)
 
     def _calls_for_look(self, record: Record) -> bool:
@@ -89,9 +84,8 @@ class SequentialTest:
         self.tally += Tally.of(games, self.tally.seats)
         return self._calls_for_look(games[-1]) and self.question.answered(self.tally)
 
-    def _report_faults(self, *results: BlockResult) -> None:
+    def _report_faults(self, result: BlockResult) -> None:
         """Faults are reported as their games are counted: those after the last look are in no result."""
         name_game = partial(game_id, match_tag(self.spec.template.match_key))
-        for result in results:
-            for _, notice in self._fault_notices.news(self.spec.lineup, result, name_game):
-                self._notify(notice)
+        for _, notice in self._fault_notices.news(self.spec.lineup, result, name_game):
+            self._notify(notice)

@@ -1,13 +1,13 @@
 """A ladder's standings, from its store."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
 from arena.config.bots import Qualifiers
 from arena.config.ladder import LadderConfig
 from arena.formats.plan import plan_ladder
-from arena.formats.types import Entrant
+from arena.formats.types import Entrant, StageResults
 from arena.ladder.entrants import entrants_of
 from arena.record.identity import Version
 from arena.report.scope import chosen_season, without_withdrawn
@@ -71,12 +71,37 @@ def _of_season(
         [(match.key.lineup, match.tally) for match in counted],
         ladder.settings,
         list(bots.values()),
-        places=[place for place in plan.ranking if place.bot.name.casefold() in bots] if plan else [],
+        places=plan.ranking if plan else (),
         opponents={bots[name] for name in ladder.opponents if name in bots},
         anchor=bots.get(ladder.anchor.casefold()) if ladder.anchor else None,
         wall_clock=any(match.wall_clock for match in counted),
     )
-    return replace(standings, stages=plan.stages if plan else ())
+    stages = plan.stages if plan else ()
+    remarks = (*standings.remarks, *_withdrawn_from(stages, bots), *_cut_short(counted))
+    return replace(standings, stages=stages, remarks=remarks)
+
+
+def _withdrawn_from(stages: Sequence[StageResults], playing: Container[str]) -> Iterator[str]:
+    rounds = (each for stage in stages for group in stage.groups for each in group.rounds)
+    names = {bot.name for each in rounds for pairing in each.pairings for bot in pairing.bots}
+    for name in sorted(name for name in names if name.casefold() not in playing):
+        yield (
+            f"{name} was withdrawn, so it has no rank and those behind it move up. "
+            "Its matches stand as results, but count in no rating or total."
+        )
+
+
+def _cut_short(matches: Sequence[StoredMatch]) -> Iterator[str]:
+    """Stores of format 1 can hold matches that ended for all when one bot gave up."""
+    names = {
+        match.key.lineup[at].name
+        for match in matches
+        if match.tally.unplayed
+        and len({bot for at, bot in enumerate(match.key.lineup) if at not in match.given_up}) > 1
+        for at in match.given_up
+    }
+    for name in sorted(names):
+        yield f"Some matches ended for all their bots when {name} gave up. `arena void` has them played out."
 
 
 def _as_they_last_played(entrants: Sequence[Entrant], matches: Sequence[StoredMatch]) -> list[Entrant]:

@@ -182,16 +182,18 @@ class Opening(_message.Message):
     def __init__(self, table: _Optional[int] = ..., seat: _Optional[int] = ..., seed: _Optional[int] = ..., terms: _Optional[_Union[Terms, _Mapping]] = ...) -> None: ...
 
 class Terms(_message.Message):
-    __slots__ = ("seats", "rules", "move_time_us", "time_bank_us")
+    __slots__ = ("seats", "rules", "move_time_us", "time_bank_us", "cpus")
     SEATS_FIELD_NUMBER: _ClassVar[int]
     RULES_FIELD_NUMBER: _ClassVar[int]
     MOVE_TIME_US_FIELD_NUMBER: _ClassVar[int]
     TIME_BANK_US_FIELD_NUMBER: _ClassVar[int]
+    CPUS_FIELD_NUMBER: _ClassVar[int]
     seats: int
     rules: Rules
     move_time_us: int
     time_bank_us: int
-    def __init__(self, seats: _Optional[int] = ..., rules: _Optional[_Union[Rules, _Mapping]] = ..., move_time_us: _Optional[int] = ..., time_bank_us: _Optional[int] = ...) -> None: ...
+    cpus: float
+    def __init__(self, seats: _Optional[int] = ..., rules: _Optional[_Union[Rules, _Mapping]] = ..., move_time_us: _Optional[int] = ..., time_bank_us: _Optional[int] = ..., cpus: _Optional[float] = ...) -> None: ...
 
 class Rules(_message.Message):
     __slots__ = ("hand_size", "dealer", "wild_four", "draw_when", "draw_until_playable", "play_drawn", "missed_uno", "refill", "finish", "target", "scoring", "stacking", "seven_zero", "jump_in", "extra_cards", "max_turns", "max_rounds", "theme")

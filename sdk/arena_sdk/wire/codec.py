@@ -20,6 +20,7 @@ class Terms(NamedTuple):
     rules: Rules
     move_time: float
     time_bank: float
+    cpus: float = 0.0
 
 
 def write_terms(terms: Terms) -> pb.Terms:
@@ -28,6 +29,7 @@ def write_terms(terms: Terms) -> pb.Terms:
         rules=pb.Rules(**terms.rules.to_dict()),
         move_time_us=round(terms.move_time * MICROSECONDS),
         time_bank_us=round(terms.time_bank * MICROSECONDS),
+        cpus=terms.cpus,
     )
 
 
@@ -45,7 +47,7 @@ def _parse_terms(serialized: bytes) -> Terms:
         for c in message.rules.extra_cards
     ]
     move_time, time_bank = message.move_time_us / MICROSECONDS, message.time_bank_us / MICROSECONDS
-    return Terms(message.seats, Rules.from_dict(options), move_time, time_bank)
+    return Terms(message.seats, Rules.from_dict(options), move_time, time_bank, message.cpus)
 
 
 def write_turn(turn: pb.Turn, table: int, view: View) -> None:

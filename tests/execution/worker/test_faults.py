@@ -2,8 +2,10 @@
 
 import pytest
 
+from arena.errors import MachineError
 from arena.record.packing import unpack_events
 from arena.referee import contestant
+from arena.stats.tally import Tally
 from arena_sdk import Rules
 from arena_sdk.engine import Penalties, log
 
@@ -112,18 +114,34 @@ def test_a_fault_at_any_kind_of_decision_leaves_a_game_that_verifies(play, prese
 @pytest.mark.parametrize(("action", "kind"), [("sys.exit(1)", "crash"), ("time.sleep(600)", "timeout")])
 def test_five_hangs_or_deaths_forfeit_the_match(play, action, kind):
     result = play(f"class Dead(Eager):\n def play(self, turn): {action}", "", games=1000, time_bank=0)
-    played = [record for record in result.records if record.played]
 
-    assert len(result.records) == 1000
-    assert len(played) == {"crash": 5, "timeout": 2}[kind]
+    assert len(result.records) == {"crash": 5, "timeout": 2}[kind]
     assert {each for kinds in faults(result).values() for each in kinds} == {kind}
     assert list(result.given_up) == [0]
     assert all(record.seating[record.winner] == 1 for record in result.records)
 
 
-def test_failures_carry_over_from_the_last_block(play):
-    result = play("class Dead(Eager):\n def play(self, turn): sys.exit(1)", "", block={"failures": {0: 4}})
-    assert [record.played for record in result.records] == [True, False, False, False]
+def test_a_bot_is_restarted_five_times_in_one_game_at_most(play):
+    penalties = Penalties(crash="draw 1", strikes=1000)
+    result = play("class Dead(Eager):\n def play(self, turn): sys.exit(1)", "", penalties=penalties)
+    (causes,) = [[fault.cause for fault in record.faults] for record in result.records]
+    assert causes.count("The bot exited with code 1.") == 5 < len(causes)
+
+
+def test_an_empty_seat_gives_the_games_of_a_bot_that_crashes_at_once(play):
+    crashing = play("class Broken(Eager):\n def play(self, turn): 1 / 0", "", "", games=12)
+    empty = play("import no_such_module", "", "", games=12, block={"given_up": {0: "It was benched."}})
+
+    assert [each.events for each in empty.records] == [each.events for each in crashing.records]
+    assert Tally.of(empty.records, 3).forfeits == (12, 0, 0)
+    assert Tally.of(crashing.records, 3).forfeits == (0, 0, 0)
+
+
+def test_no_running_bot_sees_a_deal_again_once_a_seat_is_empty(play):
+    teller = "class Teller(Eager):\n def on_end(self, result): print(os.getpid())"
+    before = play("", teller, teller, games=1).output[1:]
+    after = play("", teller, teller, games=1, block={"given_up": {0: "It died."}}).output[1:]
+    assert len({*before, *after}) == 4
 
 
 @pytest.mark.parametrize(
@@ -138,15 +156,20 @@ def test_failures_carry_over_from_the_last_block(play):
     ],
     ids=["broken import", "never starts"],
 )
-def test_two_failed_starts_forfeit_the_match_unplayed(play, source, cause, detail):
+def test_two_failed_starts_give_the_match_up(play, source, cause, detail):
     result = play(source, "", start_time=1.5)
-    (fault,) = [fault for record in result.records for fault in record.faults]
+    (fault,) = result.failed_starts.values()
 
     assert (fault.kind, fault.turn) == ("crash", 0)
     assert cause in fault.cause
     assert detail in fault.detail
     assert result.output[0].count("did not start") == 2
-    assert [(record.played, record.seating[record.winner]) for record in result.records] == [(False, 1)] * 4
+    assert (result.records, list(result.given_up)) == ([], [0])
+
+
+def test_no_bot_is_blamed_for_limits_that_our_own_cannot_start_in(play):
+    with pytest.raises(MachineError, match="even the example bot random cannot play here"):
+        play("", "", start_time=0.001)
 
 
 def test_a_bot_that_dies_only_with_many_tables_open_loses_nothing(play):
@@ -200,12 +223,12 @@ class Cheat(Eager):
         return super().play(turn)
 
 honest = open_tables.OpenTables._answer_each
-def answer_each(self, turns):
+def answer_each(self, turns, results):
     if Cheat.done or len(turns) < 20:
-        yield from honest(self, turns)
+        yield from honest(self, turns, results)
         return
     Cheat.done = Cheat.slow = True
-    for reply in honest(self, turns):
+    for reply in honest(self, turns, results):
         for answer in reply.answers:
             answer.thinking_us = int(answer.turn == turns[0].id)
         yield reply

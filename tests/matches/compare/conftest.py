@@ -30,7 +30,7 @@ def compare(tmp_path, monkeypatch, capsys):
             on_block(block)
             records = [decided(record, block.seed, wins, faults or {}) for record in result.records]
             if broken and records[-1].number >= broken[1]:
-                records = [record._replace(played=record.number < broken[1]) for record in records]
+                records = [record for record in records if record.number < broken[1]]
                 result = replace(result, given_up={broken[0]: "it did not start"})
             return replace(result, records=records)
 
