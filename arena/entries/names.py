@@ -50,8 +50,9 @@ def listed_as(name: str, ladder: LadderConfig, store: Store) -> ListedBot | None
 
 def is_submitted(listed: ListedBot, store: Store) -> bool:
     """Whether it is a gauntlet's opponent that names a submitted bot."""
-    submitted = (each.name.casefold() for each in store.entries.all() if not each.listed)
-    return listed.reference and listed.bot == listed.name and listed.name.casefold() in submitted
+    if not listed.reference or listed.bot != listed.name:
+        return False
+    return listed.name.casefold() in (each.name.casefold() for each in store.entries.all() if not each.listed)
 
 
 def _awaits_submission(listed: ListedBot, ladder: LadderConfig) -> bool:

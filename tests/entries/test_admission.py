@@ -11,6 +11,7 @@ import pytest
 from arena import api
 from arena.errors import MachineError
 from arena.execution.dispatcher import TRIES
+from arena.store.entries import Entries
 from arena.store.store import Store
 from benchmarks._class import zipped
 from tests.organiser import EAGER, stand_in, write_bots
@@ -273,3 +274,17 @@ def test_a_bot_that_has_left_the_ladder_file_can_be_submitted_with_others(organi
     organiser.ladder("ab")
     organiser.run()
     assert "2 entries: 2 submitted." in organiser("submit", "c.py", "random").stdout
+
+
+def test_listed_bots_are_taken_without_reading_all_entries_for_each(organiser, monkeypatch):
+    def readings(bots):
+        organiser.ladder(bots)
+        calls, read_all = [], Entries.all
+        with monkeypatch.context() as patch:
+            patch.setattr(Entries, "all", lambda entries: calls.append(1) or read_all(entries))
+            organiser("close")
+        organiser("close", "--undo")
+        return len(calls)
+
+    readings("a")  # makes the store
+    assert readings("ab") == readings("abcdefgh")
