@@ -32,9 +32,11 @@ _KNOWN = {suffix: advice for suffixes, advice in _ADVICE.items() for suffix in s
 def check_suffix(path: Path, output: Output) -> None:
     """A suffix that promises nothing, such as .txt or none, is the user's own business."""
     suffix = path.suffix.lower()
-    if suffix in _KNOWN and suffix not in output.suffixes:
-        remedy = f"End its name with {output.suffixes[0]}." if output.suffixes else f"Leave out the {suffix}."
-        raise InputError(
-            f"{path} was not written: this writes {output.what}, not a {suffix} file. {remedy}",
-            advice=_KNOWN[suffix],
-        )
+    if suffix not in _KNOWN or suffix in output.suffixes:
+        return
+    remedy = f"End its name with {output.suffixes[0]}." if output.suffixes else f"Leave out the {suffix}."
+    is_right_command = _KNOWN[suffix] in map(_KNOWN.get, output.suffixes)
+    raise InputError(
+        f"{path} was not written: this writes {output.what}, not a {suffix} file. {remedy}",
+        advice="" if is_right_command else _KNOWN[suffix],
+    )

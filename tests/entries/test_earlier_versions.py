@@ -1,9 +1,11 @@
 """Files that a bot has had before are that version again, so that no rating can be rolled twice."""
 
 import json
+import shutil
 import sqlite3
 import tarfile
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -97,14 +99,17 @@ def test_a_returning_version_is_checked_with_the_pins_that_it_plays_with(organis
     assert organiser.checked[-1].lineup[0].pins() == "numpy==1.26.0"
 
 
-def test_a_store_that_has_the_same_files_twice_keeps_to_the_later_version(organiser, first):
-    with closing(sqlite3.connect(store_path(organiser.folder / "ladder.yaml"))) as database, database:
-        database.execute(
-            "INSERT INTO versions SELECT name, 3, digest, submitted, package FROM versions "
-            "WHERE name = 'Otter' AND number = 1"
-        )
-    assert version_of(organiser.run(), "Otter") == 3
-    assert [submit(organiser, f"Otter@{number}")[0] for number in (1, 2, 1)] == [3, 2, 3]
+def test_a_store_of_format_1_that_has_the_same_files_twice_keeps_to_the_later_version(organiser):
+    sample, store = Path(__file__).parents[1] / "store/samples/format-1", store_path(Path("ladder.yaml"))
+    store.parent.mkdir()
+    shutil.copyfile(sample / "ladder.yaml", "ladder.yaml")
+    shutil.copyfile(sample / store.name, store)
+    copy = "INSERT INTO versions SELECT 'eager', ?, digest, submitted, package FROM versions WHERE name = ?"
+    with closing(sqlite3.connect(store)) as database, database:
+        database.executemany(f"{copy} AND number = 1", [(2, "careless"), (3, "eager")])
+    before = organiser("standings", "--json").stdout
+    assert [submit(organiser, f"eager@{number}", "--force")[0] for number in (1, 2, 1)] == [3, 2, 3]
+    assert organiser("standings", "--json").stdout == before
 
 
 @pytest.fixture
