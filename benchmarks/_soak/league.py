@@ -121,10 +121,10 @@ class League:
         self.say(f"submitted {', '.join(map(str, versions)) or 'in vain'}")
         return versions
 
-    def await_games(self, versions: list[Version], seconds: float = PATIENCE) -> Task:
+    def await_games(self, versions: list[Version]) -> Task:
         """A version that is replaced before it plays would rightly have no games."""
         yield from sleep(0 if versions else 1)
-        yield from wait_for(lambda: all(self.ledger.played[each] for each in versions), seconds)
+        yield from wait_for(lambda: self.ledger.benched.union(self.ledger.played).issuperset(versions))
 
     def finished(self, *arguments: str) -> Command:
         """Run a command to its end."""

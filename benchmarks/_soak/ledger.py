@@ -18,6 +18,7 @@ class Ledger:
         self.games: dict[str, int] = {}
         """A hash of each game as it was first seen, by its id."""
         self.played: Counter[Version] = Counter()
+        self.benched: set[Version] = set()
         self.harm: dict[str, None] = {}
         """Each loss or change of a game, in words. This and `blame` are sets that keep their order."""
         self.blame: dict[str, None] = {}
@@ -32,6 +33,7 @@ class Ledger:
                         self._read(store, match)
                 for entry in store.entries.all():
                     if entry.status is EntryStatus.BENCHED:
+                        self.benched.add(Version(entry.name, entry.playing))
                         self.blame[f"{entry.name}@{entry.playing} was benched: {entry.reason}"] = None
         except ArenaError as error:
             self.harm[f"a reader was told: {error}"] = None
