@@ -5,13 +5,14 @@ import secrets
 import socket
 
 PARAMETER = "secret"
-_BYTES = 32
+_BYTES = 24
+"""Written in hex, since a terminal may leave a final `-` out of a link."""
 
 
 class Secret:
     def __init__(self, address: str) -> None:
         self._address = address
-        self.value = secrets.token_urlsafe(_BYTES)
+        self.value = secrets.token_hex(_BYTES)
         self._tickets: list[str] = []
         # A browser shares cookies between ports, and tunnels can bring the servers of many machines to one.
         server = hashlib.sha256(ascii((socket.gethostname(), address)).encode()).hexdigest()[:12]
@@ -23,7 +24,7 @@ class Secret:
 
     def single_use_link(self) -> str:
         """For starting a browser, whose command line every user of the machine can read."""
-        ticket = secrets.token_urlsafe(_BYTES)
+        ticket = secrets.token_hex(_BYTES)
         self._tickets.append(ticket)
         return f"{self._address}?{PARAMETER}={ticket}"
 
