@@ -1,8 +1,11 @@
 """A replay as a record again: the inverse of `arena.record.replay`, for JSON that may hold anything."""
 
-from typing import Annotated, Any, Literal, NamedTuple
+from array import array
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from arena.errors import InputError
 from arena.record import keys
@@ -11,9 +14,25 @@ from arena.record.identity import Version, parse_game_id
 from arena.record.packing import pack_events
 from arena.record.replay import FORMAT_VERSION, Origin
 from arena_sdk.engine import COLOR_CODES, Card, Color, Penalties, Rules, log
+from arena_sdk.engine.moves import MAX_SEATS
 
 _Count = Annotated[int, Field(ge=0, lt=2**53)]
 _Figure = Annotated[float, Field(gt=-1e12, lt=1e12)]
+
+
+def _at_most(count: int) -> BeforeValidator:
+    """Checked before the items, since pydantic makes a large error for each one that is wrong."""
+
+    def check(value: object) -> object:
+        if isinstance(value, list) and len(value) > count:
+            raise ValueError(f"it can have {count:,} items at most")
+        return value
+
+    return BeforeValidator(check)
+
+
+_Item = TypeVar("_Item")
+_BySeat = Annotated[list[_Item], _at_most(MAX_SEATS)]
 
 _PLAIN = {
     "round": log.ROUND,
@@ -51,7 +70,7 @@ class _Event(_Strict):
     seat: _Count | None = None
     target: _Count | None = None
     card: str = ""
-    cards: list[str] = []
+    cards: Annotated[list[str], _at_most(1000)] = []
     color: str = ""
     count: Annotated[int, Field(ge=0, lt=2**8)] = 0
     points: Annotated[int, Field(ge=0, lt=2**16)] = 0
@@ -67,9 +86,9 @@ class _Event(_Strict):
 
 
 class _Timings(_Strict):
-    decisions: list[_Count]
-    thinking: list[_Figure]
-    slowest: list[_Figure]
+    decisions: _BySeat[_Count]
+    thinking: _BySeat[_Figure]
+    slowest: _BySeat[_Figure]
 
 
 class _Replay(_Strict):
@@ -79,37 +98,44 @@ class _Replay(_Strict):
     voided: str | None
     rules: dict[str, Any]
     penalties: dict[str, Any]
-    seats: list[str]
-    versions: list[_Count]
+    seats: _BySeat[str]
+    versions: _BySeat[_Count]
     winner: _Count | None
-    places: list[_Count]
-    scores: list[_Count]
+    places: _BySeat[_Count]
+    scores: _BySeat[_Count]
     turns: _Count
     played: bool
-    luck: list[_Figure]
+    luck: _BySeat[_Figure]
     luck_network: _Count = FIRST_LUCK_NETWORK
     timings: _Timings
-    events: list[_Event]
+    events: list[Any]
 
 
-def read_replay(value: object) -> SavedGame:
-    """It checks the form, and not whether the game could have been played. Errors name no file."""
+def read_replay(value: object, later_events: Iterable[object] = ()) -> SavedGame:
+    """It checks the form, and not whether the game could have been played. Errors name no file.
+
+    `later_events` follow those in `value`, and are read one at a time, after all else has passed.
+    """
     version = value.get("format_version") if isinstance(value, dict) else None
     if not isinstance(version, int):
         raise InputError("this is not a replay. `arena export` writes replays.")
     if version > FORMAT_VERSION:
         raise InputError(f"this replay is from a newer version of arena (format {version}). Upgrade arena.")
     try:
-        return _saved_game(_Replay.model_validate(value))
+        return _saved_game(_Replay.model_validate(value), later_events)
     except ValidationError as error:
-        first = error.errors()[0]
-        symptom = f"{'.'.join(map(str, first['loc']))}: {first['msg'].lower()}"
+        symptom = _first_symptom(error)
     except (ValueError, TypeError) as error:
         symptom = str(error).rstrip(".")
     raise InputError(f"this replay is damaged ({symptom}).")
 
 
-def _saved_game(replay: _Replay) -> SavedGame:
+def _first_symptom(error: ValidationError, *place: object) -> str:
+    first = error.errors()[0]
+    return f"{'.'.join(map(str, (*place, *first['loc'])))}: {first['msg'].lower()}"
+
+
+def _saved_game(replay: _Replay, later_events: Iterable[object]) -> SavedGame:
     rules, seats, timings = Rules.from_dict(replay.rules), len(replay.seats), replay.timings
     rules.check_seats(seats)
     if any(len(row) != seats for row in (replay.versions, replay.places, replay.scores, replay.luck)) or any(
@@ -118,7 +144,7 @@ def _saved_game(replay: _Replay) -> SavedGame:
         raise ValueError("its lists do not have one value for each seat")
     tag, number = parse_game_id(replay.id)
     seating = keys.seating(number, seats)
-    events, faults, notes = _read_events(replay.events, seats)
+    events, faults, notes = _read_events(chain(replay.events, later_events), seats)
     record = Record(
         number=number,
         seating=seating,
@@ -144,18 +170,21 @@ def _saved_game(replay: _Replay) -> SavedGame:
     )
 
 
-def _read_events(events: list[_Event], seats: int) -> tuple[list[int], list[Fault], list[Note]]:
-    packed: list[int] = []
+def _read_events(events: Iterable[object], seats: int) -> tuple[Sequence[int], list[Fault], list[Note]]:
+    packed = array("I")
     faults, notes = [], []
-    for at, event in enumerate(events):
+    for at, value in enumerate(events):
         try:
+            event = _Event.model_validate(value)
             seat = 0 if event.kind in ("flip", "refill", "blocked") else _seat(event.seat, seats)
             if event.kind == "note":
                 notes.append(Note(seat, event.turn, len(packed), event.text))
                 continue
             if event.kind == "fault":
                 faults.append(Fault(seat, event.fault, event.turn, len(packed), event.cause, event.detail))
-            packed += _packed(event, seat, seats)
+            packed.extend(_packed(event, seat, seats))
+        except ValidationError as error:
+            raise ValueError(_first_symptom(error, "events", at)) from None
         except ValueError as error:
             raise ValueError(f"events.{at}: {error}") from None
     return packed, faults, notes

@@ -1,10 +1,12 @@
 import json
+import tracemalloc
 
 import pytest
 
 from arena.cli.show.replay import show_replay
 from arena.cli.show.tables import width_of
 from arena.record.replay import replay_json
+from arena.report.replays.files import LONGEST_PART
 from tests.record.variants import variant_games
 from tests.store.playing import fill, unplayed
 
@@ -79,7 +81,9 @@ def test_an_unplayed_game_says_so(organiser, store):
     ],
     ids=["as written", "BOM and CRLF", "UTF-16", "indented"],
 )
-def test_a_file_of_replays_shows_the_same_as_the_store(organiser, tag, saved):
+@pytest.mark.parametrize("part", [LONGEST_PART, 2000], ids=["whole", "event by event"])
+def test_a_file_of_replays_shows_the_same_as_the_store(organiser, monkeypatch, tag, saved, part):
+    monkeypatch.setattr("arena.report.replays.files.LONGEST_PART", part)
     (organiser.folder / "games.jsonl").write_bytes(saved(organiser("export", "-", "--private").stdout))
 
     assert organiser("replay", f"{tag}-2", "--from", "games.jsonl") == organiser("replay", f"{tag}-2")
@@ -102,3 +106,33 @@ def test_a_file_with_no_replay_is_refused(organiser, monkeypatch, content, words
     monkeypatch.setattr("arena.report.replays.files.LONGEST_REPLAY", 200_000)
     (organiser.folder / "games.jsonl").write_bytes(content)
     assert words in organiser("replay", "--from", "games.jsonl", code=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("start", "junk", "words"),
+    [
+        (lambda _: "[", "{},", "it has no events in its first 1,048,576 characters"),
+        (lambda game: game[: game.index('"events": [') + 11], "{},", "events.0.kind: field required"),
+        (lambda game: game[:-2] + ', {"cards": [', "[],", "this is not JSON, or it is incomplete"),
+    ],
+    ids=["no replay", "for the events", "in one event"],
+)
+def test_a_long_line_of_junk_is_refused_in_little_memory(organiser, tag, start, junk, words):
+    game = organiser("export", "-").stdout.splitlines()[0]
+    (organiser.folder / "junk.jsonl").write_text(start(game) + junk * 7_000_000)
+    tracemalloc.start()
+    try:
+        said = organiser("replay", "--from", "junk.jsonl", code=2).stderr
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+
+    assert words in said
+    assert peak < 40 * LONGEST_PART
+
+
+def test_an_error_names_its_line_after_a_replay_that_came_in_parts(organiser, monkeypatch, tag):
+    monkeypatch.setattr("arena.report.replays.files.LONGEST_PART", 2000)
+    (organiser.folder / "games.jsonl").write_text(organiser("export", "-").stdout[:-20])
+    said = organiser("verify", "--from", "games.jsonl", "--seed", "7", code=2).stderr
+    assert "games.jsonl:3: this is not JSON, or it is incomplete." in said

@@ -1,8 +1,6 @@
 import signal
-import sqlite3
 import subprocess
 import sys
-from contextlib import closing
 
 import pytest
 
@@ -10,6 +8,7 @@ from arena.errors import ArenaError, MachineError
 from arena.store import schema
 from arena.store.store import Store, store_path
 from tests.store.playing import fill, games, recount
+from tests.store.sample import by_hand
 
 PAGE = 8192
 
@@ -19,11 +18,6 @@ def file(ladder):
     with Store.for_writing(ladder) as store:
         fill(store, "ab", 60)
     return store_path(ladder)
-
-
-def alter(file, statement):
-    with closing(sqlite3.connect(file, isolation_level=None)) as connection:
-        connection.execute(statement)
 
 
 def contents(folder):
@@ -39,8 +33,8 @@ def overwrite(file, start, data):
 @pytest.mark.parametrize(
     ("spoil", "words"),
     [
-        (lambda file: alter(file, "PRAGMA user_version = 99"), "a newer version of arena"),
-        (lambda file: alter(file, "PRAGMA application_id = 1"), "not an arena store"),
+        (lambda file: by_hand(file, "PRAGMA user_version = 99"), "a newer version of arena"),
+        (lambda file: by_hand(file, "PRAGMA application_id = 1"), "not an arena store"),
         (lambda file: file.write_bytes(b""), "is damaged"),
         (lambda file: file.write_text("some text, " * 100), "is damaged"),
         (lambda file: file.write_bytes(file.read_bytes()[: -2 * PAGE]), "is damaged"),
@@ -68,7 +62,7 @@ def test_a_store_that_cannot_be_used_is_named_and_left_untouched(ladder, file, o
     ],
 )
 def test_a_value_that_cannot_be_read_is_called_damage(ladder, file, statement):
-    alter(file, statement)
+    by_hand(file, statement)
     with pytest.raises(ArenaError, match="is damaged"), Store.for_reading(ladder) as store:
         read_all(store)
 

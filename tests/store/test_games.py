@@ -25,9 +25,10 @@ def stored(store, match):
         unplayed(1),
         play(2)._replace(winner=None, sandbox="process"),
         play(3)._replace(thinking=(2**40, 0), luck=(-40_000, 40_000), scores=(100_000, 0), turns=70_000),
+        play(5)._replace(luck_network=2),
         play(4)._replace(faults=(Fault(1, "crash", 3, 9, "why", "\ud800"),), notes=(Note(0, 1, 2, "නිමල්\0"),)),
     ],
-    ids=["plain", "unplayed", "no winner", "large figures", "odd text"],
+    ids=["plain", "unplayed", "no winner", "large figures", "later network", "odd text"],
 )
 def test_a_record_comes_back_as_it_was(record):
     assert from_columns(record.number, *to_columns(record)) == record

@@ -2,22 +2,18 @@
 
 import csv
 import json
-import shutil
 
 import pytest
 
 from arena.store.schema import FORMAT
-from arena.store.store import Store, store_path
+from arena.store.store import Store
 from tests.organiser import Organiser
-from tests.store.make_sample import SAMPLES
+from tests.store.sample import restore
 
 
 @pytest.fixture(params=range(1, FORMAT + 1), ids="format {}".format)
 def organiser(request, tmp_path, monkeypatch):
-    shutil.copytree(SAMPLES / f"format-{request.param}", tmp_path, dirs_exist_ok=True)
-    store = store_path(tmp_path / "ladder.yaml")
-    store.parent.mkdir()
-    (tmp_path / store.name).rename(store)
+    restore(request.param, tmp_path)
     return Organiser(tmp_path, monkeypatch)
 
 
