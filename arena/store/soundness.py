@@ -116,22 +116,19 @@ class Soundness:
                     yield changed_files(Version(*row))
 
     def _game_rows(self) -> Iterator[Flaw]:
-        games = linked = 0
-        counts = {}
-        query = "SELECT match, count(*), total(record) FROM games GROUP BY match"
-        for match, count, records in self._database.rows(query):
-            counts[match], games, linked = count, games + count, linked + records
-        for match, tag, stored in self._database.rows("SELECT id, tag, stored FROM matches"):
+        query = "SELECT match, count(*), total(number), total(record) FROM games GROUP BY match"
+        by_match = {match: sums for match, *sums in self._database.rows(query)}
+        games, _, linked = (sum(sums[at] for sums in by_match.values()) for at in range(3))
+        for match, tag, text in self._database.rows("SELECT id, tag, stored FROM matches"):
+            found, numbers, _ = by_match.pop(match, (0, 0, 0))
             with self._database.decoding(f"match {tag}"):
-                found, counted = counts.pop(match, 0), len(Spans.from_text(stored))
-            if found != counted:
-                yield Flaw(
-                    f"match {tag}", f"its stored games ({found:,}) differ from those it counted ({counted:,})"
-                )
-        if counts:
-            yield Flaw(
-                "the matches", f"one is missing, which leaves {plural(sum(counts.values()), 'game')} over"
-            )
+                stored = Spans.from_text(text)
+                counted, total = len(stored), stored.total
+            if (found, numbers) != (counted, total):
+                what = f"its stored games ({found:,}) differ from those it counted ({counted:,})"
+                yield Flaw(f"match {tag}", what)
+        if over := sum(found for found, *_ in by_match.values()):
+            yield Flaw("the matches", f"one is missing, which leaves {plural(over, 'game')} over")
         # Records are numbered from 1 without a gap, and each belongs to one game.
         kept = [self._database.value(f"SELECT {what} FROM records") or 0 for what in ("count(*)", "max(id)")]
         if kept != [games, games] or linked != games * (games + 1) // 2:

@@ -25,6 +25,12 @@ class Spans:
     def __len__(self) -> int:
         return sum(self.edges[1::2]) - sum(self.edges[0::2])
 
+    @property
+    def total(self) -> int:
+        """The sum of its numbers."""
+        below = [edge * (edge - 1) // 2 for edge in self.edges]
+        return sum(below[1::2]) - sum(below[0::2])
+
     def including(self, numbers: Iterable[int]) -> Self:
         new = {number for number in numbers if number not in self}
         # An edge that two ranges share is no edge of their union.

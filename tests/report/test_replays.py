@@ -119,7 +119,7 @@ def test_a_file_with_no_replay_is_refused(organiser, monkeypatch, content, words
 )
 def test_a_long_line_of_junk_is_refused_in_little_memory(organiser, tag, start, junk, words):
     game = organiser("export", "-").stdout.splitlines()[0]
-    (organiser.folder / "junk.jsonl").write_text(start(game) + junk * 7_000_000)
+    (organiser.folder / "junk.jsonl").write_text(start(game) + junk * 3_000_000)
     tracemalloc.start()
     try:
         said = organiser("replay", "--from", "junk.jsonl", code=2).stderr

@@ -1,20 +1,26 @@
 """Edits each column of each table in turn. `verify` reports it, and no command ends in a traceback."""
 
 import io
-import json
 import shutil
 import sqlite3
 from contextlib import closing, redirect_stderr, redirect_stdout, suppress
 from functools import cache
+from pathlib import Path
 
 import pytest
 import typer
 
 from arena.cli.app import app
+from arena.config.ladder import load_ladder
+from arena.config.settings import Settings
 from arena.errors import ArenaError
 from arena.store import migration
+from arena.store.database import DamagedStore
 from arena.store.schema import FORMAT
-from tests.store.make_sample import SAMPLES
+from arena.store.seals import SEALED
+from arena.store.store import Store, store_path
+from tests.organiser import Organiser
+from tests.store.playing import SEED, fill
 from tests.store.sample import by_hand, restore
 
 NO_RESULT_DEPENDS_ON = set()
@@ -28,21 +34,23 @@ UNSEALED_IN_FORMAT_1 = """
 """
 """Format 1 has no checksums of its tables, and nothing can work these out again. `*` is a deleted row."""
 
+AS_FORMAT_1 = ("DROP TABLE seals", "ALTER TABLE entries DROP COLUMN version", "PRAGMA user_version = 1")
+
 COMMANDS = [
     "standings --csv -",
-    "games --bot careless --lost",
-    "games --fault --season 1",
+    "games --bot ann --lost",
+    "games --fault --voided",
     "games --highlights",
-    "replay {game} --as careless",
-    "logs careless",
+    "replay {game} --as ann",
+    "logs ann",
     "export - --private",
-    "report careless out",
+    "report ann out",
     "site site",
     "run --dry-run",
     "submit --force late=random",
     "run",
-    "void careless --reason power",
-    "withdraw eager",
+    "void ann --reason power",
+    "withdraw bob",
     "close",
 ]
 
@@ -72,7 +80,7 @@ def edits(file, table, column):
     held = [value for (value,) in by_hand(file, f"SELECT DISTINCT {column} FROM {table}")]
     values = {
         "a plausible value": [*held, *(nearby(value, types[column]) for value in held)],
-        "the wrong type": [b"\xff\x00" if types[column] == "TEXT" else "junk", 2**40],
+        "the wrong type": [b"\xff\x00" if types[column] == "TEXT" else "junk", 2**40],  # an id takes no text
     }
     statement = f"UPDATE {table} SET {column} = ? {where} AND {column} IS NOT ? RETURNING 1"
     return {
@@ -113,40 +121,76 @@ def failure_of(line):
     return "", 0
 
 
-def first_game(number):
-    replays = map(json.loads, (SAMPLES / f"format-{number}" / "replays.jsonl").read_text().splitlines())
-    return next(each["id"] for each in replays if each["played"] and "careless" in each["seats"])
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    """A ladder of a few short games, with a row in every table. Returns its folder and a game's id."""
+    ladder = tmp_path_factory.mktemp("original") / "ladder.yaml"
+    ladder.write_text(f"seed: {SEED}\nsandbox: process\ngames: 2\nrules: {{max_turns: 8}}\n")
+    settings = load_ladder(ladder).settings
+    with Store.for_writing(ladder) as store:
+        store.seasons.begin(Settings(), SEED)
+        store.matches.void(fill(store, ["ann", "bob"], 2, settings, faulty=["ann"]), "a power cut")
+        match = fill(store, ["ann", "bob"], 2, settings)
+        store.entries.refuse("late", "no bot.py")
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        Organiser(ladder.parent, monkeypatch).run()
+    return ladder.parent, f"{match.tag}-1"
 
 
-def test_every_command_works_on_the_store_before_it_is_edited(organiser):
-    restore(FORMAT, organiser.folder)
+def copy_of(folder, *, sealed):
+    for name in (".arena", "out", "site"):
+        shutil.rmtree(name, ignore_errors=True)
+    shutil.copytree(folder, ".", dirs_exist_ok=True)
+    file = store_path(Path("ladder.yaml"))
+    for statement in () if sealed else AS_FORMAT_1:
+        by_hand(file, statement)
+    return file
+
+
+def opens():
+    with suppress(DamagedStore), Store.for_reading(Path("ladder.yaml")):
+        return True
+    return False
+
+
+@pytest.mark.parametrize("sealed", [True, False], ids=["today", "format 1"])
+def test_every_command_works_on_the_store_before_it_is_edited(organiser, original, sealed):
+    folder, game = original
+    copy_of(folder, sealed=sealed)
     for line in ["verify", *COMMANDS]:
-        assert failure_of(line.format(game=first_game(FORMAT))) == ("", 0), line
+        assert failure_of(line.format(game=game)) == ("", 0), line
+
+
+def test_every_command_refuses_a_store_that_does_not_open(organiser, original):
+    folder, game = original
+    by_hand(copy_of(folder, sealed=True), "UPDATE entries SET team = 'red'")
+    for line in COMMANDS:
+        assert "is damaged" in organiser(*line.format(game=game).split(), code=1).stderr, line
 
 
 @pytest.mark.parametrize("name", columns())
-def test_an_edit_is_reported_and_no_command_fails_without_saying_why(organiser, name):
-    game = first_game(FORMAT)
-    for kind, statements in edits(restore(FORMAT, organiser.folder), *name.split(".")).items():
-        make(restore(FORMAT, organiser.folder), statements)
+def test_an_edit_is_reported_and_no_command_fails_without_saying_why(organiser, original, name):
+    folder, game = original
+    for kind, statements in edits(copy_of(folder, sealed=True), *name.split(".")).items():
+        make(copy_of(folder, sealed=True), statements)
 
         assert failure_of("verify")[1] == 3 or name in NO_RESULT_DEPENDS_ON, kind
-        for line in COMMANDS:
+        for line in COMMANDS if opens() else ["run"]:
             message, code = failure_of(line.format(game=game))
             assert not code or "is damaged" in message, (kind, line)
-        for folder in ("out", "site"):
-            shutil.rmtree(folder, ignore_errors=True)
 
 
-@pytest.mark.parametrize("name", columns())
-def test_an_edit_to_a_store_with_no_checksums_is_reported_where_that_is_possible(organiser, name):
-    for kind, statements in edits(restore(1, organiser.folder), *name.split(".")).items():
-        make(restore(1, organiser.folder), statements)
+@pytest.mark.parametrize("name", [name for name in columns() if name.partition(".")[0] in SEALED])
+def test_an_edit_to_a_store_with_no_checksums_is_reported_where_that_is_possible(organiser, original, name):
+    folder, _ = original
+    for kind, statements in edits(copy_of(folder, sealed=False), *name.split(".")).items():
+        make(copy_of(folder, sealed=False), statements)
+        excused = name in UNSEALED_IN_FORMAT_1.split() and (kind != "the wrong type" or name == "entries.id")
 
-        assert failure_of("verify")[1] == 3 or name in UNSEALED_IN_FORMAT_1.split(), kind
-        for line in ("standings", "run"):
+        assert failure_of("verify")[1] == 3 or excused, kind
+        for line in ("standings", "run") if opens() else ():
             message, code = failure_of(line)
-            assert not code or "is damaged" in message or name in UNSEALED_IN_FORMAT_1.split(), (kind, line)
+            assert not code or "is damaged" in message or excused, (kind, line)
 
 
 def test_a_later_commit_does_not_make_an_edit_good(organiser, store):

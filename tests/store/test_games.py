@@ -133,4 +133,5 @@ def test_spans_are_a_set(blocks, wanted):
         spans, plain = Spans.from_text(spans.including(block).to_text()), plain.union(block)
 
     assert (len(spans), {number for number in range(50) if number in spans}) == (len(plain), plain)
+    assert spans.total == sum(plain)
     assert [number for gap in spans.missing(wanted) for number in gap] == sorted(set(range(wanted)) - plain)

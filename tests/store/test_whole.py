@@ -50,9 +50,8 @@ def names(ladder):
 def names_in_the_main_file(ladder):
     copy = ladder.parent / "elsewhere" / ladder.name
     store_path(copy).parent.mkdir(parents=True, exist_ok=True)
-    subprocess.run(
-        ["cp", store_path(ladder), store_path(copy)], check=True
-    )  # to open it here would unlock it
+    # Closing the file in this process would drop SQLite's locks on it.
+    subprocess.run(["cp", store_path(ladder), store_path(copy)], check=True)
     return names(copy)
 
 
