@@ -69,7 +69,10 @@ class _Witness(logging.Handler):
             elif response.ok and is_page:
                 self._read_page(address, response)
         except Exception as error:
-            self.report.failed[address] = f"no proper answer ({type(error).__name__})"
+            kind = type(error).__name__
+            self.report.failed[address] = (
+                "server errors" if kind == "RetryError" else f"no valid answer ({kind})"
+            )
             raise
         return response
 
