@@ -35,9 +35,12 @@ class Cost(NamedTuple):
 def main() -> None:
     print(f"{f'median of {REPEATS}':24}{'seconds':>9}{'CPU':>9}{'MB':>9}")
     _cost(["warm-up"])
-    time_ratio = _compare("bots", *([f"bot{at}" for at in range(count)] for count in (100, 1000))).seconds
+    times = _compare("bots", *([f"bot{at}" for at in range(count)] for count in (100, 1000)))
     size_ratio = _compare("versions", *(["bot"] * count for count in (30, 300))).megabytes
-    print(f"Ten times the bots take {time_ratio:.1f} times as long; the target is at most {TARGET}.")
+    print(
+        f"Ten times the bots take {times.seconds:.1f} times as long, and {times.cpu:.1f} times the CPU. "
+        f"The target is at most {TARGET}."
+    )
     print(f"Ten times the versions take {size_ratio:.1f} times the space.")
 
 
