@@ -59,6 +59,8 @@ def make(folder):
     arena("run", "--workers", "1")
     arena("void", "eager", "--reason", "a power cut")
     arena("run", "--workers", "1")
+    for bot in ("tactician", "random"):  # so that it plays a version that is not its newest
+        arena("submit", f"eager={bot}")
     with Store.for_writing(ladder) as store:
         store.entries.refuse("late", "no bot.py")
         store.entries.set_team("නිමල්", "red")

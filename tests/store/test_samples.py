@@ -74,3 +74,18 @@ def test_a_run_goes_on_in_the_same_season(organiser):
 
     assert (before["new_games"], before["season"], after["season"]) == (0, 2, 2)
     assert after["games"] - before["games"] == after["new_games"] > 0
+
+
+def test_a_crash_in_mid_game_cannot_pass_for_an_empty_seat(organiser, replays):
+    seed = json.loads(organiser("verify", "--reveal", "--json").stdout)["seeds"][0]["seed"]
+    replay, crash = next(
+        (replay, event)
+        for replay in replays
+        for event in replay["events"]
+        if event.get("fault") == "crash" and event["turn"]
+    )
+    crash["turn"] = 0
+    (organiser.folder / "game.json").write_text(json.dumps(replay))
+
+    said = organiser("verify", "--from", "game.json", "--seed", seed, code=3).stdout
+    assert "a bot that had left the match made a move" in said
