@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 from benchmarks._figures import Rate
 
 ARENA = (sys.executable, "-P", "-m", "arena")
+CORES = os.cpu_count() or 1
 _LOOK_SECONDS = 0.5
 
 
@@ -84,3 +85,15 @@ def write_bot(path: Path, each_turn: str = "pass", at_import: str = "") -> Path:
     """
     path.write_text(f"{textwrap.dedent(source)}\n{at_import}\n")
     return path
+
+
+@contextmanager
+def loaded() -> Iterator[None]:
+    """With a busy process for each core."""
+    spinners = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(CORES)]
+    try:
+        yield
+    finally:
+        for spinner in spinners:
+            spinner.kill()
+            spinner.wait()

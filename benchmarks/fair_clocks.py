@@ -2,32 +2,17 @@
 
 import os
 import signal
-import subprocess
-import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from arena.sandbox import procfs
-from benchmarks._command import Outcome, arena, write_bot
+from benchmarks._command import CORES, Outcome, arena, loaded, write_bot
 
-CORES = os.cpu_count() or 1
 GAMES = int(os.environ.get("GAMES", "200000"))
 _SPIN = f"for _ in range({2 * CORES}):\n    if os.fork() == 0:\n        think(1e9)"
 _STOP_SECONDS = 5
-
-
-@contextmanager
-def _loaded() -> Iterator[None]:
-    spinners = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(CORES)]
-    try:
-        yield
-    finally:
-        for spinner in spinners:
-            spinner.kill()
-            spinner.wait()
 
 
 def _stop_referees(command: int) -> None:
@@ -45,7 +30,8 @@ def _show(title: str, outcome: Outcome, bot: str) -> None:
     (row,) = [row for row in outcome.result["standings"] if row["bot"] == bot]
     print(
         f"  => {title}: {row['faults']['timeout']:,} timeouts in {row['decisions']:,} decisions of "
-        f"{row['games']:,} games, the worst charged {1000 * row['worst_time']:.0f} ms; "
+        f"{row['games']:,} games, charged {1000 * row['mean_time']:.0f} ms on average "
+        f"and {1000 * row['worst_time']:.0f} ms at worst; "
         f"{outcome.faults() - outcome.faults(bot)} faults by the rival",
         flush=True,
     )
@@ -63,7 +49,12 @@ def main() -> None:
         _show("50 ms with two workers a core", outcome, "half")
         outcome = arena("match", half, "random", "--games", 10, *empty_bank, look=_stop_referees)
         _show("50 ms with the referee stopped again and again", outcome, "half")
-        with _loaded():
+        watcher = write_bot(Path(folder, "watcher.py"), "while turn.time_left > 0.03: pass")
+        outcome = arena(
+            "match", watcher, f"twin={watcher}", "--games", 24, *empty_bank, "--workers", 3 * CORES
+        )
+        _show("until time_left is 30 ms, with three workers a core", outcome, "watcher")
+        with loaded():
             for name, deed in (("computes", "think(0.2)"), ("sleeps", "time.sleep(0.2)")):
                 slow = write_bot(Path(folder, f"{name}.py"), deed)
                 outcome = arena("match", slow, "random", "--games", 20, *empty_bank, *crowd)

@@ -18,6 +18,7 @@ from typing import NamedTuple
 
 from arena.record.identity import Version
 from arena.sandbox.disk import remove_tree
+from benchmarks._command import loaded
 from benchmarks._soak import kills
 from benchmarks._soak.entrants import Outages, resubmit
 from benchmarks._soak.index import Index
@@ -25,7 +26,6 @@ from benchmarks._soak.league import League
 from benchmarks._soak.machine import Machine
 from benchmarks._soak.memory import SHORTEST_WATCH, MemoryWatch
 from benchmarks._soak.tasks import Task, every, perform, wait_for
-from benchmarks.fair_clocks import _loaded
 
 SECONDS = float(os.environ.get("SOAK_SECONDS", "900"))
 SEED = os.environ.get("SOAK_SEED", "1")
@@ -55,7 +55,7 @@ def _soak(league: League, machine: Machine, index: Index) -> list[Check]:
     )
     league.say("building the first images")
     perform(league.await_games([Version("random")]), beside=always)
-    with _loaded():
+    with loaded():
         league.say("anything may be killed")
         seconds = SECONDS * (1 - _QUIET_SHARE)
         perform(

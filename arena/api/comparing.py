@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 import time
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -19,6 +20,7 @@ from arena.errors import InputError
 from arena.execution.pool import open_pool
 from arena.execution.pool.interface import Pool
 from arena.report.progress import summary
+from arena.report.suffixes import STATE, check_suffix
 from arena.text import plural
 
 if TYPE_CHECKING:
@@ -64,6 +66,8 @@ def compare(
     points, seconds = arguments.margin(margin), arguments.seconds(for_)
     max_games = arguments.whole("max_games", max_games, 1, MAX_MATCH_GAMES)
     file, ladder = arguments.optional_path("state", state), arguments.optional_path("ladder", ladder)
+    if file and not os.path.exists(file):  # noqa: PTH110 (never raises)
+        check_suffix(file, STATE)
     if 0 < points < _FINE_MARGIN:
         reporter.notify(
             f"The margin is in percentage points: {points:g} takes millions of games. For 2%, write 2."

@@ -21,6 +21,7 @@ from arena.execution.pool import open_pool
 from arena.execution.pool.interface import Pool
 from arena.report.files import whole_file
 from arena.report.progress import summary
+from arena.report.suffixes import JSON_LINES, check_suffix
 from arena.text import Notify
 
 if TYPE_CHECKING:
@@ -53,6 +54,8 @@ def match(
     reporter, seated, workers = Reporter(progress), arguments.bots(bots), arguments.workers(workers)
     games = None if games is None else arguments.whole("games", games, 1, MAX_MATCH_GAMES)
     file = arguments.optional_path("replays", replays)
+    if file:
+        check_suffix(file, JSON_LINES)
     if debug and (arguments.sandbox(sandbox) == "docker" or (workers or 1) > 1):
         raise BadArgument(
             "debug plays one game at a time, outside Docker. Leave out the sandbox and the workers."

@@ -144,7 +144,7 @@ class CheckResult(_Result):
 @dataclass(frozen=True, repr=False)
 class SubmitResult(_Result):
     accepted: bool
-    """Whether every bot was."""
+    """Whether no bot was refused."""
     submissions: tuple[SubmissionRow, ...]
     _report: tuple[Receipt, ...] = field(compare=False)
     _running: bool = field(compare=False)

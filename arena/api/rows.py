@@ -64,6 +64,6 @@ class SubmissionRow:
     version: int | None
     """The one that plays now. After a refusal that is an earlier version, or None."""
     new: bool
-    """False if it was refused, or if its files are those of its latest version."""
+    """False unless its files made a new version."""
     reason: str
     """Why it was refused. Only the first line is for others than its author to see."""

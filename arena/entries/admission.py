@@ -14,7 +14,8 @@ from arena.entries.check import Check
 from arena.entries.listed import read_listed
 from arena.entries.names import check_free, listed_as
 from arena.entries.submission import Receipt, Submission
-from arena.errors import ArenaError, InputError
+from arena.errors import ArenaError, InputError, MachineError
+from arena.sandbox.blame import Outage
 from arena.sandbox.launchers import Launchers
 from arena.store.entries import Entry, EntryStatus
 from arena.store.store import Store
@@ -22,6 +23,7 @@ from arena.text import Notify
 
 Checker = Callable[[Mapping[str, Package]], Iterator[Check | None]]
 """Checks these bots, as `run_checks` does."""
+_MOST_NAMED = 10
 
 
 class Admission:
@@ -34,7 +36,8 @@ class Admission:
     def submit(self, submissions: Sequence[Submission], checker: Checker | None) -> Iterator[Receipt | None]:
         """Yields the receipts in the order given, which is the seeding, and None as a heartbeat.
 
-        A refusal does not stop the others. A name clash stops all before anything is stored.
+        A refusal does not stop the others, and the machine's failure at some bots is raised only at the end.
+        A name clash stops all before anything is stored.
         """
         self._check_open()
         check_free([each.name for each in submissions], self._ladder, self._store)
@@ -42,15 +45,22 @@ class Admission:
         left_out = {
             each.name for each in submissions if each.stays_withdrawn(self._store.entries.find(each.name))
         }
+        postponed: dict[str, MachineError] = {}
         for submission in submissions:
-            waiting.append(submission if submission.name in left_out else self._read(submission))
+            try:
+                waiting.append(submission if submission.name in left_out else self._read(submission))
+            except Outage as error:
+                postponed[submission.name] = error
             yield None
-        if len(waiting) == 1 and waiting[0].refusal and waiting[0].columns is None:
+        if len(submissions) == len(waiting) == 1 and waiting[0].refusal and waiting[0].columns is None:
             self._reject_lone(waiting[0])
         to_check = {each.name: each.package for each in waiting if each.package and not self._plays(each)}
         undecided, refusals = dict(to_check if checker else {}), dict[str, str]()
-        for check in checker(to_check) if checker and to_check else [None]:
-            if check:
+        for check in _until_failure(checker(to_check)) if checker and to_check else [None]:
+            if isinstance(check, MachineError):
+                postponed |= dict.fromkeys(undecided, check)
+                waiting = deque(each for each in waiting if each.name not in postponed)
+            elif check:
                 names = [name for name, package in undecided.items() if package == check.block.lineup[0]]
                 refusals |= dict.fromkeys(names, "\n".join(map(str, check.problems())))
                 undecided = {name: package for name, package in undecided.items() if name not in refusals}
@@ -60,6 +70,10 @@ class Admission:
                 each = replace(each, refusal=refusals.get(each.name, each.refusal))
                 yield self._record(each, left_out=each.name in left_out)
             yield None
+        if postponed:
+            names = [*postponed][:_MOST_NAMED] + ["..."] * (len(postponed) > _MOST_NAMED)
+            cause = next(iter(postponed.values()))
+            raise MachineError(f"{cause}\nNothing was stored for {', '.join(names)}. Submit again later.")
 
     def take_listed(self, notify: Notify) -> None:
         """Admit the ladder file's bots unchecked, all or none, and withdraw those that it lists no longer."""
@@ -163,3 +177,10 @@ def _accepted(name: str, version: int, new: bool, before: Entry | None) -> Recei
         return Receipt(name, version, new)
     returned = before.status in (EntryStatus.WITHDRAWN, EntryStatus.BENCHED)
     return Receipt(name, version, new, returned, switched=not new and version != before.playing)
+
+
+def _until_failure(checks: Iterator[Check | None]) -> Iterator[Check | MachineError | None]:
+    try:
+        yield from checks
+    except MachineError as error:
+        yield error

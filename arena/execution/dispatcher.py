@@ -151,6 +151,10 @@ class Dispatcher:
         self._last_step = self._clock() if self._in_play else None
         return played
 
+    def is_stalled(self, digest: str) -> bool:
+        """Whether this bot's outage has lasted so long that only patience keeps the run going."""
+        return self.patient and self._setbacks.hopeless([digest]) is not None
+
     def leftovers(self) -> list[Played]:
         """Once the time is up: the results that still wait for earlier games of their match."""
         return [each for job in list(self._jobs) for each in self._count(job, job.release(past_gaps=True))]

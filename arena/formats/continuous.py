@@ -28,7 +28,8 @@ _SLOW_MICROSECONDS = 30_000_000
 class Continuous(Format):
     """A round is drawn when the last is complete, or as soon as a bot joins.
 
-    Waiting makes the matches the same however the work is shared out. Only a slow bot is not waited for.
+    Waiting makes the matches the same however the work is shared out. Only a slow or stalled bot is
+    not waited for.
     """
 
     def __init__(self, group: Group) -> None:
@@ -86,7 +87,8 @@ class Continuous(Format):
             games.update(dict.fromkeys(key.lineup, tally.games))
         pace = {bot: thinking[bot] / games[bot] for bot in self._bots if games[bot]}
         limit = _SLOW_FACTOR * median_low(pace.values()) if pace else 0
-        return {bot for bot in pace if pace[bot] > limit and thinking[bot] >= _SLOW_MICROSECONDS}
+        slow = {bot for bot in pace if pace[bot] > limit and thinking[bot] >= _SLOW_MICROSECONDS}
+        return slow | self.group.stalled
 
     def _next_round(self, pending: list[PlannedMatch]) -> list[PlannedMatch]:
         """The slow bots of the `pending` matches skip this round."""

@@ -39,6 +39,8 @@ class Group:
     """By the bot's name. It is empty if team-mates may meet."""
     absent: frozenset[Version] = frozenset()
     """Benched or withdrawn."""
+    stalled: frozenset[Version] = frozenset()
+    """Those that the machine could not build for a while."""
     opponents: tuple[Version, ...] = ()
     """Of a gauntlet."""
     fixtures: DrawnMatches = DrawnMatches()

@@ -27,14 +27,15 @@ def plan_ladder(
     now: datetime,
     *,
     closed: bool = False,
+    stalled: frozenset[Version] = frozenset(),
 ) -> "Plan":
     """What is to be played now, and how things stand.
 
     `entrants` are in the order of their seeding. `results` has every match of the season, those of withdrawn
     bots too. `memory` is that of the last plan that was acted on, or empty. A `closed` ladder waits for no
-    submission.
+    submission. See `Group` for `stalled`.
     """
-    return Plan(ladder, entrants, dict(results), read_memory(memory), now, closed)
+    return Plan(ladder, entrants, dict(results), read_memory(memory), now, closed, stalled)
 
 
 class Plan:
@@ -48,9 +49,10 @@ class Plan:
         draws: list[Draw],
         now: datetime,
         closed: bool,
+        stalled: frozenset[Version],
     ) -> None:
         self._ladder, self._entrants, self._results, self._now = ladder, entrants, results, now
-        self._closed = closed
+        self._closed, self._stalled = closed, stalled
         self._begun: list[StageInPlay] = []
         self._draws = _still_valid(draws, ladder.stages)
         for number in range(len(ladder.stages)):
@@ -199,7 +201,7 @@ class Plan:
         expired = until is not None and self._now >= until
         before = self._begun[-1].draw.groups if number else ()
         came_from = {bot: at for at, group in enumerate(before) for bot in group} if len(before) > 1 else {}
-        field = replace(self._field(number, (), draw.teams), came_from=came_from)
+        field = replace(self._field(number, (), draw.teams), came_from=came_from, stalled=self._stalled)
         return StageInPlay(field, draw, closed=expired)
 
     def _field(self, number: int, bots: tuple[Version, ...], teams: Mapping[str, str]) -> Group:

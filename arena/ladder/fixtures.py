@@ -47,11 +47,19 @@ class Fixtures:
         """Whether the latest plan has this match, and games of it are missing."""
         return (len(self.matches[key].stored) if key in self.matches else 0) < self.wanted.get(key, 0)
 
-    def plan(self, entrants: Sequence[Entrant], now: datetime) -> Plan:
+    def plan(
+        self, entrants: Sequence[Entrant], now: datetime, stalled: frozenset[Version] = frozenset()
+    ) -> Plan:
         """It refuses a ladder that cannot even begin, such as one with too few bots."""
         tallies = {key: match.tally for key, match in self.matches.items()}
         plan = plan_ladder(
-            self._ladder, entrants, tallies, self.memory, now, closed=self._store.entries.closed
+            self._ladder,
+            entrants,
+            tallies,
+            self.memory,
+            now,
+            closed=self._store.entries.closed,
+            stalled=stalled,
         )
         if not (plan.matches or plan.finished or plan.idle_until or self.matches):
             raise InputError(f"{self._ladder.path}: there is nothing to play. {' '.join(plan.notes)}")

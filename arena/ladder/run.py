@@ -56,6 +56,8 @@ class LadderRun:
         self._said: set[str] = set()
         self._failing: set[Version] = set()
         """The bots that have failed every match so far."""
+        self._stalled: frozenset[Version] = frozenset()
+        """They stay so for this run, which also gets them opponents when they catch up."""
         self._next_poll = self._next_plan = 0.0
         self._outdated = False
         self.plan = self._replan()
@@ -91,13 +93,16 @@ class LadderRun:
         if time.monotonic() < self._next_poll and (self._dispatcher.busy or self.plan.idle_until):
             return
         self._next_poll = time.monotonic() + _POLL_SECONDS
+        packages = self._fixtures.packages.items()
+        stalled = self._stalled | {bot for bot, each in packages if self._dispatcher.is_stalled(each.digest)}
+        changed, self._stalled = self._roll.update() or stalled != self._stalled, stalled
         until = self.plan.idle_until
-        if self._roll.update() or (until and (until <= _now() or self._store.entries.closed)):
+        if changed or (until and (until <= _now() or self._store.entries.closed)):
             self._outdated, self._next_plan = True, 0.0
 
     def _replan(self) -> Plan:
         began = time.monotonic()
-        plan = self._fixtures.plan(self._roll.entrants, _now())
+        plan = self._fixtures.plan(self._roll.entrants, _now(), self._stalled)
         if plan.memory != self._fixtures.memory:
             self._store.seasons.remember(self.season, plan.memory)
             self._fixtures.memory = plan.memory

@@ -43,6 +43,7 @@ class Contestant:
         self._most_tables = limits.tables
         self._one_by_one = False
         self._unreplayable: set[RefereedGame] = set()
+        self._killed_at: set[tuple[RefereedGame, int]] = set()
 
     @property
     def tables(self) -> int:
@@ -184,6 +185,11 @@ class Contestant:
         cause = f"The bot {loss.cause}."
         if not unanswered:
             self._count_loss(asked[-1], loss, f"After its answers, the bot {loss.cause}.")
+        elif len(asked) == 1 and self._gets_second_try(loss, asked[0]):
+            self.stop()
+            self.journal.remark(f"{cause} That may have come from outside, so it is asked again.")
+            self.waiting += unanswered
+            return []
         elif len(asked) == 1:
             fault = asked[0].punish_silence(loss.kind, spent, cause, self.stop())
             self._count_loss(asked[0], loss, describe(asked[0].deal.number, fault))
@@ -194,6 +200,14 @@ class Contestant:
             self.waiting += unanswered
             return answered
         return asked
+
+    def _gets_second_try(self, loss: Loss, game: RefereedGame) -> bool:
+        """A SIGKILL names no sender. It is the bot's own if it comes twice at the same turn."""
+        turn = game, game.table.asked[game.seat]
+        if loss.reason is not Reason.KILLED or turn in self._killed_at:
+            return False
+        self._killed_at.add(turn)
+        return True
 
     def _count_loss(self, game: RefereedGame, loss: Loss, remark: str) -> None:
         self.stop()

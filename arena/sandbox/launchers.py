@@ -115,7 +115,8 @@ class Launchers:
         if program.dockerfile:
             raise InputError("A bot with a Dockerfile runs only in the docker sandbox.")
         requirements = package.pins().split() or list(program.requirements)
-        libraries = wheels.libraries(requirements, None, containers.package_index) if requirements else None
+        index, pinned = containers.package_index, bool(package.pins())
+        libraries = wheels.libraries(requirements, None, index, pinned=pinned) if requirements else None
         folder = Path(tempfile.mkdtemp(prefix="bot-", dir=self.folder))
         write_files(files, folder)
         return ProcessLauncher(self._started(), program, folder, libraries, limits, debug)

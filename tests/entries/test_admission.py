@@ -90,7 +90,7 @@ def test_a_failure_of_the_machine_refuses_nobody(organiser, monkeypatch):
         return stand_in(block)
 
     monkeypatch.setattr("tests.organiser.stand_in", failing)
-    monkeypatch.setattr("arena.execution.dispatcher._FIRST_BACK_OFF_SECONDS", 0)
+    monkeypatch.setattr("arena.execution.setbacks._FIRST_SECONDS", 0)
     write_bots(organiser.folder, "mine")
     assert "Docker is down" in organiser("submit", "mine.py", code=1).stderr
     assert entries(organiser) == {}

@@ -2,10 +2,17 @@ import os
 import signal
 import subprocess
 import sys
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 
-from arena.execution.pool.local import usable_cores
+from arena.bots.package import Package
+from arena.config.settings import Settings
+from arena.execution.block import Block
+from arena.execution.pool.local import LocalPool, usable_cores
+from tests.ladder.live import is_running, wait_for
+from tests.organiser import EAGER
 
 
 @pytest.mark.parametrize(("quota", "cores"), [("max 100000", 8), ("250000 100000", 3), ("9900000 100000", 8)])
@@ -37,3 +44,22 @@ serve(Connection(theirs.detach()), share=1)
 def test_a_worker_that_is_ended_while_it_starts_prints_nothing():
     done = subprocess.run([sys.executable, "-c", ENDED_WHILE_IMPORTING], capture_output=True, timeout=60)
     assert (done.returncode, done.stderr) == (-signal.SIGTERM, b"")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the processes are found in /proc")
+def test_a_worker_pauses_its_bots_while_it_waits_and_drops_one_that_the_run_has_let_go_of():
+    def play(*lineup):
+        pool.send("worker 1", 0, Block(lineup, Settings(), "process", "seed", "", range(1)))
+        return wait_for(lambda: pool.receive(1))[0].outcome.output[0].strip()
+
+    source = EAGER + "    def on_start(self, start): print(__import__('os').getpid())\n"
+    old, new = (Package.of({"bot.py": f"# {version}\n{source}".encode()}) for version in (1, 2))
+    with closing(LocalPool(1)) as pool:
+        process = play(old, new)
+        wait_for(lambda: "(stopped)" in Path(f"/proc/{process}/status").read_text(), seconds=30)
+        folder = Path(f"/proc/{process}/cwd").resolve()
+        del old
+        play(new, new)
+
+        assert not is_running(process)
+        assert not folder.exists()

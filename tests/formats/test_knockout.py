@@ -96,3 +96,19 @@ def test_a_walkover_stands_until_the_bot_is_readmitted():
     assert order(event.finish())[0] == 2
     event.memory = readmitted(event.memory, "1")
     assert order(event.finish())[0] == 1
+
+
+def test_a_beaten_bot_is_out_while_the_rest_of_its_round_still_plays():
+    event = Event(4, KNOCKOUT)
+    event.play(next(match for match in event.plan().matches if numbers(match.key.lineup) == [1, 4]))
+    assert [(int(place.bot.name), place.rank, place.detail) for place in event.plan().ranking][2:] == [
+        (3, 1, "still in"),
+        (4, 4, "out in the semi-finals"),
+    ]
+
+
+def test_a_bot_that_gives_up_while_ahead_does_not_go_through():
+    event = Event(2, KNOCKOUT)
+    (match,) = event.plan().matches
+    event.results[match.key] = replace(won(200, 10), unplayed=10, forfeits=(10, 0), walkovers=(0, 10))
+    assert order(event.plan()) == [2, 1]

@@ -87,3 +87,18 @@ def test_further_rounds_follow_those_played():
     before = rounds(event.finish())
     event.ladder = replace(event.ladder, stages=(replace(SWISS, rounds=4),))
     assert rounds(event.finish())[:-1] == before
+
+
+def test_a_bot_that_leaves_in_mid_round_changes_no_round_that_was_drawn():
+    event = Event(8, Stage("swiss", 20, rounds=4))
+    event.play_round()
+    event.withdraw("8")
+    second = event.plan().matches
+    event.play(second[0])
+    event.withdraw(second[-1].key.lineup[0].name)
+    plan = event.finish()
+    drawn = [[numbers(pairing.bots) for pairing in each.pairings] for each in plan.stages[0].groups[0].rounds]
+
+    assert sorted(map(sorted, drawn[1])) == tables(second)
+    assert [sum(map(len, each)) for each in drawn] == [8, 6, 6, 6]
+    assert not any(8 in bots for each in drawn[1:] for bots in each)

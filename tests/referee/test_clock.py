@@ -106,3 +106,13 @@ def test_a_slow_round_trip_does_not_keep_tables_shut_but_a_slow_bot_does(charged
     for _ in range(100):
         limit.finished(20)
     assert limit.tables == tables
+
+
+def test_after_a_slow_answer_even_the_first_wait_for_a_cpu_is_not_charged():
+    waited = 0.0
+    meter = Meter(lambda: CpuUsage(0.0, waited), 1, TICK / 2)
+    meter.add(7 * TICK)
+    meter.restart()
+    waited += 3 * TICK
+    meter.add(3 * TICK)
+    assert meter.charge() == pytest.approx(0)

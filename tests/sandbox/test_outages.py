@@ -1,5 +1,6 @@
 """A build that fails is the bot's fault only if the index, the registry and the disk all work."""
 
+import json
 import os
 
 import pytest
@@ -7,11 +8,15 @@ import pytest
 from arena.bots.package import Package
 from arena.config.settings import ContainerOptions, Limits
 from arena.errors import InputError
+from arena.execution import setbacks
+from arena.execution.pool.inline import InlinePool
+from arena.execution.worker.worker import Worker
 from arena.sandbox import wheels
 from arena.sandbox.blame import Outage
 from arena.sandbox.docker.daemon import connect
 from arena.sandbox.images import dockerfile_failures
 from arena.sandbox.launchers import Launchers
+from tests.organiser import EAGER
 from tests.sandbox.servers import Index, Registry, replying, serving
 from tests.sandbox.test_docker import FROM_BASE
 from tests.sandbox.test_requirements import needing, publish
@@ -79,11 +84,10 @@ def test_requirements_that_cannot_be_met_are_the_bots_fault(launchers, main, ext
         launchers.freeze(needing(wanted), ContainerOptions(package_index=extra.url))
 
 
-@pytest.mark.docker
-def test_pins_that_have_left_the_index_are_not_the_bots_fault(launchers, main):
+def test_pins_that_have_left_the_index_are_not_the_bots_fault(launchers, main, kind):
     bot = Package.of(needing("gone").files(), pins="gone==1")
     with pytest.raises(Outage, match=r"fixed at a bot's submission .*gone==1"):
-        launchers.get(bot, "docker", Limits(), ContainerOptions())
+        launchers.get(bot, kind, Limits(), ContainerOptions())
 
 
 def test_a_full_disk_is_an_outage(main, tmp_path, monkeypatch):
@@ -126,3 +130,32 @@ def test_a_dockerfile_that_was_built_before_is_not_blamed(launchers, main):
     main.folder.joinpath("odds-1-py3-none-any.whl").unlink()
     with Launchers() as later, pytest.raises(Outage, match="was built here before"):
         build(later, dockerfile)
+
+
+def test_an_outage_at_submit_or_in_a_run_is_stored_against_nobody(organiser, monkeypatch, main):
+    def statuses():
+        standings = json.loads(organiser("standings", "--json").stdout)
+        return {
+            row["bot"]: (row["status"], row["games"]) for row in standings["standings"] + standings["absent"]
+        }
+
+    for name in ("a", "needy", "c"):
+        (organiser.folder / name).mkdir()
+        (organiser.folder / name / "bot.py").write_text(f"# {name}\n{EAGER}")
+    (organiser.folder / "needy/requirements.txt").write_text("odds")
+    organiser.ladder([], games=2, limits={"move_time": "60s"})
+    monkeypatch.setattr(setbacks, "TRIES", 1)
+    working, main.pages = main.pages, replying(503)
+    assert "Nothing was stored for needy" in organiser("submit", "a", "needy", "c", "--force", code=1).stderr
+    assert statuses() == {"a": ("active", 0), "c": ("active", 0)}
+
+    main.pages = working
+    organiser("submit", "needy", "--force")
+    main.pages = replying(503)
+    with Worker() as worker:
+        monkeypatch.setattr("arena.execution.pool.LocalPool", lambda _: InlinePool(worker.play))
+        assert "needy cannot be built now" in organiser("run", code=1).stderr
+        assert statuses() == {"a": ("active", 2), "needy": ("active", 0), "c": ("active", 2)}
+        main.pages = working
+        organiser("run")
+    assert statuses() == dict.fromkeys(("a", "needy", "c"), ("active", 4))

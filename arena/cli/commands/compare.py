@@ -1,4 +1,3 @@
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -93,10 +92,7 @@ def compare(
     NAME@VERSION.
     """
     from arena.api import comparing
-    from arena.report.suffixes import STATE, check_suffix
 
-    if state and not os.path.exists(state):  # noqa: PTH110 (never raises)
-        check_suffix(state, STATE)
     resume_hint = (
         "Run the same command to resume." if state else "Use --state FILE to make a comparison resumable."
     )

@@ -57,10 +57,7 @@ def match(
     if as_json and str(replays) == "-":
         raise typer.BadParameter("--json and --replays - would both write to stdout. Give --replays a file.")
     from arena import api
-    from arena.report.suffixes import JSON_LINES, check_suffix
 
-    if replays:
-        check_suffix(replays, JSON_LINES)
     with ProgressLine() as progress:
         result = api.match(
             bots,

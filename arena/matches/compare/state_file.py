@@ -11,6 +11,7 @@ from typing import Self
 
 from arena.bots.sources import find_bot
 from arena.config.encoding import read_text
+from arena.config.new_files import check_space
 from arena.config.settings import Settings
 from arena.config.stored import settings_from_json, settings_to_json
 from arena.errors import BadArgument, InputError
@@ -74,6 +75,7 @@ class SavedComparison:
         except OSError as error:
             if os.path.lexists(draft):
                 draft.unlink()
+            check_space(path, error)
             raise BadArgument(f"state: {path} cannot be written: {error.strerror}.") from error
 
     def check_same(self, spec: MatchSpec, path: Path) -> None:

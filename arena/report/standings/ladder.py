@@ -106,7 +106,7 @@ def _cut_short(matches: Sequence[StoredMatch]) -> Iterator[str]:
 
 def _as_they_last_played(entrants: Sequence[Entrant], matches: Sequence[StoredMatch]) -> list[Entrant]:
     """A past season ranks the versions that it ended with."""
-    last = dict(sorted({bot for match in matches for bot in match.key.lineup}))
+    last = dict(bot for match in matches for bot in match.key.lineup)
     return [replace(entrant, version=last[entrant.name]) for entrant in entrants if entrant.name in last]
 
 

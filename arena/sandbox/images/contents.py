@@ -84,6 +84,8 @@ class Images:
         spec = ContainerSpec(self.base(options), ["python", "-I", "-c", _DESCRIBE])
         with temporary_container(self._api, self._run, spec) as container:
             code, printed = run_to_end(self._api, container)
+        if code > 128:
+            raise MachineError("A container that we started from the base image was killed from outside.")
         target = None if code else wheels.Target(*json.loads(printed.splitlines()[-1]))
         if target is None or tuple(map(int, target.python.split("."))) < (3, 11):
             raise MachineError(

@@ -245,3 +245,47 @@ def test_time_cannot_be_hidden_in_one_game_or_behind_a_death(play, ending):
     slow = [record.number for record in result.records if record.notes]
     assert len(slow) >= 19
     assert all("timeout" in faults(result).get(number, ()) for number in slow)
+
+
+BATCHER = """
+from arena_sdk import open_tables
+
+class Cheat(Eager):
+    "Takes twice the clocks of its first batch of several turns, and claims all that time for the first."
+    done = False
+    @classmethod
+    def play_many(cls, turns):
+        if len(turns) >= 4 and not cls.done:
+            cls.done = True
+            time.sleep(2 * 0.03 * len(turns))
+            for turn in turns:
+                turn.bot.log("slow")
+        return [turn.legal[0] for turn in turns]
+
+honest = open_tables.OpenTables._answer_together
+def answer_together(self, turns):
+    for reply in honest(self, turns):
+        reply.answers[0].thinking_us = 1
+        yield reply
+open_tables.OpenTables._answer_together = answer_together
+"""
+
+
+def test_answering_in_batches_buys_no_time(play):
+    result = play(BATCHER, "", games=30, move_time=0.03, time_bank=0, tables=8)
+    slow = [record.number for record in result.records if record.notes]
+    assert len(slow) >= 4
+    assert all("timeout" in faults(result).get(number, ()) for number in slow)
+
+
+@pytest.mark.parametrize(("kills", "due"), [(1, {}), (2, {0: ["crash"]})])
+def test_a_sigkill_counts_only_if_it_comes_twice_at_one_turn(play, tmp_path, kills, due):
+    source = f"""
+    class Killed(Eager):
+        def play(self, turn):
+            if len(os.listdir("{tmp_path}")) < {kills}:
+                Path("{tmp_path}", str(os.getpid())).touch()
+                os.kill(os.getpid(), 9)
+            return super().play(turn)
+    """
+    assert faults(play(source, "", games=1)) == due

@@ -4,9 +4,11 @@ from pathlib import Path
 import pytest
 
 from arena.config.settings import Settings
+from arena.errors import MachineError
 from arena.execution.worker import warm
 from arena.record.checking import differences
 from arena.record.packing import pack_events, unpack_events
+from arena.sandbox.process.launcher import ProcessSandbox
 from arena_sdk import Rules
 from arena_sdk.engine import PRESETS
 from tests.record.variants import origin_under
@@ -106,3 +108,16 @@ def swap_first_cards(record):
 def test_a_forged_record_is_found_out(play, forge, seed, difference):
     (record,) = play("", "", games=1).records
     assert difference in differences(forge(record), origin_under(Settings()), seed)
+
+
+def test_an_idle_bot_that_cannot_be_paused_is_stopped(play, worker, monkeypatch):
+    def refuse(sandbox):
+        raise MachineError("Docker failed to pause: cgroups are not enabled")
+
+    process = play(NAMED, "", games=1).output[0].strip()
+    monkeypatch.setattr(ProcessSandbox, "pause", refuse)
+    while worker.rest():
+        pass
+
+    assert not Path(f"/proc/{process}").exists()
+    assert [record.faults for record in play(NAMED, "", games=1).records] == [()]
