@@ -26,7 +26,5 @@ def main() -> None:
         began = time.perf_counter()
         outcome = arena("run", path, "--for", "20s", look=look)
     stored = "never" if first_game is None else f"after {first_game:.1f} s"
-    print(
-        f"  => the first game is stored {stored}; {outcome.result['games']:,} games in {outcome.seconds:.0f} s"
-    )
+    print(f"  => first game stored {stored}; {outcome.result['games']:,} games in {outcome.seconds:.0f} s")
     print(f"  => the command's memory peaks at {peak / 2**20:.0f} MiB")

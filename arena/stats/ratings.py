@@ -177,13 +177,19 @@ def _by_size(totals: Mapping[tuple[int, ...], Tally], places: bool, luck: bool) 
 
 def _islands(lineups: Iterable[Sequence[int]], count: int) -> tuple[int, ...]:
     """For each bot, the first of those that it is connected to."""
-    island = list(range(count))
+    parent = list(range(count))
+
+    def first(bot: int) -> int:
+        while parent[bot] != bot:
+            parent[bot] = parent[parent[bot]]
+            bot = parent[bot]
+        return bot
+
     for lineup in lineups:
-        met = {island[bot] for bot in lineup}
-        if len(met) > 1:
-            first = min(met)
-            island = [first if old in met else old for old in island]
-    return tuple(island)
+        met = set(map(first, lineup))
+        for island in met:
+            parent[island] = min(met)
+    return tuple(map(first, range(count)))
 
 
 def _centring(islands: Sequence[int], anchor: int | None) -> Floats:

@@ -2,6 +2,7 @@
 
 import csv
 import json
+from itertools import pairwise
 
 import pytest
 
@@ -72,6 +73,7 @@ def test_a_rating_that_no_game_links_to_the_anchor_is_unknown_in_every_output(or
     assert {name for name, row in grades(organiser).items() if not row["rating"]} == {"a", "d"}
     assert sum("unknown" in line and "10" in line for line in table.splitlines()) == 2
     assert "No games link some bots to the anchor, b" in table
+    assert not any(below["tied_with_above"] for above, below in pairwise(rows) if above["rating"] is None)
     assert markdown.count("±") == 2
 
 

@@ -76,6 +76,7 @@ def _with_ties(rows: list[Row], ratings: Ratings[Version]) -> Iterator[Row]:
     first = above = None
     for row in rows:
         if row.rank is None or row.rating is None:
+            above = above if row.rank is None else None
             yield row
             continue
         if first is None or ratings.apart(first, row.bot):
