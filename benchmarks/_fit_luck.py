@@ -18,7 +18,17 @@ from numpy.typing import ArrayLike, NDArray
 from arena.luck import described_draws
 from arena.luck.draws import Positions
 from arena.luck.traits import Described
-from arena.luck.values import FILE, HIDDEN_MOST, ONE, WORTH, DenseLayer, Weights, openness, table_kind
+from arena.luck.values import (
+    HIDDEN_MOST,
+    NETWORKS,
+    NEWEST_NETWORK,
+    ONE,
+    WORTH,
+    DenseLayer,
+    Weights,
+    openness,
+    table_kind,
+)
 from arena.stats.moments import Floats
 from arena_sdk import Rules
 from benchmarks._games import play
@@ -137,7 +147,9 @@ def main() -> None:
         print(kind, flush=True)
         lineups = [lineup for lineup in GAMES if table_kind(len(lineup)) == kind]
         values[kind] = whole_numbers(train([batch for lineup in lineups for batch in play_batches(lineup)]))
-    FILE.write_text(json.dumps(values, separators=(",", ":")).replace("],", "],\n") + "\n")
+    file = NETWORKS[NEWEST_NETWORK].with_name(f"values-{NEWEST_NETWORK + 1}.json")
+    print(f"Add {file} to NETWORKS. Stored games need the earlier ones as they are.")
+    file.write_text(json.dumps(values, separators=(",", ":")).replace("],", "],\n") + "\n")
 
 
 if __name__ == "__main__":

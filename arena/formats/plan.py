@@ -9,7 +9,7 @@ from arena.config.ladder import LadderConfig
 from arena.config.stages import Stage
 from arena.formats.draw_state import Draw, read_memory, write_memory
 from arena.formats.group import Group
-from arena.formats.stage import FORMATS, StageInPlay, draw_groups, renumbered
+from arena.formats.stage import FORMATS, StageInPlay, draw_groups, still_entered
 from arena.formats.types import Entrant, Place, PlannedMatch, StageResults
 from arena.record.identity import MatchKey, Version
 from arena.stats.ratings import places_count
@@ -131,9 +131,10 @@ class Plan:
         places: list[Place] = []
         for stage in reversed(self._begun):
             ahead = {place.bot for place in places}
-            behind = (place for place in stage.ranking() if place.bot not in ahead)
-            places += renumbered(behind, self._names, first=len(ahead) + 1)
-        return tuple(places)
+            behind = [place for place in stage.ranking() if place.bot not in ahead]
+            ranks = [place.rank for place in behind]
+            places += [replace(place, rank=len(ahead) + 1 + ranks.index(place.rank)) for place in behind]
+        return tuple(still_entered(places, self._names))
 
     @cached_property
     def notes(self) -> tuple[str, ...]:

@@ -65,7 +65,9 @@ class StageInPlay:
         groups = tuple(
             GroupResults(
                 _group_name(at) if len(self._formats) > 1 else "",
-                tuple(replace(place, advanced=place.bot in advanced) for place in renumbered(ranking, names)),
+                tuple(
+                    replace(place, advanced=place.bot in advanced) for place in still_entered(ranking, names)
+                ),
                 tuple(each.rounds),
             )
             for at, (each, ranking) in enumerate(zip(self._formats, self._rankings, strict=True))
@@ -79,11 +81,10 @@ class StageInPlay:
         return [each.ranking() for each in self._formats]
 
 
-def renumbered(places: Iterable[Place], names: Container[str], first: int = 1) -> list[Place]:
-    """The places of the bots with these names, with no gap where a withdrawn one was."""
+def still_entered(places: Iterable[Place], names: Container[str]) -> list[Place]:
+    """The places of the bots with these names. They move up only if the best were withdrawn."""
     kept = [place for place in places if place.bot.name in names]
-    ranks: dict[int, int] = {}
-    return [replace(place, rank=ranks.setdefault(place.rank, rank)) for rank, place in enumerate(kept, first)]
+    return [replace(place, rank=place.rank - kept[0].rank + 1) for place in kept]
 
 
 def draw_groups(field: Group, earlier: Sequence[Sequence[Version]] = ()) -> tuple[tuple[Version, ...], ...]:

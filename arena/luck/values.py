@@ -20,7 +20,6 @@ Weights = NDArray[np.float32]
 NETWORKS = {1: Path(__file__).with_name("values.json")}
 """By the number that a game records. `verify` needs each released one as it was, so add and never replace."""
 NEWEST_NETWORK = max(NETWORKS)
-FILE = NETWORKS[NEWEST_NETWORK]
 ONE = 128
 """What stands for 1.0 among the weights and the hidden values."""
 HIDDEN_MOST = 1023

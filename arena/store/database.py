@@ -9,6 +9,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
+from arena.config.new_files import check_space
 from arena.errors import ArenaError, InputError, MachineError
 from arena.store import migration, schema, seals
 
@@ -66,7 +67,11 @@ class Database:
     def for_writing(cls, path: Path, before_migrating: Callable[[], None]) -> Self:
         """Check the store as a reader first. `before_migrating` may raise, to leave an older one as it is."""
         if not path.exists():
-            _create(path)
+            try:
+                _create(path)
+            except OSError as error:
+                check_space(path, error)
+                raise
         with _explained(path):
             connection = _connect(path, "mode=rw")
         database = cls(path, connection)

@@ -77,8 +77,12 @@ class Seasons:
     def remember(self, season: Season, memory: str) -> None:
         self._database.write("UPDATE seasons SET memory = ? WHERE id = ?", memory, season.number)
 
+    def secret(self) -> str:
+        """The store's own, which is the seed unless the ladder file gives one."""
+        return str(self._database.value("SELECT secret FROM ladder"))
+
     def _or_secret(self, seed: str | None) -> str:
-        return str(self._database.value("SELECT secret FROM ladder")) if seed is None else seed
+        return self.secret() if seed is None else seed
 
     def _select(self, condition: str, *values: object) -> list[Season]:
         query = f"SELECT id, settings, theme, seed, began FROM seasons WHERE {condition} ORDER BY id"

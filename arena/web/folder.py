@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from arena.errors import InputError, MachineError
+from arena.report.suffixes import FOLDER, check_suffix
 
 MANIFEST = ".arena-site"
 """Lists the files that we wrote, which are the only ones that we replace or remove."""
@@ -14,6 +15,8 @@ MANIFEST = ".arena-site"
 def write_folder(folder: Path, files: Iterable[tuple[str, str]]) -> int:
     """Gives the number of files. An earlier site stays as it is until all of them are on the disk."""
     try:
+        if not folder.exists():
+            check_suffix(folder, FOLDER)
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder, prefix=".draft-") as draft:
             names = []

@@ -35,7 +35,7 @@ class Pseudonyms(Naming):
 
     def __init__(self, ladder: LadderConfig, store: Store) -> None:
         self._store = store
-        self._key = store.seasons._or_secret(None).encode()
+        self._key = store.seasons.secret().encode()
         self._names: dict[str, str] = {}
         self._taken: set[str] = set()
         self._real_ids: dict[str, str] = {}

@@ -103,9 +103,12 @@ def test_a_full_disk_leaves_nothing_in_the_way_of_the_next_try(shell, tmp_path, 
         ("standings --csv grades.md", "--markdown"),
         ("compare random random --state s.csv", "End its name with .json"),
         ("report a appeal.zip", "Leave out the .zip"),
+        ("site pages.html", "Leave out the .html"),
+        ("replay GAME --html game.png", "End its name with .html"),
     ],
 )
 def test_a_name_that_promises_another_format_is_refused(organiser, played, command, advice):
+    command = command.replace("GAME", organiser.games()[0]["id"])
     assert advice in organiser(*command.split(), code=2).stderr
     assert not (organiser.folder / command.split()[-1]).exists()
 

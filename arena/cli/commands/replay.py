@@ -85,8 +85,10 @@ def _show_as(
 
 def _write_page(game: "Replay", path: Path, keep: list[Path]) -> None:
     from arena.report.files import whole_file
+    from arena.report.suffixes import HTML, check_suffix
     from arena.web.viewer import replay_page
 
+    check_suffix(path, HTML)
     with whole_file(path, keep=keep) as stream:
         stream.write(replay_page(game))
     if str(path) != "-":

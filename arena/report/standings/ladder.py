@@ -86,7 +86,7 @@ def _withdrawn_from(stages: Sequence[StageResults], playing: Container[str]) -> 
     names = {bot.name for each in rounds for pairing in each.pairings for bot in pairing.bots}
     for name in sorted(name for name in names if name.casefold() not in playing):
         yield (
-            f"{name} was withdrawn, so it has no rank and those behind it move up. "
+            f"{name} was withdrawn, so it has no rank. "
             "Its matches stand as results, but count in no rating or total."
         )
 
