@@ -5,14 +5,18 @@ BIN := .venv/bin
 PROTOC := $(UV) tool run --quiet --python $(BIN)/python --from grpcio-tools==1.68.1 python -m grpc_tools.protoc \
 	-Iarena_sdk/wire=proto/arena/v1 arena_sdk/wire/arena.proto
 
-.PHONY: run test lint bench stubs setup
+.PHONY: run test trials lint bench stubs setup
 
 run: $(UV)
 	@$(UV) sync --quiet --frozen --no-dev --inexact --python .tools/bin/python
 	$(BIN)/arena run examples/ladder.yaml
 
 test: lint
+	@$(BIN)/python -m compileall -q arena sdk
 	$(BIN)/pytest -n 2 --dist loadfile
+
+trials: setup
+	FIELDS=200 $(BIN)/pytest --timeout 0 tests/ladder/test_broken_bots.py
 
 lint: setup
 	$(BIN)/ruff check

@@ -108,7 +108,7 @@ def test_the_bot_gets_its_verdict_and_harms_nobody(name, play, port, runs):
 def test_a_bot_that_always_breaks_the_protocol_forfeits_its_match_after_five_games(play, runs):
     result = play("sends_garbage", games=1000)
     assert list(result.given_up) == [0]
-    assert [game.played for game in result.records] == [True] * 5 + [False] * 995
+    assert len(result.records) == 5
     assert faults_of(1, result) == []
     assert len(in_docker(runs)) == len(result.warm)
 

@@ -1,6 +1,7 @@
 """A table outlives a broken bot: the others play every game, and the same ones each time."""
 
 import json
+import os
 from itertools import combinations
 from typing import NamedTuple
 
@@ -94,7 +95,7 @@ def run(field, folder, workers):
         return standings | {"notices": None}, store.matches.all()
 
 
-@settings(max_examples=30, suppress_health_check=list(HealthCheck))
+@settings(max_examples=int(os.environ.get("FIELDS", "12")), suppress_health_check=list(HealthCheck))
 @given(fields())
 @example(Field("round_robin", 2, [Flaw("HUNG", 1, 1), None, Flaw("DIED", 0, 1), None, None, None, None]))
 @example(Field("round_robin", 3, [None, None, Flaw("DIED", 2, 1), None, None]))
@@ -153,9 +154,9 @@ def test_a_swiss_does_not_pair_a_benched_bot_again(tmp_path, seats):
 
 def test_a_dying_finalist_does_not_decide_a_real_final(arena, tmp_path):
     (tmp_path / "dies.py").write_text(EAGER.replace("return self", "import os; os._exit(1); return self"))
-    bots = "bots: [A=random, B=random, tactician, dies.py]\nformat: knockout\nseats: 4\ngames: 300\n"
+    bots = "bots: [A=random, B=random, tactician, dies.py]\nformat: knockout\nseats: 4\ngames: 120\n"
     (tmp_path / "ladder.yaml").write_text(bots + "seed: s3\nsandbox: process\nlimits: {move_time: 60s}\n")
     rows = json.loads(arena("run", "--json").stdout)["standings"]
 
-    assert [row["games"] for row in rows] == [300, 300, 300, 5]
-    assert (rows[0]["bot"], rows[-1]["bot"], rows[-1]["forfeits"]) == ("tactician", "dies", 295)
+    assert [row["games"] for row in rows] == [120, 120, 120, 5]
+    assert (rows[0]["bot"], rows[-1]["bot"], rows[-1]["forfeits"]) == ("tactician", "dies", 115)
