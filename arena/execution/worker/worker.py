@@ -1,21 +1,16 @@
 """Plays blocks: finds or starts the bots, has the referee play, and returns the records."""
 
-from collections.abc import Container, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import partial
 from time import perf_counter
 from typing import Self
 
-from arena.bots.examples import example_bots
 from arena.bots.package import Package
-from arena.bots.sources import load_package
-from arena.config.settings import Limits
 from arena.errors import InputError, MachineError
 from arena.execution.block import Block, BlockResult
-from arena.execution.fault_notices import excerpt
 from arena.execution.worker.records import records_of, unplayed
+from arena.execution.worker.starting import check_failed_starts, start_all
 from arena.execution.worker.warm import WarmSessions, stop_all
 from arena.record.keys import bot_seed, deck_key, seating
 from arena.referee.contestant import Contestant
@@ -26,8 +21,6 @@ from arena.referee.session import Session, await_all
 from arena.sandbox.blame import Outage
 from arena.sandbox.interface import Launcher
 from arena.sandbox.launchers import Launchers
-
-_NEEDED_TO_START = ("memory", "cpus", "processes", "start_time")
 
 
 class _BotOutage(MachineError):
@@ -94,11 +87,11 @@ class Worker:
                 if position not in block.given_up:
                     bots[position] = self._contestant(package, block, purpose, unbuilt.get(position))
             self._warm.tidy()
-            _start(list(bots.values()))
-            failed_at_once = self._doubt_failed_starts(block, bots, unbuilt)
+            start_all(list(bots.values()))
+            failed_at_once = check_failed_starts(block, bots, unbuilt, self._session)
             yield bots
             if not failed_at_once:
-                self._doubt_failed_starts(block, bots, unbuilt)
+                check_failed_starts(block, bots, unbuilt, self._session)
             await_all([session for bot in bots.values() if (session := bot.flush_results())])
             for bot in bots.values():
                 if session := bot.release():
@@ -142,35 +135,6 @@ class Worker:
             contestant.attach(session)
         return contestant
 
-    def _doubt_failed_starts(
-        self, block: Block, bots: Mapping[int, Contestant], unbuilt: Container[int]
-    ) -> bool:
-        """Returns whether there are any. Raises MachineError if they may be the machine's fault."""
-        failed = [at for at, bot in bots.items() if bot.failed_start and at not in unbuilt]
-        if block.check and any(failed):  # The opponents are our own.
-            raise _cannot_play(bots[max(failed)])
-        if failed:
-            self._try_own_bot(block, others_run=any(bot.session for bot in bots.values()))
-        return bool(failed)
-
-    def _try_own_bot(self, block: Block, others_run: bool) -> None:
-        """A failed start is a bot's fault only if the simplest bot does start here and now.
-
-        Where other bots run, the limits are enough for a bot, though perhaps not for one in Python.
-        """
-        limits, usual = block.settings.limits, Limits()
-        if others_run:
-            roomy = {name: max(getattr(limits, name), getattr(usual, name)) for name in _NEEDED_TO_START}
-            block = replace(block, settings=replace(block.settings, limits=replace(limits, **roomy)))
-        launch = partial(self._session, load_package(example_bots()["random"]), replace(block, debug=False))
-        own = Contestant(launch, block.settings, retry=False)
-        try:
-            _start([own])
-        finally:
-            own.stop()
-        if own.failed_start:
-            raise _cannot_play(own)
-
     def _launcher(self, package: Package, block: Block) -> Launcher:
         limits = block.settings.limits
         launcher = self._launchers.get(package, block.sandbox, limits, block.containers, debug=block.debug)
@@ -183,14 +147,6 @@ class Worker:
 
     def _warm_bots(self) -> frozenset[str]:
         return frozenset(self._digests[launcher] for launcher in self._warm.launchers())
-
-
-def _cannot_play(own: Contestant) -> MachineError:
-    why = own.failed_start and f"{own.failed_start.cause}{excerpt(own.failed_start.detail)}"
-    return MachineError(
-        f"even the example bot random cannot play here. {why}\n"
-        "Check the limits and `base_image`, and run `arena doctor`."
-    )
 
 
 def _lineup(block: Block, bots: Mapping[int, Contestant]) -> list[Participant]:
@@ -206,15 +162,3 @@ def deals(block: Block, until: float) -> Iterator[Deal]:
         yield Deal(number, seating(number, len(seats)), deck_key(block.seed, block.match_key, number), seeds)
         if perf_counter() > until:
             return
-
-
-def _start(lineup: Sequence[Contestant]) -> None:
-    """All at once, so that no bot's start waits for another's."""
-    while not any(each.failed_start for each in lineup) and (
-        cold := [each for each in lineup if not each.session]
-    ):
-        with ThreadPoolExecutor(len(cold)) as threads:
-            sessions = list(threads.map(Contestant.launch, cold))
-        await_all(sessions)
-        for contestant, session in zip(cold, sessions, strict=True):
-            contestant.attach(session)
