@@ -86,6 +86,8 @@ def run(field, folder, workers):
     with pytest.MonkeyPatch.context() as patch:
         organiser = Organiser(folder, patch)
         patch.setattr("arena.execution.pool.LocalPool", lambda _: ShuffledPool(workers, seed=workers))
+        if workers > 1:  # so that several blocks of a match are in play at once
+            patch.setattr("arena.execution.dispatcher.Dispatcher._block_games", lambda *_: 3)
         standings = organiser.run()
         assert organiser.run()["new_games"] == 0
         organiser("verify")
@@ -97,7 +99,7 @@ def run(field, folder, workers):
 
 @settings(max_examples=int(os.environ.get("FIELDS", "12")), suppress_health_check=list(HealthCheck))
 @given(fields())
-@example(Field("round_robin", 2, [Flaw("HUNG", 1, 1), None, Flaw("DIED", 0, 1), None, None, None, None]))
+@example(Field("round_robin", 2, [Flaw("HUNG", 1, 1), None, Flaw("DIED", 0, 1), None, None]))
 @example(Field("round_robin", 3, [None, None, Flaw("DIED", 2, 1), None, None]))
 @example(Field("continuous", 4, [None, None, Flaw("DIED", 0, 1), None]))
 def test_healthy_bots_get_all_their_games_and_a_seed_gives_the_same_standings(tmp_path_factory, field):
@@ -139,6 +141,12 @@ def test_a_bracket_keeps_its_shape_when_one_of_eight_cannot_start(tmp_path):
     assert (short["games"], short["bots"][-1], short["remark"][:20]) == (GAMES, "b1", "1 bot did not finish")
     assert short["through"] == short["bots"][:2]
     assert {*final["matches"][0]["bots"]} == {bot for each in semis["matches"] for bot in each["through"]}
+
+
+def test_a_bot_that_hangs_is_benched_after_the_first_three_matches_of_the_plan(tmp_path):
+    _, matches = run(Field("round_robin", 2, [None, Flaw("HUNG", 1, 1), *[None] * 4]), tmp_path, workers=5)
+    lineups = [[bot.name for bot in match.key.lineup] for match in matches]
+    assert sorted(rival for bot, rival in lineups if bot == "b1") == ["h0", "h1", "h2"]
 
 
 @pytest.mark.parametrize("seats", [2, 4])
