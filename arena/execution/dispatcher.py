@@ -129,6 +129,8 @@ class Dispatcher:
 
     def step(self, timeout: float = 0.25) -> list[Played]:
         """The blocks that end within `timeout`. Their workers have new ones by the time it returns."""
+        if self._setbacks:  # Not after the results come, which would be lost, and may lead to more jobs.
+            self._stop_if_hopeless()
         began = self._last_step or self._clock()
         self._fill()
         idle = not self._in_play
@@ -141,8 +143,6 @@ class Dispatcher:
                 self._on_outage(sent, outcome)
             else:
                 played += self._on_result(sent, outcome)
-        if self._setbacks:
-            self._stop_if_hopeless()
         self._fill()
         if played and self._games == sum(len(result.records) for _, result in played):
             self._wall_seconds = max(result.seconds for _, result in played)  # start-up does not come again
@@ -150,6 +150,9 @@ class Dispatcher:
             self._wall_seconds += self._clock() - began
         self._last_step = self._clock() if self._in_play else None
         return played
+
+    def has_outage(self, digest: str) -> bool:
+        return self._setbacks.tries(digest) > 0
 
     def is_stalled(self, digest: str) -> bool:
         """Whether this bot's outage has lasted so long that only patience keeps the run going."""
@@ -297,7 +300,8 @@ class Dispatcher:
         if not isinstance(error, MachineError):
             raise error
         sent.job.take_back(sent.block)
-        if not self._setbacks.tries(sent.worker):  # one that fails at everything says nothing of these games
+        # A worker that fails at everything says nothing of these games.
+        if sent.job in self._jobs and not self._setbacks.tries(sent.worker):
             self._setbacks.add(sent.job, str(error), self._clock())
         self._setbacks.add(sent.worker, str(error), self._clock())
         if load := self._loads.get(sent.worker):

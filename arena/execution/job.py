@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from arena.execution.block import Block, BlockResult
-from arena.record.game import Fault
+from arena.record.game import Fault, Record
 from arena.referee.failures import Failures
 from arena.referee.journal import remark
 
@@ -146,10 +146,8 @@ class Job:
             if worn_out := self.failures.count(record.seating, record.decisions, losses):
                 records, given_up, failed_starts = records[: at + 1], worn_out, {}
                 break
-        if records and not records[0].played and self._failed_starts:
-            seats, faults = records[0].seating, self._failed_starts.items()
-            shown = tuple(fault._replace(seat=seats.index(position)) for position, fault in faults)
-            records, self._failed_starts = [records[0]._replace(faults=shown), *records[1:]], {}
+        if records and self._failed_starts:
+            records, self._failed_starts = [_showing(self._failed_starts, records[0]), *records[1:]], {}
         self._failed_starts = {**self._failed_starts, **failed_starts}
         self.give_up(given_up)
         output = tuple(
@@ -162,6 +160,16 @@ class Job:
         if numbers:
             self.in_play -= len(numbers)
             self.want(range(numbers[0], numbers[-1] + 1))
+
+
+def _showing(failed_starts: Mapping[int, Fault], record: Record) -> Record:
+    """The first game without the bots that did not start holds their tracebacks."""
+    by_seat = {record.seating.index(position): fault for position, fault in failed_starts.items()}
+    if not record.played:
+        return record._replace(faults=tuple(fault._replace(seat=seat) for seat, fault in by_seat.items()))
+    details = {seat: fault.detail for seat, fault in by_seat.items()}
+    faults = (fault._replace(detail=details.pop(fault.seat, fault.detail)) for fault in record.faults)
+    return record._replace(faults=tuple(faults))
 
 
 class OneBlock(Job):

@@ -28,6 +28,8 @@ class Draw:
     """By group."""
     sealed: bool = False
     """Whether the next stage has ever begun. If so, no bot or version joins, even should games be added."""
+    legacy_absent: frozenset[Version] = frozenset()
+    """The bots that left under release 0.1.0, which played no match with an empty seat. Its results stand."""
 
     @property
     def bots(self) -> list[Version]:
@@ -43,6 +45,7 @@ def write_memory(draws: Sequence[Draw]) -> str:
             "sealed": draw.sealed,
             "opponents": draw.opponents,
             "absent": sorted(draw.absent),
+            "legacy_absent": sorted(draw.legacy_absent & draw.absent),
             "fixtures": [vars(drawn) for drawn in draw.fixtures],
         }
         for draw in draws
@@ -83,12 +86,13 @@ def _draw(stage: dict[str, Any]) -> Draw:
         frozenset(_versions(stage["absent"])),
         tuple(map(_drawn, stage["fixtures"])),
         stage["sealed"],
+        frozenset(_versions(stage.get("legacy_absent", stage["absent"]))),
     )
 
 
 def _drawn(drawn: dict[str, Any]) -> DrawnMatches:
     left = tuple((Version(*bot), number) for bot, number in drawn.get("left", ()))
-    return DrawnMatches(_matches(drawn["matches"]), _versions(drawn["bots"]), left)
+    return DrawnMatches(_matches(drawn["matches"]), _versions(drawn["bots"]), left, drawn.get("rounds"))
 
 
 def _matches(matches: list[Any]) -> tuple[PlannedMatch, ...]:

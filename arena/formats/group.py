@@ -21,6 +21,8 @@ class DrawnMatches:
     """Those that they were drawn for."""
     left: tuple[tuple[Version, int], ...] = ()
     """Absent bots, each with the first round that was drawn without it."""
+    rounds: int | None = None
+    """How many rounds had been drawn, if that is known."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,8 @@ class Group:
     """By the bot's name. It is empty if team-mates may meet."""
     absent: frozenset[Version] = frozenset()
     """Benched or withdrawn."""
+    legacy_absent: frozenset[Version] = frozenset()
+    """See `Draw`."""
     stalled: frozenset[Version] = frozenset()
     """Those that the machine could not build for a while."""
     opponents: tuple[Version, ...] = ()
@@ -58,7 +62,8 @@ class Group:
 
     def can_play(self, bots: Iterable[Version]) -> bool:
         """Two bots are enough: the seats of absent ones stay empty."""
-        return len(set(bots) - self.absent) > 1
+        seated = set(bots)
+        return len(seated - self.absent) > 1 and seated.isdisjoint(self.legacy_absent)
 
     def teammates(self, bots: Iterable[Version]) -> int:
         """How many pairs of these bots must not meet."""

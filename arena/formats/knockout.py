@@ -59,7 +59,12 @@ class Knockout(Format):
         lineups = [[alive[line] for line in lineup] for lineup in lines]
         keep_apart(lineups, self._clashes)
         outcomes = [Outcome(group, lineup, len(self.rounds) + 1) for lineup in lineups]
-        pairings = [each.pairing(group.seats - lost) for each, lost in zip(outcomes, losses, strict=True)]
+        final = len(alive) == group.seats
+        pairings = [
+            # Those that were kept from playing are not out.
+            each.pairing(group.seats - (min(lost, len(each.missing)) if each.legacy and not final else lost))
+            for each, lost in zip(outcomes, losses, strict=True)
+        ]
         name = _name(len(alive), group.seats)
         self.rounds.append(Round(name, _in_bracket_order(pairings, lines, len(alive)), tuple(alive[:byes])))
         self.matches = [outcome.match for outcome in outcomes if not outcome.decided]

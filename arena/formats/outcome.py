@@ -32,7 +32,10 @@ class Outcome:
         """Those that had left the ladder, or never started."""
         self.unfinished = self.missing | {bot for at, bot in enumerate(lineup) if tally.forfeits[at]}
         present = [bot for bot in bots if bot not in self.missing]
-        self.walkover = len(present) < 2
+        cut_short = tally.unplayed > 0 and tally.forfeits.count(0) > 1
+        self.legacy = bool(self.missing) and (cut_short or not group.legacy_absent.isdisjoint(self.missing))
+        """Whether release 0.1.0 left it unplayed because of a missing bot."""
+        self.walkover = len(present) < 2 or self.legacy
         self._barred = not complete and group.teammates(present) > 0
         self.decided = complete or self._barred or self.walkover
         self.results = {
@@ -51,7 +54,7 @@ class Outcome:
         bots, wins = tuple(self.order), tuple(self.wins[bot] for bot in self.order)
         if not self.decided:
             return Pairing(bots, wins, self.games, decided=False)
-        played = not (bots[through] in self.unfinished or self._barred)
+        played = not (self.walkover or bots[through] in self.unfinished or self._barred)
         return Pairing(
             bots,
             wins,

@@ -219,7 +219,9 @@ class Plan:
         groups = draw_groups(field, earlier.groups if earlier else ())
         fixtures = earlier.fixtures if earlier and len(earlier.groups) == len(groups) else ()
         absent = self._absent([*field.bots, *opponents])
-        return Draw(_shape(self._ladder.stages, number), groups, teams, opponents, absent, fixtures)
+        legacy = earlier.legacy_absent & absent if earlier else frozenset()
+        shape = _shape(self._ladder.stages, number)
+        return Draw(shape, groups, teams, opponents, absent, fixtures, legacy_absent=legacy)
 
     def _seeded(self, number: int) -> tuple[Version, ...]:
         bots = self._begun[-1].qualifiers() if number else self._competitors()

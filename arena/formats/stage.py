@@ -31,7 +31,7 @@ class StageInPlay:
         """`field` has what all the groups share. A closed stage asks for no more games."""
         self.stage = field.stage
         self._number = field.stage_number
-        field = replace(field, absent=draw.absent, opponents=draw.opponents)
+        field = replace(field, absent=draw.absent, legacy_absent=draw.legacy_absent, opponents=draw.opponents)
         fixtures = draw.fixtures or (DrawnMatches(),) * len(draw.groups)
         self._formats = [
             FORMATS[self.stage.kind](replace(field, bots=bots, fixtures=drawn))

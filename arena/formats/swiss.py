@@ -34,7 +34,7 @@ class Swiss(Format):
             if self._playing < group.seats:
                 break
             self._play_round()
-        self.fixtures = DrawnMatches(left=tuple(sorted(self._left.items())))
+        self.fixtures = DrawnMatches(left=tuple(sorted(self._left.items())), rounds=len(self.rounds))
 
     @staticmethod
     def total_games(stage: Stage, bots: int, seats: int) -> int:
@@ -74,13 +74,10 @@ class Swiss(Format):
         return f"{detail}; {UNFINISHED}" if bot in self._unfinished else detail
 
     def _leave_out_absent(self, number: int) -> None:
-        """A round that has begun stays as it was drawn."""
-        group = self.group
-        if (leaving := group.absent.intersection(group.bots) - self._left.keys()) and not any(
-            (key.stage, key.meeting) == (group.stage_number, number) and key.lineup[0] in self._points
-            for key in group.results
-        ):
-            self._left |= dict.fromkeys(leaving, number)
+        """A round that has been drawn stays as it is."""
+        drawn = self.group.fixtures.rounds
+        if drawn is not None and number > drawn:
+            self._left = dict.fromkeys(self.group.absent.intersection(self.group.bots), number) | self._left
         self._gone |= {bot for bot, first in self._left.items() if first <= number}
 
     def _play_round(self) -> None:

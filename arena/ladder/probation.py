@@ -1,7 +1,7 @@
 """A new bot's first few matches, which decide whether it is benched early."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence, Set
 
 from arena.ladder.benching import FAILED_MATCHES, FEWEST_GAMES, fails_all, says_something
 from arena.ladder.fixtures import Fixtures
@@ -22,6 +22,8 @@ class Probation:
     def __init__(self, fixtures: Fixtures, is_unfinished: Callable[[MatchKey], bool]) -> None:
         self._fixtures = fixtures
         self._is_unfinished = is_unfinished
+        self.held_up: Set[Version] = frozenset()
+        """The bots that cannot be built just now. Nobody else waits for a match with one of them."""
         self._passed: set[Version] = set()
         self._matches: dict[Version, list[MatchKey]] = {}
 
@@ -30,9 +32,10 @@ class Probation:
         blocked: Counter[Version] = Counter()
         for key in keys:
             new = {bot for bot in key.lineup if bot not in absent and self._is_on(bot)}
-            room = all(len(self._matches[bot]) + blocked[bot] < FAILED_MATCHES for bot in new)
+            concerned = {bot for bot in new if self._counts_for(bot, key)}
+            room = all(len(self._counted(bot)) + blocked[bot] < FAILED_MATCHES for bot in new)
             if not (room or key in self._fixtures.matches):
-                blocked.update(new)
+                blocked.update(concerned)
                 continue
             for bot in new:
                 self._matches[bot] += [key] * (key not in self._matches[bot])
@@ -56,7 +59,7 @@ class Probation:
                 self._matches[bot].remove(key)
 
     def has_failed(self, bot: Version) -> bool:
-        keys = self._matches.get(bot, ())
+        keys = self._counted(bot)
         return len(keys) >= FAILED_MATCHES and all(self._is_settled(key, bot) for key in keys)
 
     def end(self, bot: Version, *, passed: bool) -> None:
@@ -64,6 +67,12 @@ class Probation:
         self._matches.pop(bot, None)
         if passed:
             self._passed.add(bot)
+
+    def _counted(self, bot: Version) -> list[MatchKey]:
+        return [key for key in self._matches.get(bot, ()) if self._counts_for(bot, key)]
+
+    def _counts_for(self, bot: Version, key: MatchKey) -> bool:
+        return bot in self.held_up or self.held_up.isdisjoint(key.lineup)
 
     def _is_on(self, bot: Version) -> bool:
         if bot in self._passed or bot in self._matches:

@@ -70,6 +70,8 @@ class Schedule:
     def top_up(self) -> None:
         """Give the dispatcher as many new matches as it can choose among."""
         self._unbegun = {job for job in self._unbegun if not job.begun}
+        packages = self._fixtures.packages.items() if self._next else ()
+        self.probation.held_up = {bot for bot, each in packages if self._dispatcher.has_outage(each.digest)}
         while (room := CANDIDATES - len(self._unbegun)) > 0:
             waiting = chain(self._next, islice(self._rest, CANDIDATES - len(self._next)))
             self._next = dict.fromkeys(waiting)

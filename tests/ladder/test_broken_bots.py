@@ -9,9 +9,14 @@ import pytest
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
+from arena.config.settings import Settings
+from arena.execution.block import Block, BlockResult
+from arena.execution.job import Job
+from arena.record.game import Fault
 from arena.store.store import Store
 from tests.ladder.in_process import ShuffledPool
 from tests.organiser import EAGER, Organiser, write_ladder
+from tests.store.playing import play
 
 GAMES = 12
 CAP = 30
@@ -158,6 +163,26 @@ def test_a_swiss_does_not_pair_a_benched_bot_again(tmp_path, seats):
     assert len(later) == 2
     assert "b0" not in json.dumps(later)
     assert standings["standings"][-1]["bot"] == "b0"
+
+
+def test_voiding_a_bot_that_is_still_broken_changes_no_round_of_a_swiss(tmp_path, monkeypatch):
+    before, _ = run(Field("swiss", 4, [Flaw("DIED", 1, 1), *[None] * 7]), tmp_path, workers=1)
+    organiser = Organiser(tmp_path, monkeypatch)
+    monkeypatch.setattr("arena.execution.pool.LocalPool", lambda _: ShuffledPool(1, seed=2))
+    organiser("void", "b0", "--reason", "an appeal")
+    after = organiser.run()
+    assert (after["new_games"], after["stages"]) == (GAMES, before["stages"])
+
+
+def test_the_first_game_with_an_empty_seat_holds_the_traceback_of_the_failed_start():
+    block = Block((), Settings(seats=3), "process", "7", "", ())
+    job = Job(block, "abc", [range(2)])
+    failed = Fault(0, "crash", 0, 0, "It did not start.", "ImportError")
+    job.finish(job.cut(2, 1), BlockResult([], 0, ("",) * 3, given_up={2: "no"}, failed_starts={2: failed}))
+    games = [play(number, block.settings) for number in range(2)]
+    games = [each._replace(faults=(Fault(each.seating.index(2), "crash", 0, 9, "empty"),)) for each in games]
+    (result,) = job.finish(job.cut(2, 1), BlockResult(games, 0, ("",) * 3))
+    assert [[fault.detail for fault in game.faults] for game in result.records] == [["ImportError"], [""]]
 
 
 def test_a_dying_finalist_does_not_decide_a_real_final(arena, tmp_path):

@@ -15,7 +15,7 @@ from arena.execution.worker.worker import Worker
 from arena.sandbox.docker.daemon import connect
 from arena.sandbox.images.contents import Images
 from arena.sandbox.run import Run
-from tests.organiser import stand_in
+from tests.organiser import stand_in, write_bots
 
 NO_GRPC = """FROM {}
 RUN ["python", "-c", "import sysconfig; open(sysconfig.get_path('stdlib') + '/sitecustomize.py', 'w')\
@@ -50,6 +50,22 @@ def test_a_base_image_in_which_no_bot_can_start_is_no_bots_fault(organiser, monk
     assert "even the example bot random cannot play here" in said
     assert "import of grpc halted" in said
     assert (standings["games"], {row["status"] for row in standings["standings"]}) == (0, {"active"})
+
+
+@pytest.mark.parametrize(("seats", "needy", "games"), [(4, "x", 50), (2, "xyz", 100)])
+def test_the_others_play_all_their_matches_before_an_outage_ends_the_run(
+    organiser, monkeypatch, seats, needy, games
+):
+    def play(block):
+        down = [at for at, package in enumerate(block.lineup) if b": needy" in package.files()["bot.py"]]
+        return BlockResult([], 0.0, ("",) * seats, outages={down[0]: "503"}) if down else stand_in(block)
+
+    monkeypatch.setattr(setbacks, "_FIRST_SECONDS", 0.001)
+    monkeypatch.setattr("arena.execution.pool.LocalPool", lambda _: InlinePool(play))
+    write_bots(organiser.folder, *needy, habit="needy")
+    organiser.ladder(needy + "abcde", seats=seats)
+    organiser("run", code=1)
+    assert len(organiser.games()) == games
 
 
 def test_a_league_plays_on_while_one_bot_cannot_be_built_and_then_plays_that_one(organiser, monkeypatch):
