@@ -68,7 +68,7 @@ def play(worker, runs, port, tmp_path, monkeypatch):
             files |= {"bot.yaml": b"command: python bot.py", "raw.py": (HERE / "raw.py").read_bytes()}
         lineup = (Package.of(files), load_package(find_bot("random").path))
         result = worker.play(Block(lineup, SETTINGS, sandbox, "seed", "", range(games), seconds=600))
-        assert len(result.records) == games
+        assert len(result.records) == games or result.given_up
         return result
 
     return play

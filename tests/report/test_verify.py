@@ -136,7 +136,7 @@ def test_a_fault_that_is_not_the_one_in_the_events_fails(organiser, store, match
 
 
 def test_each_game_is_checked_with_the_luck_network_that_it_names(organiser, store, match, monkeypatch):
-    weights = json.loads(values.FILE.read_text())
+    weights = json.loads(values.NETWORKS[1].read_text())
     weights["two seats"] = weights["more seats"]
     (organiser.folder / "later.json").write_text(json.dumps(weights))
     monkeypatch.setitem(values.NETWORKS, 900, organiser.folder / "later.json")
