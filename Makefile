@@ -13,9 +13,10 @@ run: $(UV)
 
 test: lint
 	@$(BIN)/python -m compileall -q arena sdk
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 2 --dist loadfile -m "not slow"
 
 trials: setup
+	$(BIN)/pytest -n 2 -m slow
 	FIELDS=200 $(BIN)/pytest --timeout 0 tests/ladder/test_broken_bots.py
 
 lint: setup

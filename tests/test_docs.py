@@ -10,6 +10,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+SLOW = {"contest.md"}  # tests/ladder/test_contest.py takes the same steps without Docker
 BLOCK = re.compile(r"^<!-- (?:run|file: (\S+)) -->\n```\w*\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
@@ -24,7 +25,12 @@ def anchors(page):
 
 @pytest.mark.docker
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if BLOCK.search(text_of(page))], ids=lambda p: p.name
+    "page",
+    [
+        pytest.param(page, id=page.name, marks=[pytest.mark.slow] * (page.name in SLOW))
+        for page in PAGES
+        if BLOCK.search(text_of(page))
+    ],
 )
 def test_the_examples_run(page, tmp_path):
     blocks = BLOCK.findall(text_of(page))

@@ -120,12 +120,12 @@ class Job:
 
     def release(self, *, past_gaps: bool = False) -> list[BlockResult]:
         """`past_gaps` is for the end of a run, when the games before a held result will not come."""
-        released = []
+        released, waits = [], False
         for first in sorted(self._held):
             numbers, block, result = self._held[first]
             if block.given_up.keys() != self.given_up.keys():
                 self._requeue(self._held.pop(first).numbers)
-            elif past_gaps or not self._has_gap_before(first):
+            elif past_gaps or not (waits := waits or self._has_gap_before(first)):
                 del self._held[first]
                 released.append(self._counted(result))
                 games = len(released[-1].records)

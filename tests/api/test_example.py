@@ -99,6 +99,7 @@ def cell(tmp_path, monkeypatch):
     manager.shutdown_kernel(now=True)
 
 
+@pytest.mark.slow
 def test_a_notebook_gets_the_results_of_the_commands_as_tables(cell, from_commands):
     assert cell(EXAMPLE) == []
     (text,) = cell("import json; json.dumps(dicts)")

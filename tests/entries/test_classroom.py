@@ -2,6 +2,8 @@
 
 import csv
 
+import pytest
+
 from benchmarks._class import write_export
 
 GAMES = 6
@@ -12,6 +14,7 @@ sandbox: process
 """
 
 
+@pytest.mark.slow
 def test_three_commands_turn_sixty_entries_into_sixty_rows(arena, tmp_path):
     students = write_export(tmp_path / "export", strategies=5)
     (tmp_path / "ladder.yaml").write_text(LADDER)

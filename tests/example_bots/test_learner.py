@@ -13,6 +13,7 @@ from arena_sdk.testing import play_games
 FOLDER = shipped("example_bots") / "learner"
 
 
+@pytest.mark.slow
 def test_it_is_clearly_stronger_than_random():
     learner, _ = play_games(["learner", "random"], games=300)
     assert learner.rate - learner.margin > 0.65

@@ -63,6 +63,7 @@ def test_the_games_equal_a_local_runs_though_a_worker_is_killed(tmp_path, unbrok
     assert (standings, ladder.games()) == unbroken
 
 
+@pytest.mark.slow
 def test_the_games_equal_a_local_runs_over_tls_though_a_block_runs_twice(tmp_path, unbroken, arena):
     ladder, tls = LiveLadder(tmp_path), tls_settings(tmp_path)
     with Cluster(tmp_path, tls) as cluster:
@@ -97,6 +98,7 @@ def test_a_cluster_with_no_fit_worker_gets_a_clear_message(tmp_path, monkeypatch
     assert older_arena.startswith("it has uno-arena 0.0.1, and this machine has")
 
 
+@pytest.mark.slow
 def test_a_worker_holds_only_the_bots_that_it_used_last(tmp_path, monkeypatch):
     random = load_package(find_bot("random").path)
     versions = [Package.of({**random.files(), "version": b"%d" % number}) for number in range(4)]

@@ -59,6 +59,7 @@ def test_docker_one_worker_and_one_table_give_the_same_games(tmp_path, unbroken)
 
 
 @pytest.mark.docker
+@pytest.mark.slow
 def test_a_long_match_outlives_its_containers_and_they_do_not_outlive_kill_9(tmp_path, unbroken):
     ladder = LiveLadder(tmp_path, bots="ab", sandbox="docker", games=10**8)
     with tempfile.TemporaryDirectory(dir="/tmp") as own, connect() as docker:

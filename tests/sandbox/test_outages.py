@@ -109,6 +109,7 @@ def test_a_dockerfile_is_blamed_only_for_an_image_that_does_not_exist(launchers,
 
 
 @pytest.mark.docker
+@pytest.mark.slow
 def test_a_step_that_fails_is_blamed_only_while_all_else_works(launchers, main, monkeypatch):
     dockerfile = FROM_BASE + "RUN echo no space left on device; exit 3"
     with pytest.raises(InputError, match="the build failed"):
@@ -122,6 +123,7 @@ def test_a_step_that_fails_is_blamed_only_while_all_else_works(launchers, main, 
 
 
 @pytest.mark.docker
+@pytest.mark.slow
 def test_a_dockerfile_that_was_built_before_is_not_blamed(launchers, main):
     dockerfile = FROM_BASE + f"ADD {main.url}/odds/ /odds\n"
     image = build(launchers, dockerfile)._spec.image

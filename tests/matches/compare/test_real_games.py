@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tests.execution.dask_cluster import Cluster
 
 QUICK = ("--sandbox", "process", "--seed", "1", "--json")
@@ -10,6 +12,7 @@ def without_times(done):
     return result | {"standings": [row | {"mean_time": 0, "worst_time": 0} for row in result["standings"]]}
 
 
+@pytest.mark.slow
 def test_tactician_is_stronger_than_random_here_and_in_the_same_games_on_a_cluster(arena, tmp_path):
     command = ("compare", "tactician", "random", "--limits", "{time_bank: 60s}", *QUICK)
     here = without_times(arena(*command, "--workers", "1"))
