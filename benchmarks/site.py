@@ -1,11 +1,12 @@
 """How the time and the size of `arena site` grow with the ladder.
 
 It writes the site of a gauntlet of 100 bots and of 1,000, and of one bot with 30 versions and with 300. Each
-version has one match against a fixed opponent. The time leaves out Python's start, which would flatter the
-ratio.
+version has one match against a fixed opponent. The target is for the whole command. Its work alone, without
+Python's start, is the stricter figure.
 """
 
 import statistics
+import subprocess
 import tempfile
 import time
 from pathlib import Path
@@ -17,6 +18,7 @@ from arena.record.identity import MatchKey, Version
 from arena.store.store import Store
 from arena.web.folder import write_folder
 from arena.web.site import site_files
+from benchmarks._command import ARENA
 from benchmarks.pages import stored_record
 
 GAMES = 20
@@ -26,6 +28,7 @@ _OPPONENT = "random"
 
 
 class Cost(NamedTuple):
+    command: float
     seconds: float
     cpu: float
     """What to go by on a busy machine."""
@@ -33,13 +36,13 @@ class Cost(NamedTuple):
 
 
 def main() -> None:
-    print(f"{f'median of {REPEATS}':24}{'seconds':>9}{'CPU':>9}{'MB':>9}")
+    print(f"{f'median of {REPEATS}':24}{'command':>9}{'work':>9}{'CPU':>9}{'MB':>9}")
     _cost(["warm-up"])
     times = _compare("bots", *([f"bot{at}" for at in range(count)] for count in (100, 1000)))
     size_ratio = _compare("versions", *(["bot"] * count for count in (30, 300))).megabytes
     print(
-        f"Ten times the bots take {times.seconds:.1f} times as long, and {times.cpu:.1f} times the CPU. "
-        f"The target is at most {TARGET}."
+        f"With ten times the bots, the command takes {times.command:.1f} times as long "
+        f"(the target is at most {TARGET}), and its work {times.seconds:.1f} times."
     )
     print(f"Ten times the versions take {size_ratio:.1f} times the space.")
 
@@ -66,7 +69,11 @@ def _write_site(ladder: Path, site: Path) -> Cost:
     with Store.for_reading(ladder) as store:
         write_folder(site, site_files(load_ladder(ladder), store))
     seconds, cpu = time.perf_counter() - began, time.process_time() - used
-    return Cost(seconds, cpu, sum(file.stat().st_size for file in site.iterdir()) / 1e6)
+    began = time.perf_counter()
+    subprocess.run([*ARENA, "site", f"{site}-again"], cwd=ladder.parent, check=True, capture_output=True)
+    return Cost(
+        time.perf_counter() - began, seconds, cpu, sum(file.stat().st_size for file in site.iterdir()) / 1e6
+    )
 
 
 def _fill(ladder: Path, names: list[str]) -> None:

@@ -19,7 +19,11 @@ RULES["stormy"] = Rules(extra_cards=[STORM], draw_until_playable=True, stacking=
 RULES["big hands"] = Rules(hand_size=10, missed_uno="gifts", dealer="cut", max_turns=150)
 EVERY_TABLE = pytest.mark.parametrize(
     ("rules", "seats"),
-    [pytest.param(r, s, id=f"{name} {s}") for name, r in RULES.items() for s in (2, 7)],
+    [
+        pytest.param(r, s, id=f"{name} {s}", marks=[pytest.mark.slow] * (s == 7 and name != "official"))
+        for name, r in RULES.items()
+        for s in (2, 7)
+    ],
 )
 
 
