@@ -32,8 +32,7 @@ def reason_to_bench(bot: Version, begun: Iterable[StoredMatch], *, has_more_to_p
 
 
 def fails_all(bot: Version, begun: Iterable[StoredMatch]) -> bool:
-    telling = (match for match in begun if says_something(match, bot))
-    return all(_is_failing(match, match.key.lineup.index(bot)) for match in telling)
+    return all(_is_failing(match, at) for match, at in _seats(bot, begun))
 
 
 def keeps_timing_out(bot: Version, begun: Iterable[StoredMatch]) -> bool:

@@ -7,7 +7,6 @@ from arena.ladder.benching import FAILED_MATCHES, FEWEST_GAMES, fails_all, says_
 from arena.ladder.fixtures import Fixtures
 from arena.record.game import Record
 from arena.record.identity import MatchKey, Version
-from arena.stats.tally import absent_seats
 
 _GAMES = -(-FEWEST_GAMES // FAILED_MATCHES)
 """Of each of those matches. A bot that hangs or dies in every game has given up by then."""
@@ -95,7 +94,7 @@ class Probation:
 
 def _passes(record: Record, seat: int) -> bool:
     """A clean game, or a late one whose faults cost no time."""
-    if not record.decisions[seat] or seat in absent_seats(record):
+    if not record.decisions[seat] or seat in record.empty_seats:
         return False
     kinds = {fault.kind for fault in record.faults if fault.seat == seat}
     return not kinds or (record.number >= _GAMES and "timeout" not in kinds)

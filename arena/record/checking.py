@@ -40,7 +40,7 @@ def differences(record: Record, origin: Origin, seed: str) -> str | None:
         for fault, (seat, turn, at) in zip(record.faults, faults, strict=True)
     ):
         return "its faults do not match its events"
-    for seat in {fault.seat for fault in record.faults if not fault.turn}:
+    for seat in record.empty_seats:
         if sum(fault.seat == seat and not fault.turn for fault in record.faults) != table.asked[seat]:
             return "a bot that had left the match made a move"
     return None

@@ -67,3 +67,8 @@ class Record(NamedTuple):
         return [
             seat for seat, place in enumerate(self.places) if place == max(self.places) and not self.played
         ]
+
+    @property
+    def empty_seats(self) -> set[int]:
+        """Those whose bots had given the match up before this game. Their faults belong to no turn."""
+        return {fault.seat for fault in self.faults if not fault.turn} if self.played else set(self.absent)

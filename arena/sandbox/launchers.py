@@ -114,9 +114,9 @@ class Launchers:
         program = read_program(files, containers)
         if program.dockerfile:
             raise InputError("A bot with a Dockerfile runs only in the docker sandbox.")
-        requirements = package.pins().split() or list(program.requirements)
-        index, pinned = containers.package_index, bool(package.pins())
-        libraries = wheels.libraries(requirements, None, index, pinned=pinned) if requirements else None
+        pins = package.pins().split()
+        requirements, index = pins or list(program.requirements), containers.package_index
+        libraries = wheels.libraries(requirements, None, index, pinned=bool(pins)) if requirements else None
         folder = Path(tempfile.mkdtemp(prefix="bot-", dir=self.folder))
         write_files(files, folder)
         return ProcessLauncher(self._started(), program, folder, libraries, limits, debug)

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cache
 from typing import Any
@@ -207,14 +207,9 @@ def _forfeits(records: Sequence[Record], seats: int) -> Vector:
         record.seating[seat]
         for record in records
         if record.faults or not record.played
-        for seat in absent_seats(record)
+        for seat in record.empty_seats
     ]
     return tuple(map(bots.count, range(seats)))
-
-
-def absent_seats(record: Record) -> Collection[int]:
-    """Those whose bots had given the match up before this game. Their faults belong to no turn."""
-    return {fault.seat for fault in record.faults if not fault.turn} if record.played else record.absent
 
 
 def _array(rows: Sequence[Vector], width: int) -> Integers:

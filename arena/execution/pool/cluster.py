@@ -134,10 +134,12 @@ class ClusterPool:
 
     def _deliver(self, package: Package, address: str) -> Any:
         host = self._hosts[address]
-        if (future := host.packages.pop(package, None)) is None:
-            future = self._scheduler.ask(
-                lambda client: client.scatter(package, workers=[address], direct=False, hash=False, timeout=2)
-            )
+        if package in host.packages:
+            future = host.packages[package] = host.packages.pop(package)  # now the most recently used
+            return future
+        future = self._scheduler.ask(
+            lambda client: client.scatter(package, workers=[address], direct=False, hash=False, timeout=2)
+        )
         host.hold(package, future)
         return future
 
