@@ -1,5 +1,6 @@
 """The real commands and the real store in this process, with no sandboxes: the engine plays for the bots."""
 
+import csv
 import io
 import json
 import sys
@@ -91,6 +92,10 @@ class Organiser:
         """The JSON of `arena run`, with its notices."""
         done = self("run", "--json", *arguments)
         return json.loads(done.stdout) | {"notices": done.stderr}
+
+    def grades(self):
+        sheet = self("standings", "--csv", "-").stdout.lstrip("\ufeff")
+        return {row["name"]: row for row in csv.DictReader(io.StringIO(sheet))}
 
     def games(self):
         return [json.loads(line) for line in self("export", "-").stdout.splitlines()]

@@ -1,7 +1,5 @@
 """`arena submit` with its check, with many bots, and with a roster."""
 
-import csv
-import io
 import json
 import shutil
 import unicodedata
@@ -35,11 +33,6 @@ def entries(organiser):
         return {entry.name: entry for entry in store.entries.all() if not entry.listed}
 
 
-def grades(organiser):
-    sheet = organiser("standings", "--csv", "-").stdout.lstrip("\ufeff")
-    return {row["name"]: row for row in csv.DictReader(io.StringIO(sheet))}
-
-
 def test_a_refused_resubmission_leaves_the_previous_version_playing(organiser):
     write_bots(organiser.folder, "mine")
     organiser("submit", "mine.py")
@@ -48,7 +41,7 @@ def test_a_refused_resubmission_leaves_the_previous_version_playing(organiser):
     assert "its version 1 still plays" in refusal
     assert "KeyError: 'hand'" in refusal
     organiser.run()
-    row = grades(organiser)["mine"]
+    row = organiser.grades()["mine"]
     assert (row["version"], row["games"], row["faults"]) == ("1", "10", "0")
     assert row["reason"] == "a later submission was refused: Fault (crash): it failed"
 
@@ -120,7 +113,7 @@ def test_it_goes_on_past_refusals_and_keeps_the_order_given(organiser):
         ("x", "active"),
     ]
     assert "ImportError" in entries(organiser)["z"].reason
-    assert "ImportError" not in grades(organiser)["z"]["reason"]
+    assert "ImportError" not in organiser.grades()["z"]["reason"]
 
 
 def test_a_single_path_that_is_no_bot_makes_no_entrant(organiser):
@@ -180,7 +173,7 @@ def test_a_roster_gives_every_entrant_a_row(organiser):
     hand_in(organiser, "class/in/1.zip", "class/in/bo.zip", unicodedata.normalize("NFD", "class/in/Zoë.zip"))
     rows = "in\\1.zip,Ann,red,007\nin/bo.zip,,,008\nin/Zoë.zip,Zoë,,009\nin/cy.zip,Cy,red,010\n,Di,,011"
     organiser(*write_roster(organiser, f"path,name,team,Number\n{rows}"), code=3)
-    found = {name: (row["team"], row["Number"], row["reason"]) for name, row in grades(organiser).items()}
+    found = {name: (row["team"], row["Number"], row["reason"]) for name, row in organiser.grades().items()}
     assert found == {
         "a": ("", "", ""),
         "Ann": ("red", "007", ""),
@@ -244,7 +237,7 @@ def test_a_withdrawn_entry_is_not_refused_for_having_no_file(organiser, withdraw
     ann = result["submissions"][0]
     assert (result["accepted"], ann["accepted"], ann["version"]) == (True, False, None)
     assert "withdrawn" in ann["reason"]
-    assert grades(organiser)["Ann_01"]["Number"] == "7"
+    assert organiser.grades()["Ann_01"]["Number"] == "7"
 
 
 def test_an_export_of_one_names_nobody(organiser, withdrawn):

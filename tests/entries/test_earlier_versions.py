@@ -1,18 +1,17 @@
 """Files that a bot has had before are that version again, so that no rating can be rolled twice."""
 
 import json
-import shutil
 import sqlite3
 import tarfile
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
 from arena.bots.package import Package
-from arena.store.store import Store, store_path
+from arena.store.store import Store
 from benchmarks._class import zipped
 from tests.organiser import write_bots
+from tests.store.sample import restore
 
 
 def version_of(result, name):
@@ -100,10 +99,7 @@ def test_a_returning_version_is_checked_with_the_pins_that_it_plays_with(organis
 
 
 def test_a_store_of_format_1_that_has_the_same_files_twice_keeps_to_the_later_version(organiser):
-    sample, store = Path(__file__).parents[1] / "store/samples/format-1", store_path(Path("ladder.yaml"))
-    store.parent.mkdir()
-    shutil.copyfile(sample / "ladder.yaml", "ladder.yaml")
-    shutil.copyfile(sample / store.name, store)
+    store = restore(1, organiser.folder)
     copy = "INSERT INTO versions SELECT 'eager', ?, digest, submitted, package FROM versions WHERE name = ?"
     with closing(sqlite3.connect(store)) as database, database:
         database.executemany(f"{copy} AND number = 1", [(2, "careless"), (3, "eager")])

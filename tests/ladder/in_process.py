@@ -2,6 +2,7 @@
 
 import os
 import random
+from dataclasses import replace
 from types import SimpleNamespace
 
 from arena.execution.pool.interface import Reply
@@ -90,7 +91,7 @@ class ShuffledPool:
         worker, blocks = self._rng.choice(busy)
         ticket, block = blocks.pop(0)
         part = block.numbers[: self._rng.randint(1, len(block.numbers))]
-        return [Reply(ticket, worker.play(type(block)(**vars(block) | {"numbers": part, "seconds": 600})))]
+        return [Reply(ticket, worker.play(replace(block, numbers=part, seconds=600)))]
 
     def close(self):
         for worker, _ in self._workers.values():

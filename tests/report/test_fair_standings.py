@@ -1,6 +1,5 @@
 """Nothing but winning improves a rank, and every output tells the same story."""
 
-import csv
 import json
 from itertools import pairwise
 
@@ -42,11 +41,6 @@ class Quitter(Bot):
 """
 
 
-def grades(organiser):
-    sheet = organiser("standings", "--csv", "-").stdout.lstrip("\ufeff")
-    return {row["name"]: row for row in csv.DictReader(sheet.splitlines())}
-
-
 def test_a_bot_that_exits_for_good_while_ahead_ranks_last_and_its_grade_shows_it(organiser, monkeypatch):
     monkeypatch.setattr("arena.execution.pool.LocalPool", lambda _: ShuffledPool(1, seed=1))
     (organiser.folder / "quitter.py").write_text(QUITTER)
@@ -56,7 +50,7 @@ def test_a_bot_that_exits_for_good_while_ahead_ranks_last_and_its_grade_shows_it
     gauntlet = {"kind": "gauntlet", "against": ["./rival.py"]}
     write_ladder(organiser.folder, ["quitter", "passive"], games=40, format=gauntlet, **keys)
     row = next(row for row in organiser.run()["standings"] if row["bot"] == "quitter")
-    graded = grades(organiser)
+    graded = organiser.grades()
 
     assert row["wins"] > 0.7 * row["games"]
     assert (row["rank"], row["detail"], row["forfeits"]) == (2, "did not finish", 40 - row["games"])
@@ -70,7 +64,7 @@ def test_a_rating_that_no_game_links_to_the_anchor_is_unknown_in_every_output(or
     table, markdown = organiser("standings").stdout, organiser("standings", "--markdown").stdout
 
     assert {row["bot"] for row in rows if row["rating"] is None} == {"a", "d"}
-    assert {name for name, row in grades(organiser).items() if not row["rating"]} == {"a", "d"}
+    assert {name for name, row in organiser.grades().items() if not row["rating"]} == {"a", "d"}
     assert sum("unknown" in line and "10" in line for line in table.splitlines()) == 2
     assert "No games link some bots to the anchor, b" in table
     assert not any(below["tied_with_above"] for above, below in pairwise(rows) if above["rating"] is None)
@@ -88,7 +82,7 @@ def test_the_ranks_begin_at_1_everywhere_once_a_knockouts_winner_is_withdrawn(or
 
     assert [(row["bot"], row["rank"]) for row in after["standings"]] == ranks
     assert [(place["bot"], place["rank"]) for place in after["stages"][0]["groups"][0]["places"]] == ranks
-    assert [(name, int(row["rank"])) for name, row in grades(organiser).items() if row["rank"]] == ranks
+    assert [(name, int(row["rank"])) for name, row in organiser.grades().items() if row["rank"]] == ranks
     assert any(remark.startswith(f"{winner} was withdrawn") for remark in after["remarks"])
 
 

@@ -6,7 +6,6 @@ import pytest
 
 from arena.store.entries import EntryStatus
 from arena.store.store import Store
-from tests.organiser import Organiser
 from tests.store.playing import fill, unplayed
 from tests.web.ladders import Visitor, empty_ladder
 
@@ -16,9 +15,9 @@ def words(page):
 
 
 @pytest.fixture
-def report(tmp_path, monkeypatch):
+def report(tmp_path, organiser):
     def write(name):
-        Organiser(tmp_path, monkeypatch)("report", name, name)
+        organiser("report", name, name)
         return (tmp_path / name / "README.md").read_text()
 
     return write

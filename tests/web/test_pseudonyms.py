@@ -7,17 +7,11 @@ import pytest
 from arena.store.entries import EntryStatus
 from arena.store.seasons import hash_of
 from arena.store.store import Store
-from tests.organiser import Organiser
 from tests.store.playing import SEED, enter, fill, games, unplayed
 from tests.web.ladders import empty_ladder
 
 NAMES = ["Capybara", "Dugong", "Echidna", "Fennec", "Gibbon", "Hoopoe"]
 PERSONAL = [*NAMES, "Ibex", "Marsupials", "s0481516", "capy's laptop"]
-
-
-@pytest.fixture
-def organiser(tmp_path, monkeypatch):
-    return Organiser(tmp_path, monkeypatch)
 
 
 def publish(organiser, *options):
