@@ -31,6 +31,8 @@ class Block:
     """The bots run with no clock, and with the terminal. It needs the `process` sandbox."""
     check: bool = False
     """It checks the first bot: a failed start is not tried again, and the result has `slowest_turns`."""
+    epoch: int = 0
+    """Blocks of different epochs share no sandbox, since they may hold the same games."""
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import itertools
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -90,6 +90,7 @@ class Dispatcher:
         self._level = 0 if evenly else math.inf
         self._jobs: dict[Job, None] = {}
         self._in_play: dict[int, _Sent] = {}
+        self._ignored: set[int] = set()
         self._tickets = itertools.count()
         self._loads: dict[str, _Load] = {}
         self.pace = Pace()
@@ -110,6 +111,13 @@ class Dispatcher:
         """Begin no more blocks of `job`. Those in play still arrive."""
         self._jobs.pop(job, None)
         self._setbacks.clear(job)
+
+    def start_over(self, unused: Sequence[Played] = ()) -> None:
+        """Drop every job, and ignore the blocks in play. `unused` are results that the caller throws away."""
+        for job in list(self._jobs):
+            self.drop(job)
+        self._ignored = set(self._in_play)
+        self._games -= sum(len(result.records) for _, result in unused)
 
     @property
     def out_of_time(self) -> bool:
@@ -137,6 +145,8 @@ class Dispatcher:
         played = []
         for ticket, outcome in self._pool.receive(timeout):
             sent = self._release(ticket)
+            if ticket in self._ignored:
+                continue
             if isinstance(outcome, ArenaError):
                 self._on_error(sent, outcome)
             elif outcome.outages:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from datetime import datetime
+from itertools import count
 
 from arena.bots.package import Package
 from arena.config.ladder import LadderConfig
@@ -18,6 +19,8 @@ from arena.store.seasons import Season
 from arena.store.spans import Spans
 from arena.store.store import Store
 
+_EPOCHS = count(1)
+
 
 class Fixtures:
     """It reads the store, and never writes it. `season` is None if it has not been started."""
@@ -25,6 +28,8 @@ class Fixtures:
     def __init__(self, ladder: LadderConfig, store: Store, season: Season | None) -> None:
         self._ladder = ladder
         self._store = store
+        self._epoch = next(_EPOCHS)
+        """Workers may have played games that the store lacks, or has voided, before it was read this time."""
         self.matches: dict[MatchKey, StoredMatch] = {}
         self._by_bot: defaultdict[Version, dict[MatchKey, StoredMatch]] = defaultdict(dict)
         for match in store.matches.of(season) if season else ():
@@ -89,6 +94,7 @@ class Fixtures:
             numbers=(),
             containers=self._ladder.containers,
             given_up=known.given_up if known else {},
+            epoch=self._epoch,
         )
         names = [bot.name for bot in key.lineup]
         done, failures = (len(known.stored), known.failures) if known else (0, None)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from arena.config.ladder import LadderConfig, load_ladder
 from arena.errors import ArenaError
@@ -30,6 +31,14 @@ class Roll:
         for news in _changes(before, self.entrants):
             self._notify(news)
         return before != self.entrants
+
+    def reload(self) -> None:
+        """After a void or an erasure, which are not to be reported as submissions and withdrawals."""
+        stored = entrants_of(self._ladder, self._store.entries.all())
+        if self._outdated:
+            playing = {entrant.name: entrant.version for entrant in self.entrants}
+            stored = [replace(each, version=playing[each.name]) for each in stored if each.name in playing]
+        self.entrants = stored
 
     def _check_file(self) -> None:
         """A file that cannot be read, as while it is being edited, changes nothing."""

@@ -1,12 +1,14 @@
 """Runs a ladder: plays the missing games. Nothing else stores games."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from functools import partial
 from typing import NamedTuple
 
 from arena.config.ladder import LadderConfig
+from arena.errors import InputError
 from arena.execution.dispatcher import Dispatcher, Played, PlayStatus
 from arena.execution.fault_notices import FaultNotices
 from arena.formats.plan import Plan
@@ -21,7 +23,7 @@ from arena.store.entries import EntryStatus
 from arena.store.store import Store
 from arena.text import Notify
 
-_POLL_SECONDS = 1.0  # between looks at the store for submissions and withdrawals
+_POLL_SECONDS = 1.0  # between looks at the store for submissions, withdrawals and a new revision
 _REPORT_SECONDS = 0.25
 _OVERHEAD_SHARE = 0.05
 """Of the time, at most, for planning and again for reporting: both grow with the ladder."""
@@ -33,8 +35,15 @@ class RunUpdate(NamedTuple):
     """Set while there is nothing to play, and the run waits for submissions."""
 
 
+class _Revised(Exception):
+    """Another command has changed the store in a way that outdates what the run holds in memory."""
+
+
 class LadderRun:
-    """The caller holds the store's lock. Making one opens the season."""
+    """The caller holds the store's lock. Making one opens the season, and drops the dispatcher's other jobs.
+
+    When the store has a new revision, it starts over from what is stored, as if it had been stopped.
+    """
 
     def __init__(
         self,
@@ -47,30 +56,54 @@ class LadderRun:
         self._ladder = ladder
         self._store = store
         self._dispatcher = dispatcher
+        self._choice = choice
         self._notify = notify
         self.season = open_season(ladder, store, notify)
-        self._fixtures = Fixtures(ladder, store, self.season)
-        self._schedule = Schedule(self._fixtures, dispatcher, choice, self.season.seed)
         self._roll = Roll(ladder, store, notify)
         self._fault_notices = FaultNotices()
         self._said: set[str] = set()
+        self._start()
+
+    def _start(self, unstored: Sequence[Played] = ()) -> None:
+        self._dispatcher.start_over(unstored)
+        while True:
+            self._load()
+            with suppress(_Revised), self._unless_revised():
+                self.plan = self._replan()
+                return
+            self._dispatcher.start_over()
+
+    def _load(self) -> None:
+        with self._store.snapshot():
+            self._revision = self._store.revision()
+            self._fixtures = Fixtures(self._ladder, self._store, self.season)
+            self._roll.reload()
+        self._schedule = Schedule(self._fixtures, self._dispatcher, self._choice, self.season.seed)
         self._failing: set[Version] = set()
         """The bots that have failed every match so far."""
         self._stalled: frozenset[Version] = frozenset()
         """They stay so for this run, which also gets them opponents when they catch up."""
         self._next_poll = self._next_plan = 0.0
         self._outdated = False
-        self.plan = self._replan()
 
     def play(self) -> Iterator[RunUpdate]:
         """Play to the end, and yield the progress a few times a second."""
         next_report = 0.0
         while True:
-            self._keep_up()
-            if not self._dispatcher.busy and (self._dispatcher.out_of_time or not self.plan.idle_until):
-                self._store_blocks(self._dispatcher.leftovers())
-                return
-            self._store_blocks(self._dispatcher.step())
+            played: list[Played] = []
+            try:
+                with self._unless_revised():
+                    self._keep_up()
+                over = not self._dispatcher.busy and (
+                    self._dispatcher.out_of_time or not self.plan.idle_until
+                )
+                played = self._dispatcher.leftovers() if over else self._dispatcher.step()
+                self._store_blocks(played)
+                if over:
+                    return
+            except _Revised:
+                self._notify("Another command has changed the results. The games in play begin again.")
+                self._start(unstored=played)
             if (began := time.monotonic()) >= next_report:
                 report = RunUpdate(self.status(), None if self._dispatcher.busy else self.plan.idle_until)
                 next_report = began + max(_REPORT_SECONDS, (time.monotonic() - began) / _OVERHEAD_SHARE)
@@ -78,6 +111,20 @@ class LadderRun:
 
     def status(self) -> PlayStatus:
         return self._dispatcher.status(self._schedule.later_games)
+
+    def _check_revision(self) -> None:
+        """Call it first in each transaction."""
+        if self._store.revision() != self._revision:
+            raise _Revised
+
+    @contextmanager
+    def _unless_revised(self) -> Iterator[None]:
+        """A bot's files are read when its match is due, and it may have been erased since the last poll."""
+        try:
+            yield
+        except InputError:
+            self._check_revision()
+            raise
 
     def _keep_up(self) -> None:
         """Follow the entries and the results, and give the dispatcher what is due."""
@@ -95,7 +142,9 @@ class LadderRun:
         self._next_poll = time.monotonic() + _POLL_SECONDS
         packages = self._fixtures.packages.items()
         stalled = self._stalled | {bot for bot, each in packages if self._dispatcher.is_stalled(each.digest)}
-        changed, self._stalled = self._roll.update() or stalled != self._stalled, stalled
+        with self._store.snapshot():
+            self._check_revision()
+            changed, self._stalled = self._roll.update() or stalled != self._stalled, stalled
         until = self.plan.idle_until
         if changed or (until and (until <= _now() or self._store.entries.closed)):
             self._outdated, self._next_plan = True, 0.0
@@ -104,7 +153,9 @@ class LadderRun:
         began = time.monotonic()
         plan = self._fixtures.plan(self._roll.entrants, _now(), self._stalled)
         if plan.memory != self._fixtures.memory:
-            self._store.seasons.remember(self.season, plan.memory)
+            with self._store.transaction():
+                self._check_revision()
+                self._store.seasons.remember(self.season, plan.memory)
             self._fixtures.memory = plan.memory
         self._dispatcher.patient = plan.idle_until is not None
         self._schedule.follow(plan)
@@ -123,6 +174,7 @@ class LadderRun:
             return
         blocks = [(self._schedule.key_of(job), job, result) for job, result in played]
         with self._store.transaction():
+            self._check_revision()
             for key, job, result in blocks:
                 match = self._store.games.add(
                     self._fixtures.matches.get(key) or self._store.matches.begin(self.season, key),
@@ -134,13 +186,14 @@ class LadderRun:
                 )
                 self._fixtures.keep(match)
                 self._schedule.probation.note(key, result.records)
+                # Inside the transaction, so that no log is written after its bot has been erased.
+                for bot, output in zip(key.lineup, result.output, strict=True):
+                    self._store.logs.append(bot, output)
             benched = self._bench_failures({bot for key, _, _ in blocks for bot in key.lineup})
         self._outdated |= not all(job.left for job, _ in played)
         # Under `continuous`, any block can show a bot to be too slow to wait for.
         self._outdated |= any(stage.kind == "continuous" for stage in self._ladder.stages)
         for key, _, result in blocks:
-            for bot, output in zip(key.lineup, result.output, strict=True):
-                self._store.logs.append(bot, output)
             name_game = partial(game_id, self._fixtures.matches[key].tag)
             for bot, notice in self._fault_notices.news(key.lineup, result, name_game):
                 self._notify(f"{notice}\n  Its log: {self._store.logs.path(bot)} (`arena logs` shows it)")

@@ -1,4 +1,4 @@
-"""Takes a bot's matches out of the results, so that the next run plays them again."""
+"""Takes a bot's matches out of the results, so that they are played again."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
@@ -20,6 +20,7 @@ MAX_REASON = 500
 class Voided(NamedTuple):
     matches: Sequence[StoredMatch]
     unbenched: bool
+    during_run: bool
 
 
 def void(ladder: LadderConfig, store: Store, name: str, reason: str) -> Voided:
@@ -27,8 +28,7 @@ def void(ladder: LadderConfig, store: Store, name: str, reason: str) -> Voided:
     reason = " ".join(reason.split())
     if not 0 < len(reason) <= MAX_REASON:
         raise BadArgument(f"reason must be 1 to {MAX_REASON} characters. The standings show it.")
-    # A run holds its matches in memory, and would go on adding to the voided ones.
-    with store.running.lock(), store.transaction():
+    with store.transaction():
         entry, season = store.entries.named(name), store.seasons.current()
         counted = store.matches.of(season) if season else []
         matches = [match for match in counted if any(bot.name == entry.name for bot in match.key.lineup)]
@@ -41,12 +41,13 @@ def void(ladder: LadderConfig, store: Store, name: str, reason: str) -> Voided:
             )
         for match in matches:
             store.matches.void(match, reason)
+        store.revise()
         if entry.status is EntryStatus.BENCHED:
             store.entries.set_status(entry.name, EntryStatus.ACTIVE)
         store.seasons.remember(season, readmitted(store.seasons.memory(season), entry.name))
         if obstacle := _why_not_again(ladder, store, season, entry):
             raise InputError(f"nothing was voided, since the matches would not be played again. {obstacle}")
-    return Voided(matches, unbenched=entry.status is EntryStatus.BENCHED)
+    return Voided(matches, entry.status is EntryStatus.BENCHED, store.running.under_way())
 
 
 def _past_its_end(ladder: LadderConfig, match: StoredMatch) -> bool:

@@ -83,7 +83,7 @@ class Matches:
         )
 
     def void(self, match: StoredMatch, reason: str) -> None:
-        """Keep the match stored but out of the results, so that the next run plays it again."""
+        """Keep the match stored but out of the results, so that it is played again."""
         self._database.write("UPDATE matches SET voided = ? WHERE id = ?", printable(reason), match.id)
 
     def _one(self, condition: str, *values: object) -> StoredMatch | None:

@@ -98,5 +98,9 @@ CREATE TABLE seals (
 ) WITHOUT ROWID;
 """
 
-STEPS = (_FORMAT_1, _FORMAT_2)
+_FORMAT_3 = """
+ALTER TABLE ladder ADD COLUMN revision INTEGER NOT NULL DEFAULT 0;  -- see `Store.revise`
+"""
+
+STEPS = (_FORMAT_1, _FORMAT_2, _FORMAT_3)
 FORMAT = len(STEPS)

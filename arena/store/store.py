@@ -53,7 +53,7 @@ class Store:
         """Creates or upgrades the store if need be, and checks all of it before anything is added."""
 
         def refuse_during_older_run() -> None:
-            if _running(ladder).under_way():  # it would go on writing, and keep no checksums
+            if _running(ladder).under_way():  # it would go on writing in the older format
                 raise InputError(
                     f"{ladder} is being run by an older version of arena, so its store cannot be upgraded "
                     "yet. Stop that `arena run`, and start it again with this version."
@@ -75,6 +75,16 @@ class Store:
     def snapshot(self) -> AbstractContextManager[None]:
         """Makes several reads see one state of the store, whatever a run adds meanwhile."""
         return self._database.transaction(write=False)
+
+    def revision(self) -> int:
+        return int(self._database.value("SELECT revision FROM ladder"))
+
+    def revise(self) -> None:
+        """Call it in the transaction of a change that a run cannot follow, such as voiding a match.
+
+        From that commit on, a run writes nothing, not even a log, until it has read the store again.
+        """
+        self._database.write("UPDATE ladder SET revision = revision + 1")
 
     def decoding(self, what: str) -> AbstractContextManager[None]:
         """Reports a failure to read a game's events as damage to the store."""

@@ -18,14 +18,15 @@ def void(
     ladder_path: LadderOption = DEFAULT_LADDER,
     as_json: JsonOption = False,
 ) -> None:
-    """Cancel a bot's matches, so that the next run plays them again.
+    """Cancel a bot's matches, so that they are played again.
 
     The old games leave the standings but stay in the store. The new games use the same deals.
+    A run that is under way plays them. Otherwise the next run does.
     """
     from arena.api import running
     from arena.text import plural
 
-    name, (matches, unbenched) = running.void(ladder_path, name, reason)
+    name, (matches, unbenched, during_run) = running.void(ladder_path, name, reason)
     games = sum(len(match.stored) for match in matches)
     if as_json:
         print_json({"bot": name, "matches": len(matches), "games": games, "unbenched": unbenched})
@@ -34,4 +35,7 @@ def void(
     if unbenched:
         say(f"{name} is no longer benched.")
     say(f"`{for_ladder('arena games --voided', ladder_path)}` lists the old games.")
-    say(f"Next: {for_ladder('arena run', ladder_path)}")
+    if during_run:
+        say("The run that is under way plays them again.")
+    else:
+        say(f"Next: {for_ladder('arena run', ladder_path)}")

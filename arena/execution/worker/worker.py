@@ -79,8 +79,9 @@ class Worker:
     def seated(self, block: Block) -> Iterator[dict[int, Contestant]]:
         """The bots by position, running unless one cannot start. Afterwards they are kept warm."""
         bots: dict[int, Contestant] = {}
-        # Games are played again once a seat is empty, so they need bots that have not seen them.
-        purpose = (block.seed, block.match_key, frozenset(block.given_up)) if block.given_up else None
+        # Games are played again in a new epoch, and once a seat is empty. No bot may see a deal twice.
+        emptied = (block.seed, block.match_key, frozenset(block.given_up)) if block.given_up else None
+        purpose = (block.epoch, emptied)
         try:
             unbuilt = self._build(block)
             for position, package in enumerate(block.lineup):
