@@ -6,6 +6,7 @@ from pathlib import Path
 
 from arena.config.bots import ListedBot, Qualifiers, check_name, read_bots
 from arena.config.document import load_yaml
+from arena.config.hosting import HOSTING_KEYS, Hosting, read_hosting
 from arena.config.node import Node, quoted
 from arena.config.settings import AskedSandbox, ContainerOptions, Limits, Settings
 from arena.config.stages import FORMAT_OPTIONS, MAX_GAMES, Stage, read_format, read_stages
@@ -18,7 +19,7 @@ MAX_TEXT = 200
 KEYS = (
     *("name", "bots", "format", "stages", "games", "seed", "anchor", "teammates_meet"),
     *("rules", "seats", "limits", "penalties"),
-    *("sandbox", "allow_dockerfiles", "base_image", "runtime", "package_index"),
+    *("sandbox", "allow_dockerfiles", "base_image", "runtime", "package_index", "hosting"),
 )
 _HOMES = {
     key: home
@@ -28,6 +29,7 @@ _HOMES = {
         "penalties": PENALTY_KEYS,
         "format": ("kind", *FORMAT_OPTIONS),
         "stages": ("groups", "advance"),
+        "hosting": HOSTING_KEYS,
     }.items()
     for key in keys
 }
@@ -46,6 +48,7 @@ class LadderConfig:
     anchor: str | None = None
     teammates_meet: bool = False
     containers: ContainerOptions = field(default_factory=ContainerOptions)
+    hosting: Hosting = field(default_factory=Hosting)
 
     @property
     def opponents(self) -> set[str]:
@@ -79,6 +82,7 @@ def load_ladder(path: Path) -> LadderConfig:
         anchor=keys["anchor"].parsed(check_name) if "anchor" in keys else None,
         teammates_meet="teammates_meet" in keys and keys["teammates_meet"].flag(),
         containers=_read_containers(keys),
+        hosting=read_hosting(keys["hosting"]) if "hosting" in keys else Hosting(),
     )
 
 

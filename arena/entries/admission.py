@@ -68,7 +68,7 @@ class Admission:
             while waiting and waiting[0].name not in undecided:
                 each = waiting.popleft()
                 each = replace(each, refusal=refusals.get(each.name, each.refusal))
-                yield self._record(each, left_out=each.name in left_out)
+                yield self.record(each, left_out=each.name in left_out)
             yield None
         if postponed:
             names = [*postponed][:_MOST_NAMED] + ["..."] * (len(postponed) > _MOST_NAMED)
@@ -82,7 +82,7 @@ class Admission:
         if refused := next((each for each in listed.values() if each.refusal), None):
             raise InputError(f"{refused.name}: {refused.refusal}")
         with self._store.transaction():
-            receipts = [self._record(each) for each in listed.values()]
+            receipts = [self.record(each) for each in listed.values()]
             playing = (each for each in entries.all() if each.status is not EntryStatus.WITHDRAWN)
             gone = [each.name for each in playing if each.listed and each.name not in listed]
             for name in gone:
@@ -144,25 +144,27 @@ class Admission:
     def _reject_lone(self, each: Submission) -> NoReturn:
         """A single path that is no bot is likely a typing mistake, and must not make an entry."""
         if self._store.entries.find(each.name):
-            self._record(each)
+            self.record(each)
         raise InputError(f"{each.given}: {each.refusal}")
 
-    def _record(self, each: Submission, *, left_out: bool = False) -> Receipt:
+    def record(self, each: Submission, *, left_out: bool = False) -> Receipt:
+        """Store the verdict on a submission that has been read and checked."""
         entries, name = self._store.entries, each.name
         with self._store.transaction():
-            if not each.listed:
+            if not (each.listed or each.received):
                 self._check_open()  # again, since the checks can take minutes
             before = entries.find(name)
             if left_out or each.stays_withdrawn(before):
                 receipt = Receipt(name, 0, left_out=True)
             elif each.refusal or not each.package:
-                entries.refuse(name, each.refusal, each.digest)
+                entries.refuse(name, each.refusal, each.digest, each.received)
                 playing = before.playing if before and before.status is EntryStatus.ACTIVE else 0
                 receipt = Receipt(name, playing, refusal=each.refusal, readable=each.package is not None)
             elif each.stays_benched(before):
                 receipt = Receipt(name, 0)
             else:
-                receipt = _accepted(name, *entries.submit(name, each.package, listed=each.listed), before)
+                stored = entries.submit(name, each.package, listed=each.listed, when=each.received)
+                receipt = _accepted(name, *stored, before)
             if each.team is not None:
                 entries.set_team(name, each.team or None)
             if each.columns is not None:

@@ -25,6 +25,8 @@ class Submission:
     refusal: str = ""
     in_bulk: bool = False
     """Whether it only came along with others, in an export, a roster or a list of paths."""
+    received: float | None = None
+    """When the host took it in. It counts even if the ladder has closed since."""
 
     @property
     def digest(self) -> str | None:

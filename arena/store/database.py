@@ -44,17 +44,23 @@ class Database:
         """False for format 1, which has no checksums of its tables."""
         self.checked_whole = False
         self._connection = connection
+        self._quick = False
         self._log_has_more = False
         self._next_checkpoint = 0.0
 
     @classmethod
-    def for_reading(cls, path: Path, *, thorough: bool = False) -> Self:
-        """A connection that cannot write. A missing file reads as an empty store."""
+    def for_reading(cls, path: Path, *, thorough: bool = False, quick: bool = False) -> Self:
+        """A connection that cannot write. A missing file reads as an empty store.
+
+        A `quick` one checks no page, and leaves the write-ahead log to others.
+        """
         exists = path.exists()
-        with _explained(path):
+        with explained(path):
             database = cls(path, _connect_to_read(path) if exists else _connect_to_nothing(), exists=exists)
-        with database.closed_on_failure(), _explained(path):
-            database.checked_whole = exists and (thorough or path.stat().st_size <= _CHECKED_WHOLE)
+        with database.closed_on_failure(), explained(path):
+            database._quick = quick
+            small = exists and not quick and path.stat().st_size <= _CHECKED_WHOLE
+            database.checked_whole = exists and (thorough or small)
             with database.transaction(write=False):
                 found = database._examine(thorough=database.checked_whole)
                 database.sealed = found > 1
@@ -72,10 +78,10 @@ class Database:
             except OSError as error:
                 check_space(path, error)
                 raise
-        with _explained(path):
+        with explained(path):
             connection = _connect(path, "mode=rw")
         database = cls(path, connection)
-        with database.closed_on_failure(), _explained(path):
+        with database.closed_on_failure(), explained(path):
             connection.execute("PRAGMA synchronous = FULL")
             connection.execute(f"PRAGMA journal_size_limit = {8 * 2**20}")
             if migration.format_of(connection) != schema.FORMAT:
@@ -100,16 +106,16 @@ class Database:
     def close(self) -> None:
         """The last to close takes the log into the main file. A read-only connection cannot do that."""
         self._connection.close()
-        if self.exists and _log_of(self.path).exists():
+        if self.exists and not self._quick and _log_of(self.path).exists():
             with suppress(sqlite3.Error), closing(_connect(self.path, "mode=rw")) as connection:
                 _checkpoint(connection)
 
     def broken_seals(self) -> list[str]:
-        with _explained(self.path):
+        with explained(self.path):
             return seals.broken(self._connection)
 
     def rows(self, query: str, *values: object) -> list[Any]:
-        with _explained(self.path):
+        with explained(self.path):
             return self._connection.execute(query, values).fetchall()
 
     def value(self, query: str, *values: object) -> Any:
@@ -122,7 +128,7 @@ class Database:
             self.rows(statement, *values)
 
     def write_many(self, statement: str, rows: Sequence[Sequence[object]]) -> None:
-        with self.transaction(), _explained(self.path):
+        with self.transaction(), explained(self.path):
             self._connection.executemany(statement, rows)
 
     @contextmanager
@@ -136,7 +142,7 @@ class Database:
             self.rows("BEGIN IMMEDIATE" if write else "BEGIN")
             yield
             if self._connection.total_changes != changes:
-                with _explained(self.path):
+                with explained(self.path):
                     seals.update(self._connection)
                 self._log_has_more = True
             self.rows("COMMIT")
@@ -189,7 +195,7 @@ class Database:
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def explained(path: Path) -> Iterator[None]:
     try:
         yield
     except UnicodeEncodeError as error:
@@ -263,7 +269,7 @@ def _create(path: Path) -> None:
     """The file appears whole or not at all, and only its owner can read it, since it holds the seed."""
     path.parent.mkdir(mode=0o700, exist_ok=True)
     (path.parent / ".gitignore").write_text("*\n")
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder, _explained(path):
+    with tempfile.TemporaryDirectory(dir=path.parent) as folder, explained(path):
         draft = Path(folder, "draft")
         draft.touch(mode=0o600)
         with closing(_connect(draft, "mode=rw")) as connection:

@@ -111,7 +111,9 @@ class Entries:
         hint = f'Did you mean "{entries[close[0]].name}"?' if close else "`arena standings` lists the bots."
         raise InputError(f'no bot on this ladder is named "{name}". {hint}')
 
-    def submit(self, name: str, package: Package, *, listed: bool = False) -> tuple[int, bool]:
+    def submit(
+        self, name: str, package: Package, *, listed: bool = False, when: float | None = None
+    ) -> tuple[int, bool]:
         """Make the entry active with these files. Gives their version's number, and whether it is new.
 
         Files that it has had before are that version again, so that a rating cannot be rolled twice.
@@ -120,7 +122,8 @@ class Entries:
             entry = self._get_or_create(name)
             known = entry.version_with(package.digest)
             if not known:
-                version = (name, entry.latest + 1, package.digest, time.time(), self._keep(package.archive))
+                when = when or time.time()
+                version = (name, entry.latest + 1, package.digest, when, self._keep(package.archive))
                 self._database.write("INSERT INTO versions VALUES (?, ?, ?, ?, ?)", *version)
             earlier = None if known == entry.latest else known
             statement = "UPDATE entries SET listed = ?, version = ? WHERE name = ?"
@@ -128,12 +131,12 @@ class Entries:
             self.set_status(name, EntryStatus.ACTIVE)
             return known or entry.latest + 1, not known
 
-    def refuse(self, name: str, reason: str, digest: str | None = None) -> None:
+    def refuse(self, name: str, reason: str, digest: str | None = None, when: float | None = None) -> None:
         """Record a refused submission. An earlier accepted version keeps playing."""
         with self._database.transaction():
             if not self._get_or_create(name).versions:
                 self.set_status(name, EntryStatus.REFUSED, reason)
-            refusal = (name, printable(reason), digest, time.time())
+            refusal = (name, printable(reason), digest, when or time.time())
             self._database.write("INSERT INTO refusals VALUES (?, ?, ?, ?)", *refusal)
 
     def refusals(self, name: str) -> list[Refusal]:

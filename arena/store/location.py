@@ -7,7 +7,7 @@ from pathlib import Path
 from arena.config.location import STORE_FOLDER
 from arena.errors import InputError
 
-_PARTS = ("sqlite", "sqlite-wal", "logs")
+_PARTS = ("sqlite", "sqlite-wal", "logs", "host")
 
 
 def store_path(ladder: Path, part: str = "sqlite") -> Path:

@@ -44,6 +44,11 @@ class Store:
         return store
 
     @classmethod
+    def for_hosting(cls, ladder: Path) -> Self:
+        """A reader for each request to a host. It checks nothing, since the host's runner has."""
+        return cls(ladder, Database.for_reading(store_path(ladder), quick=True))
+
+    @classmethod
     def for_verifying(cls, ladder: Path) -> Self:
         """A reader that opens even if its tables are unsound, so that `soundness` can list the flaws."""
         return cls._unchecked(ladder, thorough=True)
