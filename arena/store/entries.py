@@ -13,6 +13,7 @@ from typing import NamedTuple
 from arena.bots.package import Package
 from arena.errors import InputError
 from arena.store.database import Database
+from arena.store.names import Names, read_names
 from arena.text import folded, printable
 
 
@@ -55,6 +56,7 @@ def headline(reason: str) -> str:
 @dataclass(frozen=True)
 class Entry:
     name: str
+    """Its first name, which is the key of its games for good. Show `shown`."""
     team: str | None
     status: EntryStatus
     reason: str
@@ -68,6 +70,11 @@ class Entry:
     origin: Qualification | None = None
     earlier: int | None = None
     """The version that plays, if that is not the newest."""
+    renamed: str | None = None
+
+    @property
+    def shown(self) -> str:
+        return self.renamed or self.name
 
     @property
     def playing(self) -> int:
@@ -97,19 +104,31 @@ class Entries:
         return self._select(None)
 
     def find(self, name: str) -> Entry | None:
+        """By its key."""
         return next(iter(self._select(name)), None)
 
     def named(self, name: str) -> Entry:
-        """The entry that a user means by `name`, in whatever letter case and spacing."""
+        """As `called`, but it raises InputError if there is none."""
+        if entry := self.called(name):
+            return entry
+        names = {entry.shown.casefold(): entry.shown for entry in self.all()}
+        close = difflib.get_close_matches(folded(name), names, n=1)
+        hint = f'Did you mean "{names[close[0]]}"?' if close else "`arena standings` lists the bots."
+        raise InputError(f'no bot on this ladder is named "{name}". {hint}')
+
+    def called(self, name: str) -> Entry | None:
+        """The entry that a user means: by its shown name or its key, in whatever letter case and spacing."""
         if entry := self.find(name):
             return entry
-        entries = {entry.name.casefold(): entry for entry in self.all()}
         typed = folded(name)
-        if typed in entries:
-            return entries[typed]
-        close = difflib.get_close_matches(typed, entries, n=1)
-        hint = f'Did you mean "{entries[close[0]].name}"?' if close else "`arena standings` lists the bots."
-        raise InputError(f'no bot on this ladder is named "{name}". {hint}')
+        return next((e for e in self.all() if typed in (e.shown.casefold(), e.name.casefold())), None)
+
+    def names(self) -> Names:
+        return read_names(self._database)
+
+    def set_shown(self, name: str, shown: str) -> None:
+        """The caller makes sure that no other entry is `called` so."""
+        self._database.write("UPDATE entries SET shown = nullif(?, name) WHERE name = ?", shown, name)
 
     def submit(
         self, name: str, package: Package, *, listed: bool = False, when: float | None = None
@@ -164,11 +183,11 @@ class Entries:
         number = entry.playing if version is None else version
         if not 1 <= number <= entry.latest:
             if not entry.latest:
-                raise InputError(f'"{entry.name}" has no version. No submission was accepted.')
-            raise InputError(f'"{entry.name}" has no version {number}. Its latest is {entry.latest}.')
+                raise InputError(f'"{entry.shown}" has no version. No submission was accepted.')
+            raise InputError(f'"{entry.shown}" has no version {number}. Its latest is {entry.latest}.')
         query = """SELECT digest, archive FROM versions JOIN packages ON packages.id = package
                    WHERE name = ? AND number = ?"""
-        with self._database.decoding(f"version {number} of {entry.name}"):
+        with self._database.decoding(f"version {number} of {entry.shown}"):
             ((digest, archive),) = self._database.rows(query, entry.name, number)
         return Package(digest=digest, archive=archive)
 
@@ -181,7 +200,7 @@ class Entries:
         self._database.write("UPDATE ladder SET closed = ?", closed)
 
     def _get_or_create(self, name: str) -> Entry:
-        statement = "INSERT OR IGNORE INTO entries VALUES (NULL, ?, NULL, ?, '', 0, '[]', NULL, NULL)"
+        statement = "INSERT OR IGNORE INTO entries VALUES (NULL, ?, NULL, ?, '', 0, '[]', NULL, NULL, NULL)"
         self._database.write(statement, name, EntryStatus.REFUSED.value)
         return self._select(name)[0]
 
@@ -197,18 +216,17 @@ class Entries:
             query = f"SELECT name, number, digest, submitted FROM versions {where} ORDER BY name, number"
             for name, *version in self._database.rows(query, *values):
                 versions[name].append(StoredVersion(*version))
-            query = (
-                f"SELECT name, team, status, reason, listed, columns, origin, version FROM entries {where}"
-            )
-            rows = self._database.rows(f"{query} ORDER BY id", *values)
+            query = "SELECT name, team, status, reason, listed, columns, origin, version, shown FROM entries"
+            rows = self._database.rows(f"{query} {where} ORDER BY id", *values)
             return [
                 Entry(
                     *(name, team, EntryStatus(status), reason, bool(listed), _pairs(columns)),
                     tuple(versions[name]),
                     Qualification(*json.loads(origin)) if origin else None,
                     earlier,
+                    shown,
                 )
-                for name, team, status, reason, listed, columns, origin, earlier in rows
+                for name, team, status, reason, listed, columns, origin, earlier, shown in rows
             ]
 
 

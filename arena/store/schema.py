@@ -100,6 +100,7 @@ CREATE TABLE seals (
 
 _FORMAT_3 = """
 ALTER TABLE ladder ADD COLUMN revision INTEGER NOT NULL DEFAULT 0;  -- see `Store.revise`
+ALTER TABLE entries ADD COLUMN shown TEXT;  -- the name to show, if the bot has been renamed
 """
 
 STEPS = (_FORMAT_1, _FORMAT_2, _FORMAT_3)

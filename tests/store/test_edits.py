@@ -34,7 +34,12 @@ UNSEALED_IN_FORMAT_1 = """
 """
 """Format 1 has no checksums of its tables, and nothing can work these out again. `*` is a deleted row."""
 
-AS_FORMAT_1 = ("DROP TABLE seals", "ALTER TABLE entries DROP COLUMN version", "PRAGMA user_version = 1")
+AS_FORMAT_1 = (
+    "DROP TABLE seals",
+    "ALTER TABLE entries DROP COLUMN version",
+    "ALTER TABLE entries DROP COLUMN shown",
+    "PRAGMA user_version = 1",
+)
 
 COMMANDS = [
     "standings --csv -",

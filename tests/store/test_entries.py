@@ -74,3 +74,16 @@ def test_a_version_that_does_not_exist_is_named(store, number):
     enter(store, "ann")
     with pytest.raises(InputError, match=f"has no version {number}. Its latest is 1"):
         store.entries.package("ann", number)
+
+
+def test_a_renamed_entry_keeps_its_key_and_answers_to_both_names(store):
+    enter(store, "Otter", "one")
+    store.entries.set_shown("Otter", "Sea Lion")
+
+    for name in ("Otter", "OTTER", "Sea Lion", " sea  lion"):
+        entry = store.entries.named(name)
+        assert (entry.name, entry.shown) == ("Otter", "Sea Lion")
+    with pytest.raises(InputError, match='Did you mean "Sea Lion"'):
+        store.entries.named("Sea Loin")
+    store.entries.set_shown("Otter", "Otter")
+    assert store.entries.called("Sea Lion") is None
