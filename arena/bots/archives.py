@@ -22,13 +22,13 @@ MAX_TAR_BYTES = 2**30
 _ZIP_DIRECTORY_BYTES = 16 * 2**20
 _TAR_HEADER_BYTES = 16 * 2**10
 _TAR_PADDING_BYTES = 16 * 2**20
-_INFLATERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+INFLATERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"BZh": bz2.open,
     b"\xfd7zXZ": lzma.open,
 }
 # The standard library has no one exception for a damaged archive.
-_DAMAGE = (
+DAMAGE = (
     zipfile.BadZipFile,
     tarfile.TarError,
     zlib.error,
@@ -52,9 +52,9 @@ def read_archive(source: IO[bytes]) -> dict[str, bytes]:
         if start.startswith(b"PK"):
             _read_zip(_LimitedReader(source), intake)
         else:
-            inflate = next((way for magic, way in _INFLATERS.items() if start.startswith(magic)), None)
+            inflate = next((way for magic, way in INFLATERS.items() if start.startswith(magic)), None)
             _read_tar(_LimitedReader(inflate(source) if inflate else source), intake)
-    except _DAMAGE as error:
+    except DAMAGE as error:
         raise InputError(
             f"it is damaged, or not a zip or tar archive ({str(error)[:100]}). Pack it again as a zip."
         ) from None

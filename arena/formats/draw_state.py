@@ -64,7 +64,10 @@ def read_memory(text: str) -> list[Draw]:
             )
         return [_draw(stage) for stage in memory["stages"]]
     except (ValueError, LookupError, TypeError) as error:
-        raise ArenaError("this ladder's stored draw is damaged. Restore .arena from a backup.") from error
+        raise ArenaError(
+            "this ladder's stored draw is damaged. "
+            "Bring up a backup in an empty folder with `arena restore FILE`."
+        ) from error
 
 
 def readmitted(memory: str, name: str) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from arena.errors import ArenaError
-from arena.store.database import explained
+from arena.store.database import copy_database, explained
 from arena.store.location import store_path
 
 FORMAT = 1
@@ -120,6 +120,18 @@ class HostDatabase:
             finally:
                 with suppress(sqlite3.Error):
                     self._connection.rollback()
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Makes several reads see one state, and keeps no writer waiting."""
+        self.rows("BEGIN")
+        try:
+            yield
+        finally:
+            self._connection.rollback()
+
+    def copy_to(self, path: Path) -> None:
+        copy_database(self._connection, path)
 
     def __enter__(self) -> Self:
         return self

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from arena.config.hosting import Hosting
+from arena.config.new_files import sync
 from arena.errors import InputError, MachineError
 from arena.host.quotas import check_size
 from arena.host.tasks import PART, new_id, suffix_of
@@ -58,11 +59,7 @@ class Upload:
 
     def keep_as(self, path: Path) -> None:
         self._path.rename(path)
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+        sync(path.parent)
 
     def __enter__(self) -> Self:
         return self

@@ -26,7 +26,7 @@ class DamagedStore(ArenaError):
     def __init__(self, path: Path, symptom: str) -> None:
         super().__init__(
             f"{path} is damaged ({symptom}), and was not changed. "
-            "Restore it from a backup, or move it away to start again."
+            "Bring up a backup in an empty folder with `arena restore FILE`, or move it away to start again."
         )
         self.symptom = symptom
 
@@ -110,6 +110,9 @@ class Database:
             with suppress(sqlite3.Error), closing(_connect(self.path, "mode=rw")) as connection:
                 _checkpoint(connection)
 
+    def copy_to(self, path: Path) -> None:
+        copy_database(self._connection, path)
+
     def broken_seals(self) -> list[str]:
         with explained(self.path):
             return seals.broken(self._connection)
@@ -192,6 +195,13 @@ class Database:
         if found < 1 or (thorough and self.value("PRAGMA quick_check(1)") != "ok"):
             raise DamagedStore(self.path, "it fails SQLite's check")
         return found
+
+
+def copy_database(connection: sqlite3.Connection, path: Path) -> None:
+    """One state of it, in its own format, as a new file. Writers go on meanwhile."""
+    with explained(path), closing(sqlite3.connect(path)) as copy:
+        copy.execute("PRAGMA synchronous = OFF")  # it is only a step on the way to a backup
+        connection.backup(copy)
 
 
 @contextmanager

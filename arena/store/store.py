@@ -91,6 +91,9 @@ class Store:
         """
         self._database.write("UPDATE ladder SET revision = revision + 1")
 
+    def copy_to(self, path: Path) -> None:
+        self._database.copy_to(path)
+
     def decoding(self, what: str) -> AbstractContextManager[None]:
         """Reports a failure to read a game's events as damage to the store."""
         return self._database.decoding(what)
