@@ -58,10 +58,12 @@ class Portal:
         with self._database() as database:
             Accounts(database).close_session(session)
 
-    def begin_upload(self, account: Account, kind: TaskKind, filename: str, announced: int = 0) -> Upload:
+    def begin_upload(
+        self, account: Account, kind: TaskKind, filename: str, announced: int = 0, began: float | None = None
+    ) -> Upload:
         """Refuses what it can before the first byte. `announced` is the size that the sender states."""
         with self._database() as database:
-            self._allowance(database, account, time.time()).check(kind, announced)
+            self._allowance(database, account, began or time.time()).check(kind, announced)
         return Upload(
             host_folder(self.ladder.path) / "uploads", check_filename(filename), self.ladder.hosting
         )
@@ -74,11 +76,13 @@ class Portal:
         task = Task(upload.id, account.id, kind, received, upload.filename, upload.sha256, disk=upload.size)
         return self._add(task, upload)
 
-    def use_version(self, account: Account, kind: TaskKind, version: int | None) -> Json:
+    def use_version(
+        self, account: Account, kind: TaskKind, version: int | None, received: float | None = None
+    ) -> Json:
         """The receipt for activating a version, or for practice with one. None means the ranked one."""
         entry = self._entry(account)
         number = _known_version(entry, entry.playing if entry and version is None else version)
-        return self._add(Task(new_id(), account.id, kind, time.time(), version=number))
+        return self._add(Task(new_id(), account.id, kind, received or time.time(), version=number))
 
     def status(self, account: Account) -> Json:
         with self._database() as database:

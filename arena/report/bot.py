@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
@@ -108,6 +109,13 @@ class BotPages:
         self._share_out(order(store.matches.of(season)) if season else [])
         for bot in filter(self._is_withdrawn, self._matches):
             self._restore_results(bot)
+
+    def reading(self, store: Store) -> "BotPages":
+        """The same season through another connection, which may know of newer versions."""
+        other = copy(self)
+        other._store = store
+        other._entries = self._entries | {entry.name: entry for entry in store.entries.all()}
+        return other
 
     @property
     def players(self) -> Iterable[Version]:

@@ -19,5 +19,6 @@ def failure(
 ) -> Response:
     if wants_json(request):
         return JSONResponse({"error": message}, status, headers)
-    page = render("failure", links=ServerLinks(), heading=HTTPStatus(status).phrase, message=message)
+    links = getattr(request.state, "links", ServerLinks())
+    page = render("failure", links=links, heading=HTTPStatus(status).phrase, message=message)
     return HTMLResponse(page, status, headers)

@@ -13,21 +13,29 @@ from arena.report.games import GameFilter
 Section = Literal["index", "head-to-head", "stages", "games"]
 
 
+@dataclass(frozen=True)
 class ServerLinks:
+    prefix: str = ""
+    """The path under which a proxy shows the server, such as `/uno`."""
+    hosted: bool = False
+    """Whether entrants can log in."""
     live = True
 
+    def at(self, path: str) -> str:
+        return self.prefix + path
+
     def section(self, name: Section) -> str:
-        return "/" if name == "index" else f"/{name}"
+        return self.at("/" if name == "index" else f"/{name}")
 
     def asset(self, name: str) -> str:
-        return f"/static/{name}"
+        return self.at(f"/static/{name}")
 
     def bot(self, bot: Version) -> str:
         """With its version, even a bot named `..` is an ordinary part of a path."""
-        return "/bots/" + quote(str(bot), safe="@")
+        return self.at("/bots/" + quote(str(bot), safe="@"))
 
     def game(self, game_id: str) -> str:
-        return f"/games/{game_id}"
+        return self.at(f"/games/{game_id}")
 
     def search(self, wanted: GameFilter, page: int = 1) -> str:
         values = {
@@ -37,7 +45,8 @@ class ServerLinks:
             "fault": int(wanted.fault),
             "page": page if page > 1 else None,
         }
-        return f"/games?{urlencode({key: value for key, value in values.items() if value})}".rstrip("?")
+        query = urlencode({key: value for key, value in values.items() if value})
+        return self.at(f"/games?{query}".rstrip("?"))
 
 
 @dataclass(frozen=True)
@@ -46,6 +55,7 @@ class FileLinks:
 
     replays: Container[str]
     live = False
+    hosted = False
 
     def section(self, name: Section) -> str:
         return f"{name}.html"

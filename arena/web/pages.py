@@ -6,7 +6,7 @@ from functools import cached_property
 
 from arena.record.identity import Version
 from arena.record.replay import Replay
-from arena.report.bot import BotPage
+from arena.report.bot import BotPage, BotPages
 from arena.report.games import GameFilter, GameList, Highlight
 from arena.report.standings.standings import Standings
 from arena.store.running import RunProgress
@@ -29,6 +29,14 @@ class Pages:
     """Whether to show logs, notes, tracebacks and refusals."""
     progress: RunProgress | None = None
     earlier_season: bool = False
+    shared_bots: BotPages | None = None
+    """Made with the standings, so that a request need not read the season again."""
+
+    @cached_property
+    def bots(self) -> BotPages:
+        if self.shared_bots:
+            return self.shared_bots.reading(self.store)
+        return BotPages(self.store, self.standings)
 
     @cached_property
     def _ranked(self) -> int:

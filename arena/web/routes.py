@@ -13,7 +13,6 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
 from arena.errors import ArenaError, InputError
-from arena.report.bot import BotPages
 from arena.report.figures import Json
 from arena.report.games import PAGE_SIZE, GameFilter, HighlightList, highlights, list_games
 from arena.report.replays.stored import stored_replay
@@ -38,16 +37,19 @@ def application(ladder: Path, secret: Secret, *, shared: bool = False) -> Starle
     def route(path: str, view: Handler) -> Route:
         def answer(request: Request) -> Response:
             with reader.pages(private=request.state.private) as pages:
-                content = view(pages, request)
-            return HTMLResponse(content) if isinstance(content, str) else JSONResponse(content)
+                return response_of(view(pages, request))
 
         return Route(path, answer)
 
     return Starlette(
-        routes=[Route("/static/{name}", _asset), *(route(path, view) for path, view in _VIEWS.items())],
+        routes=[Route("/static/{name}", static_file), *(route(path, view) for path, view in VIEWS.items())],
         middleware=[Middleware(Access, secret=secret, shared=shared)],
         exception_handlers=dict.fromkeys((HTTPException, ArenaError, OSError), _failure),
     )
+
+
+def response_of(content: str | Json) -> Response:
+    return HTMLResponse(content) if isinstance(content, str) else JSONResponse(content)
 
 
 def _visible(pages: Pages, name: str) -> str:
@@ -70,9 +72,8 @@ def _games(pages: Pages, request: Request) -> str:
 
 
 def _bot(pages: Pages, request: Request) -> str:
-    bots = BotPages(pages.store, pages.standings)
-    page = bots.named(_visible(pages, request.path_params["name"]))
-    return pages.bot(page, bots.highlights([page.row.bot])[page.row.bot])
+    page = pages.bots.named(_visible(pages, request.path_params["name"]))
+    return pages.bot(page, pages.bots.highlights([page.row.bot])[page.row.bot])
 
 
 def _replay(pages: Pages, request: Request) -> str:
@@ -85,9 +86,7 @@ def _standings_json(pages: Pages, _: Request) -> Json:
 
 
 def _bot_json(pages: Pages, request: Request) -> Json:
-    return (
-        BotPages(pages.store, pages.standings).named(_visible(pages, request.path_params["name"])).to_dict()
-    )
+    return pages.bots.named(_visible(pages, request.path_params["name"])).to_dict()
 
 
 def _games_json(pages: Pages, request: Request) -> Json:
@@ -106,7 +105,7 @@ def _replay_json(pages: Pages, request: Request) -> Json:
     return replay if pages.private else with_words_hidden(replay)
 
 
-_VIEWS: dict[str, Handler] = {
+VIEWS: dict[str, Handler] = {
     "/": lambda pages, _: pages.index(),
     "/head-to-head": lambda pages, _: pages.head_to_head(),
     "/stages": lambda pages, _: pages.stages(),
@@ -121,7 +120,7 @@ _VIEWS: dict[str, Handler] = {
 }
 
 
-def _asset(request: Request) -> Response:
+def static_file(request: Request) -> Response:
     name = request.path_params["name"]
     if name not in ASSETS:
         raise HTTPException(404)

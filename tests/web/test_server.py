@@ -6,7 +6,6 @@ import httpx
 import pytest
 
 from arena.errors import InputError
-from arena.web import server
 from arena.web.server import Server
 
 
@@ -45,7 +44,7 @@ def test_a_port_in_use_is_refused_if_it_was_asked_for_and_else_passed_over(ladde
         taken = httpx.URL(first.address).port
         with pytest.raises(InputError, match=f"port {taken} is in use"):
             Server(ladder, "127.0.0.1", taken)
-        monkeypatch.setattr(server, "USUAL_PORTS", [taken, 0])
+        monkeypatch.setattr("arena.web.listening.USUAL_PORTS", [taken, 0])
         with Server(ladder, "127.0.0.1", None) as second:
             assert second.address != first.address
 

@@ -1,0 +1,85 @@
+"""The program that `Front` starts. Its argument is the listening socket, and its input is the ladder."""
+
+import os
+import pickle
+import resource
+import socket
+import sys
+import threading
+from functools import partial
+from typing import Any, cast
+
+import uvicorn
+
+from arena.errors import ArenaError
+from arena.host.database import HostDatabase
+from arena.host.portal import Portal
+from arena.host.tasks import Tasks
+from arena.web.hosting import limits
+from arena.web.hosting.application import application
+from arena.web.hosting.connections import Connection, Connections
+
+_SWITCH_SECONDS = 0.0005
+"""A thread waits this long after each SQLite call while another computes. The usual 5 ms add up."""
+_BACKLOG = 256
+
+
+def main() -> None:
+    public, trust_proxy, ladder = _next_message()
+    portal = Portal(ladder)
+    threading.Thread(target=_follow_runner, args=[portal], daemon=True).start()
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    with HostDatabase(ladder.path) as database:
+        Tasks(database).sweep(parts=True)
+        config = uvicorn.Config(
+            application(portal, database, public, trust_proxy=trust_proxy),
+            http=cast(Any, partial(Connection, Connections(_most_connections()))),
+            h11_max_incomplete_event_size=limits.HEADER_BYTES,
+            backlog=_BACKLOG,
+            loop="asyncio",
+            log_level="error",
+            access_log=False,
+            lifespan="off",
+            ws="none",
+            proxy_headers=False,
+            server_header=False,
+            timeout_graceful_shutdown=2,
+        )
+        _Server(config).run([socket.socket(fileno=int(sys.argv[1]))])
+
+
+class _Server(uvicorn.Server):
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        print("ready", flush=True)
+
+
+def _next_message() -> Any:
+    """The pipe closes when the runner ends, however it ends. Nobody would check an upload after that."""
+    try:
+        return pickle.load(_RUNNER)
+    except (EOFError, pickle.UnpicklingError):
+        os._exit(0)
+
+
+def _follow_runner(portal: Portal) -> None:
+    while True:
+        portal.ladder = _next_message()
+
+
+def _most_connections() -> int:
+    """The other open files are for uploads, databases, and connections that have only just come."""
+    wanted = 4 * limits.CONNECTIONS
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if soft != resource.RLIM_INFINITY and soft < wanted:
+        wanted = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+    return wanted // 4
+
+
+if __name__ == "__main__":
+    _RUNNER = os.fdopen(os.dup(0), "rb")  # at its exit, Python would wait for a thread that reads sys.stdin
+    try:
+        main()
+    except (ArenaError, OSError) as error:
+        sys.exit(f"The web server stopped: {error}")
