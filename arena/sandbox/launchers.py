@@ -67,14 +67,26 @@ class Launchers:
         if isinstance(launcher, ProcessLauncher):
             remove_tree(launcher.folder)
 
-    def freeze(self, package: Package, containers: ContainerOptions) -> Package:
-        """The package with its requirements pinned to today's versions. Its digest stays the same."""
+    def freeze(
+        self, package: Package, containers: ContainerOptions, max_download: int = wheels.MAX_BYTES
+    ) -> Package:
+        """The package with its requirements pinned to today's versions. Its digest stays the same.
+
+        Raises BuildFailed if their wheels come to more than `max_download` bytes.
+        """
         files = package.files()
         requirements = read_program(files, containers).requirements
         if not requirements or package.pins():
             return package
         target = self.backend().target(containers) if containers.base_image else wheels.Target()
-        return Package.of(files, "\n".join(wheels.resolve(requirements, target, containers.package_index)))
+        pins = wheels.resolve(requirements, target, containers.package_index, max_download)
+        return Package.of(files, "\n".join(pins))
+
+    def requirements_size(self, package: Package, containers: ContainerOptions) -> int:
+        """The bytes that its pinned requirements take in the cache, once its image has been built."""
+        if not (pins := package.pins().split()):
+            return 0
+        return wheels.cached_size(pins, self.backend().target(containers), containers.package_index)
 
     def backend(self) -> "DockerBackend":
         if self._backend is None:

@@ -1,7 +1,7 @@
 """Runs pip, and writes down what its exit code does not tell: what failed, and which index did not answer.
 
 pip passes over an index that fails, and then reports that the package does not exist. This file is run as a
-script, with the report's path before pip's arguments.
+script, with the report's path and the two limits of a `Guard` before pip's arguments.
 """
 
 import errno
@@ -10,13 +10,18 @@ import logging
 import re
 import runpy
 import sys
+import traceback
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
+from arena.sandbox.pip_limits import Excess, Guard
+
 _UNSATISFIABLE = {"DistributionNotFound", "UnsupportedPythonVersion", "ResolutionTooDeepError", "_NoBuilds"}
+_REFUSES_URLS = "check_pypi_direct_references"  # pip's own check, which may come before the guard's
 _ABSENT = (404, 410)
 _FORBIDDEN = 403
 _PROJECT_PAGE = re.compile(rb"pypi:repository-version|\.(whl|tar\.gz|zip)[#?\"'<]")
@@ -33,6 +38,9 @@ class Report:
     """What was wrong with each request that got no proper answer, by its address."""
     blank: list[str] = field(default_factory=list)
     """Pages that list no file. A few indexes say so that they lack a project, but so does any error page."""
+    excess: Excess | None = None
+    direct_url: str = ""
+    """The package that a wheel asks for by a URL."""
 
 
 class _NoBuilds(PermissionError):
@@ -40,8 +48,9 @@ class _NoBuilds(PermissionError):
 
 
 class _Witness(logging.Handler):
-    def __init__(self) -> None:
+    def __init__(self, guard: Guard) -> None:
         super().__init__(logging.ERROR)
+        self._guard = guard
         self.report = Report()
         session = import_module("pip._vendor.requests").Session
         self._request = session.request
@@ -54,20 +63,26 @@ class _Witness(logging.Handler):
         while error:
             self.report.unsatisfiable |= any(kind.__name__ in _UNSATISFIABLE for kind in type(error).__mro__)
             self.report.disk_full |= getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
+            if any(
+                frame.f_code.co_name == _REFUSES_URLS for frame, _ in traceback.walk_tb(error.__traceback__)
+            ):
+                self.report.direct_url = "a package"
             error = error.__cause__ or error.__context__
 
     def _watch(self, session: Any, method: str, url: str, *given: Any, **options: Any) -> Any:
+        request = partial(self._request, session, method, url, *given, **options)
         if urlsplit(url).scheme == "file":
-            return self._request(session, method, url, *given, **options)
+            return request()
         self.report.online = True
         address = public_address(url)
         try:
-            response = self._request(session, method, url, *given, **options)
+            response = self._guard.download(url, request) if options.get("stream") else request()
             is_page = "vnd.pypi.simple" in response.request.headers.get("Accept", "")
             if not response.ok and not (is_page and self._means_absent(session, url, response, options)):
                 self.report.failed[address] = f"HTTP status {response.status_code}"
             elif response.ok and is_page:
-                self._read_page(address, response)
+                head = partial(self._request, session, "HEAD", headers={"Accept-Encoding": "identity"})
+                self._guard.saw_page(response, self._read_page(address, response), head)
         except Exception as error:
             kind = type(error).__name__
             self.report.failed[address] = (
@@ -87,13 +102,17 @@ class _Witness(logging.Handler):
 
         return status("../") == 200 and status("../uno-arena-no-such-project/") == _FORBIDDEN
 
-    def _read_page(self, address: str, response: Any) -> None:
+    def _read_page(self, address: str, response: Any) -> list[Any]:
+        """Returns its files, if it is in JSON."""
         kind = response.headers.get("Content-Type", "").lower()
         if kind.startswith(("text/html", "application/vnd.pypi.simple.v1+html")):
             if not _PROJECT_PAGE.search(response.content):
                 self.report.blank.append(address)
-        elif not kind.startswith("application/vnd.pypi.simple.v1+json") or "files" not in response.json():
+        elif kind.startswith("application/vnd.pypi.simple.v1+json") and "files" in (page := response.json()):
+            return list(page["files"])
+        else:
             self.report.failed[address] = "an answer that is no list of files"
+        return []
 
 
 def public_address(url: str) -> str:
@@ -103,7 +122,7 @@ def public_address(url: str) -> str:
 
 
 def _refuse_children(event: str, _: object) -> None:
-    """Despite --only-binary, pip builds source that a wheel names by its URL. Every build needs a child."""
+    """--only-binary has its exceptions, such as source that is named by a URL. Every build needs a child."""
     if event == "subprocess.Popen":
         raise _NoBuilds("a package would have to be built from source")
 
@@ -111,10 +130,14 @@ def _refuse_children(event: str, _: object) -> None:
 def main() -> None:
     path = Path(sys.argv.pop(1))
     sys.addaudithook(_refuse_children)
-    witness = _Witness()
+    guard = Guard(int(sys.argv.pop(1)), int(sys.argv.pop(1)))
+    guard.install()
+    witness = _Witness(guard)
     try:
         runpy.run_module("pip", run_name="__main__", alter_sys=True)
     finally:
+        witness.report.excess = guard.excess
+        witness.report.direct_url = guard.direct_url or witness.report.direct_url
         path.write_text(json.dumps(asdict(witness.report)))
 
 

@@ -14,18 +14,26 @@ from pathlib import Path
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from arena.config.units import show_size
 from arena.sandbox import pip_inside
 from arena.sandbox.blame import BuildFailed, Reason, build_error
 from arena.sandbox.disk import cache_folder, content_key, exclusively, remove_tree
 from arena.sandbox.exit_reasons import exited
 from arena.sandbox.pip_inside import Report, public_address
+from arena.sandbox.pip_limits import Excess
 
 MAX_BYTES = 2 * 2**30
+"""Of a bot's wheels, both as they are downloaded and once they are unpacked."""
 MAX_SECONDS = 600
 
 # A bot's own copy of these would be imported in place of the SDK's, which needs at least this much.
 _MIN_VERSIONS = "grpcio>=1.68.1\nprotobuf>=5.28.1\n"
 _ALWAYS_THERE = "typing-extensions"
+_NAMED = 3  # of the largest packages, in a refusal
+_CUDA = (
+    "A bot has no GPU, so it cannot use CUDA, which `torch` brings with it. Export your model to ONNX and "
+    "list `onnxruntime` instead, or ask the organiser for a `package_index` with torch's `+cpu` wheels."
+)
 _DISK_FULL = "The disk has no room for a bot's requirements. Free some, for example with `arena clean`."
 
 
@@ -58,10 +66,13 @@ class Target:
             raise build_error(Reason.BAD_REQUIREMENTS, message) from None
 
 
-def resolve(requirements: Sequence[str], target: Target | None, index: str | None) -> list[str]:
+def resolve(
+    requirements: Sequence[str], target: Target | None, index: str | None, max_download: int = MAX_BYTES
+) -> list[str]:
     """`name==version` for the requirements and all that they need. With no target, for this interpreter."""
     with _disk_failures(), tempfile.TemporaryDirectory() as folder:
-        report = _pip(requirements, target, index, Path(folder), "--dry-run", "--report=chosen.json")
+        options = ("--dry-run", "--report=chosen.json")
+        report = _pip(requirements, target, index, Path(folder), *options, max_download=max_download)
         chosen = [
             item["metadata"] for item in json.loads(Path(folder, "chosen.json").read_bytes())["install"]
         ]
@@ -78,22 +89,30 @@ def libraries(
 
     `pinned` says that they came from `resolve`, which shows that they can be met.
     """
-    key = content_key(requirements, target or (sys.version, platform.machine()), index)
-    folder = cache_folder() / "libraries" / key
-    with _disk_failures(), exclusively(key):
+    folder = _folder(requirements, target, index)
+    with _disk_failures(), exclusively(folder.name):
         if not folder.exists():
             work = folder.with_suffix(".part")
             remove_tree(work)
             (work / "site").mkdir(parents=True)
             try:
                 _pip(requirements, target, index, work, "--no-compile", pinned=pinned)
-                if sum(path.lstat().st_size for path in work.rglob("*")) > MAX_BYTES:
-                    message = f"requirements.txt: its packages exceed {MAX_BYTES >> 30} GiB."
-                    raise build_error(Reason.BAD_REQUIREMENTS, message)
                 (work / "site").rename(folder)
             finally:
                 remove_tree(work)
     return folder
+
+
+def cached_size(requirements: Sequence[str], target: Target | None, index: str | None) -> int:
+    """The bytes in the folder that `libraries` has made, or 0 if it has made none."""
+    folder = _folder(requirements, target, index)
+    with _disk_failures():
+        return sum(path.lstat().st_size for path in folder.rglob("*") if not path.is_dir())
+
+
+def _folder(requirements: Sequence[str], target: Target | None, index: str | None) -> Path:
+    key = content_key(requirements, target or (sys.version, platform.machine()), index)
+    return cache_folder() / "libraries" / key
 
 
 def check_index(index: str | None) -> None:
@@ -109,12 +128,14 @@ def _pip(
     work: Path,
     *more: str,
     pinned: bool = False,
+    max_download: int = MAX_BYTES,
 ) -> Report:
     """Run pip in an empty folder, where no file can pass for a module or a requirement."""
     (work / "floors.txt").write_text(_MIN_VERSIONS)
     (work / "wanted.txt").write_text("\n".join(_for_target(requirements, target)))
+    limits = {"download": min(max_download, MAX_BYTES), "unpacked": MAX_BYTES}
     command = [
-        *(sys.executable, "-P", pip_inside.__file__, "report.json", "install"),
+        *(sys.executable, "-P", pip_inside.__file__, "report.json", *map(str, limits.values()), "install"),
         *("--only-binary=:all:", "--ignore-installed", "--no-input", "--no-user"),
         *("--disable-pip-version-check", "--quiet", "--retries=2"),
         *("--target=site", "--constraint=floors.txt", "--requirement=wanted.txt", *more),
@@ -131,6 +152,9 @@ def _pip(
     report = Report()
     with contextlib.suppress(FileNotFoundError, ValueError):  # pip was killed, and nothing is known
         report = Report(**json.loads((work / "report.json").read_bytes()))
+    if report.excess:
+        excess = Excess(*report.excess)  # JSON has made it a list
+        raise build_error(Reason.BAD_REQUIREMENTS, _too_large(excess, limits[excess.stage]))
     if done.returncode:
         raise _failure(report, _quote(done.stderr) or f"pip {exited(done.returncode)}", pinned)
     return report
@@ -145,6 +169,12 @@ def _for_target(requirements: Sequence[str], target: Target | None) -> list[str]
 def _failure(report: Report, quote: str, pinned: bool) -> Exception:
     if report.disk_full:
         return build_error(Reason.DISK_FULL, _DISK_FULL)
+    if report.direct_url:
+        return build_error(
+            Reason.BAD_REQUIREMENTS,
+            f"requirements.txt: one of its packages asks for {report.direct_url[:100]} by a URL. "
+            "Only packages that have a wheel on the package index can be used.",
+        )
     if report.failed or report.blank:
         return _index_down(report)
     if not report.unsatisfiable:  # With a server at work, that is a download that was cut or garbled.
@@ -158,6 +188,23 @@ def _failure(report: Report, quote: str, pinned: bool) -> Exception:
         )
     message = f"requirements.txt: {quote}. Only packages that have a wheel can be used."
     return build_error(Reason.BAD_REQUIREMENTS, message)
+
+
+def _too_large(excess: Excess, limit: int) -> str:
+    wheels = {
+        " ".join(file.split("-")[:2]): size for file, size in excess.sizes.items() if file.endswith(".whl")
+    }
+    largest = sorted(wheels, key=lambda name: -wheels[name])[:_NAMED]
+    what = "to download" if excess.stage == "download" else "once they are unpacked"
+    message = f"requirements.txt: its packages are over the limit of {show_size(limit)} {what}."
+    if largest:
+        sizes = ", ".join(f"{name} ({wheels[name] / 2**20:,.1f} MiB)" for name in largest)
+        message += f" The largest so far: {sizes}."
+    if any(
+        name.startswith("nvidia_") or (name.startswith("torch ") and "+cpu" not in name) for name in wheels
+    ):
+        message += f" {_CUDA}"
+    return message
 
 
 def _index_down(report: Report) -> Exception:

@@ -1,7 +1,6 @@
 """A build that fails is the bot's fault only if the index, the registry and the disk all work."""
 
 import json
-import os
 
 import pytest
 
@@ -17,7 +16,7 @@ from arena.sandbox.docker.daemon import connect
 from arena.sandbox.images import dockerfile_failures
 from arena.sandbox.launchers import Launchers
 from tests.organiser import EAGER
-from tests.sandbox.servers import Index, Registry, replying, serving
+from tests.sandbox.servers import Index, Registry, as_pips_own, replying, serving
 from tests.sandbox.test_docker import FROM_BASE
 from tests.sandbox.test_requirements import needing, publish
 
@@ -40,13 +39,7 @@ FAILURES = {
 @pytest.fixture
 def main(tmp_path, monkeypatch):
     """pip's own index."""
-    with serving(Index(tmp_path / "main")) as index:
-        for name in [name for name in os.environ if name.startswith("PIP_")]:
-            monkeypatch.delenv(name)
-        monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
-        monkeypatch.setenv("PIP_INDEX_URL", index.url)
-        monkeypatch.setenv("PIP_RESUME_RETRIES", "0")
-        monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    with as_pips_own(Index(tmp_path / "main"), monkeypatch) as index:
         publish(index.folder, "odds", 1)
         yield index
 

@@ -18,9 +18,9 @@ def index(tmp_path, monkeypatch):
     return tmp_path
 
 
-def publish(index, name, version, needs="", source=""):
+def publish(index, name, version, needs="", source="", packing=zipfile.ZIP_STORED):
     facts = f"{name}-{version}.dist-info"
-    with zipfile.ZipFile(index / f"{name}-{version}-py3-none-any.whl", "w") as wheel:
+    with zipfile.ZipFile(index / f"{name}-{version}-py3-none-any.whl", "w", packing) as wheel:
         wheel.writestr(f"{name}.py", f"{source}\nVERSION = {version}")
         wheel.writestr(f"{name}.pth", source)
         wheel.writestr(
