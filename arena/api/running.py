@@ -14,7 +14,7 @@ from arena.execution.dispatcher import Dispatcher
 from arena.execution.pool.interface import Pool
 from arena.ladder import voiding
 from arena.ladder.forecast import forecast
-from arena.ladder.run import LadderRun
+from arena.ladder.run import LadderRun, RunUpdate
 from arena.report.progress import summary
 from arena.report.standings.ladder import ladder_standings
 from arena.sandbox.choice import SandboxChoice
@@ -35,7 +35,8 @@ def run(
         if under_way.plan.matches:
             reporter.notify(f"Season {under_way.season.number}, seed hash {under_way.season.seed_hash}")
         began = time.monotonic()
-        _follow(under_way, store, reporter)
+        for update in under_way.play():
+            report_progress(update, store, reporter)
         status = under_way.status()
         if status.done or not status.left:
             reporter.notify(
@@ -46,16 +47,16 @@ def run(
     return RunResult(report.games, BotRow._all_of(report), report, False, status.done, not status.left)
 
 
-def _follow(under_way: LadderRun, store: Store, reporter: Reporter) -> None:
-    """Play, with the progress reported here and published for other commands."""
-    for status, until in under_way.play():
-        remark = f"Waiting for submissions until {until.astimezone():%Y-%m-%d %H:%M %Z}" if until else ""
-        if remark:
-            reporter.status(remark, status.done)
-        else:
-            reporter.playing(status)
-        total = status.done + status.left
-        store.running.publish(RunProgress(status.done, total, status.rate, status.seconds_left, remark))
+def report_progress(update: RunUpdate, store: Store, reporter: Reporter) -> None:
+    """Report it here, and publish it for other commands."""
+    status, until = update
+    remark = f"Waiting for submissions until {until.astimezone():%Y-%m-%d %H:%M %Z}" if until else ""
+    if remark:
+        reporter.status(remark, status.done)
+    else:
+        reporter.playing(status)
+    total = status.done + status.left
+    store.running.publish(RunProgress(status.done, total, status.rate, status.seconds_left, remark))
 
 
 def dry_run(ladder: LadderConfig, pool: Pool, choice: SandboxChoice, notify: Notify) -> DryRunResult:

@@ -42,7 +42,7 @@ def read_program(files: Files, containers: ContainerOptions) -> Program:
         if not containers.allow_dockerfiles:
             raise InputError(
                 "it has a Dockerfile, and building that would run the bot's code with network access. "
-                "Remove it, or use a ladder that sets `allow_dockerfiles: true`."
+                "Remove it. Only a ladder with `allow_dockerfiles: true` takes one, and a host never does."
             )
         return Program(dockerfile=True)
     if not command and "bot.py" not in files:

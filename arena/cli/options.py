@@ -65,6 +65,10 @@ ClusterOption = Annotated[
         "--cluster", metavar="ADDRESS", help="Play on a Dask cluster: tcp://HOST:8786 or tls://HOST:8786."
     ),
 ]
+PortOption = Annotated[
+    int | None,
+    typer.Option("--port", metavar="N", min=0, max=65535, help="The default is 8000, or the next free one."),
+]
 ForOption = Annotated[
     str | None, typer.Option("--for", metavar="TIME", help="Stop cleanly after this long, such as 20m or 2h.")
 ]

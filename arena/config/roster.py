@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from arena.config.bots import MAX_BOTS, check_name
 from arena.config.encoding import read_text
@@ -35,15 +35,18 @@ class RosterRow(NamedTuple):
     """The further columns."""
 
 
-def read_roster(path: Path, notify: Callable[[str], None] | None = None) -> list[RosterRow]:
+def read_roster(
+    path: Path, notify: Callable[[str], None] | None = None, *, needs: Literal["path", "name"] = "path"
+) -> list[RosterRow]:
+    """`needs` is the column that it must have."""
     if path.suffix.lower() in _WORKBOOKS:
         raise InputError(f'{path}: a roster is a CSV file. In the spreadsheet, save it as "CSV UTF-8".')
     lines = read_text(path, MAX_BYTES, on_guess=notify).split("\n")
-    start, separator = _find_header(lines, path)
+    start, separator = _find_header(lines, path, needs)
     (place, headings), *body = _rows(lines, start, separator, path)
-    _check_headings(headings, place)
+    _check_headings(headings, place, needs)
     # Lists that were pasted together repeat their header.
-    rows = [_read_row(place, headings, cells) for place, cells in body if cells != headings]
+    rows = [_read_row(place, headings, cells, needs) for place, cells in body if cells != headings]
     if not rows:
         raise InputError(f"{path}: there is no entrant under the header.")
     if len(rows) > MAX_BOTS:
@@ -51,17 +54,23 @@ def read_roster(path: Path, notify: Callable[[str], None] | None = None) -> list
     return rows
 
 
-def _find_header(lines: list[str], path: Path) -> tuple[int, str]:
-    """The first line with a column `path`, and its separator. Those above it are titles."""
+def _find_header(lines: list[str], path: Path, needs: str) -> tuple[int, str]:
+    """The first line with the needed column, and its separator. Those above it are titles."""
     for number, line in enumerate(lines):
-        if "path" in line.casefold():
+        if needs in line.casefold():
             splits = {
                 mark: [_tidy(cell.replace('"', "")).casefold() for cell in line.split(mark)]
                 for mark in _SEPARATORS
             }
-            if fitting := [mark for mark, cells in splits.items() if "path" in cells]:
+            if fitting := [mark for mark, cells in splits.items() if needs in cells]:
                 return number, max(fitting, key=lambda mark: len(splits[mark]))
-    raise InputError(f'{path}: no row has a column "path". Begin the roster with the row: path,name,team')
+    raise InputError(
+        f'{path}: no row has a column "{needs}". Begin the roster with the row: {_header(needs)}'
+    )
+
+
+def _header(needs: str) -> str:
+    return ",".join(_OURS[_OURS.index(needs) :])
 
 
 def _rows(lines: list[str], start: int, separator: str, path: Path) -> Iterator[tuple[str, list[str]]]:
@@ -91,16 +100,16 @@ def _tidy(cell: str) -> str:
     return _GUARDED_NUMBER.sub(r"\1\2", re.sub("[\ufeff\u200b]", "", cell).strip())
 
 
-def _check_headings(headings: list[str], place: str) -> None:
+def _check_headings(headings: list[str], place: str, needs: str) -> None:
     folded = [heading.casefold() for heading in headings]
-    if "path" not in folded:
-        raise InputError(f'{place}: the header has no column "path". Write it as: path,name,team')
+    if needs not in folded:
+        raise InputError(f'{place}: the header has no column "{needs}". Write it as: {_header(needs)}')
     for heading in filter(None, headings):
         if folded.count(heading.casefold()) > 1:
             raise InputError(f"{place}: two columns are named {quoted(heading)}. Rename one of them.")
 
 
-def _read_row(place: str, headings: list[str], cells: list[str]) -> RosterRow:
+def _read_row(place: str, headings: list[str], cells: list[str], needs: str) -> RosterRow:
     for at, cell in enumerate(cells):
         if cell and not "".join(headings[at : at + 1]):
             raise InputError(
@@ -110,12 +119,12 @@ def _read_row(place: str, headings: list[str], cells: list[str]) -> RosterRow:
     values = list(zip(headings, cells + [""] * len(headings), strict=False))
     ours = {heading.casefold(): value for heading, value in values if heading.casefold() in _OURS}
     further = tuple(pair for pair in values if pair[0].casefold() not in ("", *_OURS))
-    name, team = ours.get("name"), ours.get("team")
-    if not (ours["path"] or name):
+    path, name, team = ours.get("path", ""), ours.get("name"), ours.get("team")
+    if needs == "name" and not name:
+        raise InputError(f"{place}: this row has no name. Give it one, or delete it.")
+    if not (path or name):
         raise InputError(f"{place}: this row has neither a path nor a name. Give it one, or delete it.")
     try:
-        return RosterRow(
-            place, ours["path"], check_name(name) if name else None, team and check_name(team), further
-        )
+        return RosterRow(place, path, check_name(name) if name else None, team and check_name(team), further)
     except InputError as error:
         raise InputError(f"{place}: {error}") from None

@@ -52,6 +52,7 @@ class Check:
 
     block: Block
     result: BlockResult
+    opponent: str = OPPONENT
 
     @property
     def games(self) -> list[Record]:
@@ -89,7 +90,8 @@ class Check:
         return turns_of(record, record.seating.index(0), settings.rules, settings.penalties)[number - 1].turn
 
     def _problem(self, record: Record, fault: Fault, times: int) -> Problem:
-        position = describe_position(self.turn(record.number, fault.turn), [OPPONENT] * len(record.seating))
+        names = [self.opponent] * len(record.seating)
+        position = describe_position(self.turn(record.number, fault.turn), names)
         lines = [
             f"That happened in {times:,} of {plural(len(self.games), 'game')}, "
             f"first in game {record.number} at its turn {fault.turn}:",
@@ -116,7 +118,7 @@ def run_checks(blocks: Sequence[Block], dispatcher: Dispatcher) -> Iterator[Chec
 
 
 def _own_faults(record: Record) -> list[Fault]:
-    return [fault for fault in record.faults if record.seating[fault.seat] == 0]
+    return [fault for fault in record.faults if fault.turn and record.seating[fault.seat] == 0]
 
 
 def _fault_site(fault: Fault) -> object:

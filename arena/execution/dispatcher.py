@@ -96,6 +96,8 @@ class Dispatcher:
         self.pace = Pace()
         self.patient = False
         """Whether to go on trying when the machine keeps failing, as a league that runs for weeks must."""
+        self.reserved = 0
+        """How many workers get no new block, since more urgent work needs their cores."""
         self._setbacks = Setbacks()
         self._reported: set[str] = set()
         self._games = 0
@@ -188,8 +190,9 @@ class Dispatcher:
         if self.out_of_time:
             return
         self._loads = {name: self._loads.get(name) or _Load() for name in self._pool.workers()}
+        usable = list(self._loads.items())[self.reserved :]
         for blocks in (0, 1):
-            free = [name for name, load in self._loads.items() if self._has_room(name, load, blocks)]
+            free = [name for name, load in usable if self._has_room(name, load, blocks)]
             free.sort(key=lambda name: len(self._loads[name].warm))
             while free:
                 jobs = self._due()

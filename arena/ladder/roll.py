@@ -15,7 +15,9 @@ from arena.text import Notify
 class Roll:
     """A bot is checked under the ladder file as it is now. If the run has other settings, the bot waits."""
 
-    def __init__(self, ladder: LadderConfig, store: Store, notify: Notify) -> None:
+    def __init__(self, ladder: LadderConfig, store: Store, notify: Notify, *, hosted: bool = False) -> None:
+        """A host follows the file by itself, and starts another run."""
+        self._hosted = hosted
         self._ladder = ladder
         self._store = store
         self._notify = notify
@@ -26,7 +28,8 @@ class Roll:
     def update(self) -> bool:
         """Returns whether the entrants have changed."""
         before, after = self.entrants, entrants_of(self._ladder, self._store.entries.all())
-        self._check_file()
+        if not self._hosted:
+            self._check_file()
         self.entrants = list(_without_new(before, after)) if self._outdated else after
         for news in _changes(before, self.entrants):
             self._notify(news)

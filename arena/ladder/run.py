@@ -52,6 +52,8 @@ class LadderRun:
         dispatcher: Dispatcher,
         choice: SandboxChoice,
         notify: Notify,
+        *,
+        hosted: bool = False,
     ) -> None:
         self._ladder = ladder
         self._store = store
@@ -59,7 +61,7 @@ class LadderRun:
         self._choice = choice
         self._notify = notify
         self.season = open_season(ladder, store, notify)
-        self._roll = Roll(ladder, store, notify)
+        self._roll = Roll(ladder, store, notify, hosted=hosted)
         self._fault_notices = FaultNotices()
         self._said: set[str] = set()
         self._start()

@@ -1,6 +1,7 @@
 """The record of one finished game. It opens without the seed, and without playing the game again."""
 
-from typing import NamedTuple
+from collections.abc import Container
+from typing import NamedTuple, Self
 
 LUCK_SCALE = 10_000
 """Luck is kept in whole parts of a win, so that totals do not depend on the order of the games."""
@@ -60,6 +61,13 @@ class Record(NamedTuple):
     """False for a game that a broken bot forfeited before the deal: it has no events, and is not rated."""
     luck_network: int = FIRST_LUCK_NETWORK
     """Which of `arena.luck`'s networks measured `luck`."""
+
+    def private_to(self, seats: Container[int]) -> Self:
+        """Without the notes and tracebacks of the other seats."""
+        return self._replace(
+            faults=tuple(each if each.seat in seats else each._replace(detail="") for each in self.faults),
+            notes=tuple(note for note in self.notes if note.seat in seats),
+        )
 
     @property
     def absent(self) -> list[int]:

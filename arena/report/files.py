@@ -20,10 +20,11 @@ _SOURCE_SUFFIXES = {".yaml", ".yml", ".py"}
 
 
 @contextmanager
-def whole_file(path: Path, *, keep: Iterable[Path] = ()) -> Iterator[TextIO]:
+def whole_file(path: Path, *, keep: Iterable[Path] = (), private: bool = False) -> Iterator[TextIO]:
     """A stream that replaces the file atomically, once all is written. `-` is stdout.
 
     It refuses to replace the files in `keep`, and any that looks like a ladder, a bot or a store.
+    Only its owner can read a `private` one.
     """
     if str(path) == "-":
         if isinstance(sys.stdout, io.TextIOWrapper):
@@ -36,7 +37,7 @@ def whole_file(path: Path, *, keep: Iterable[Path] = ()) -> Iterator[TextIO]:
         target = Path(os.path.realpath(path))
         with _explained(path, target):
             _check(path, target, keep)
-        with _draft_of(path, target) as stream:
+        with _draft_of(path, target, private) as stream:
             yield stream
 
 
@@ -72,13 +73,14 @@ def whole_folder(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def _draft_of(path: Path, target: Path) -> Iterator[TextIO]:
+def _draft_of(path: Path, target: Path, private: bool) -> Iterator[TextIO]:
     draft = target.with_name(f".arena-{threading.get_native_id()}.part")
     with _explained(path, draft):
         try:
+            draft.touch(0o600 if private else 0o666)
             with draft.open("w", encoding="utf-8", newline="") as stream:
                 yield stream
-            if target.exists():
+            if target.exists() and not private:
                 shutil.copymode(target, draft)
             draft.replace(target)
         finally:

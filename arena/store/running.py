@@ -74,7 +74,7 @@ class Running:
         lock.seek(0)
         holder = f" (process {number})" if (number := lock.read(20)) else ""
         raise InputError(
-            f"{self._ladder} is already running in another `arena run`{holder}. "
+            f"{self._ladder} is already running in another `arena run`{holder}, or in `arena host`. "
             "Wait for it to end, or stop it. `arena standings` shows the results so far."
         )
 

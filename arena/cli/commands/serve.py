@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from arena.cli.console import notice, say
-from arena.cli.options import DEFAULT_LADDER, LadderOption
+from arena.cli.options import DEFAULT_LADDER, LadderOption, PortOption
 
 app = typer.Typer()
 
@@ -19,12 +19,7 @@ def serve(
             help="Where to listen. 0.0.0.0 shares the public pages with your network.",
         ),
     ] = "127.0.0.1",
-    port: Annotated[
-        int | None,
-        typer.Option(
-            "--port", metavar="N", min=0, max=65535, help="The default is 8000, or the next free one."
-        ),
-    ] = None,
+    port: PortOption = None,
     browse: Annotated[
         bool, typer.Option("--open/--no-open", help="Open a browser, if this machine has a desktop.")
     ] = True,

@@ -80,11 +80,7 @@ def own_replay(store: Store, game_id: str, entry: Entry) -> Replay:
     """With this entrant's notes and tracebacks, and nobody else's."""
     match, record = store.games.find(game_id)
     own = {seat for seat, at in enumerate(record.seating) if match.key.lineup[at].name == entry.name}
-    record = record._replace(
-        faults=tuple(fault if fault.seat in own else fault._replace(detail="") for fault in record.faults),
-        notes=tuple(note for note in record.notes if note.seat in own),
-    )
-    return stored_replay(store, StoredGame(match, record), private=True)
+    return stored_replay(store, StoredGame(match, record.private_to(own)), private=True)
 
 
 def moment(seconds: float) -> str:
