@@ -112,8 +112,9 @@ def mail_merge(invitations: Sequence[Invitation]) -> list[list[Value]]:
     ours = ["name", "token", "team"]
     further = list(dict.fromkeys(heading for _, columns in rows for heading in columns))
     headings = [f"{heading} (roster)" if heading.casefold() in ours else heading for heading in further]
-    body = ([each.name, each.token, each.account.team, *map(cells.get, further)] for each, cells in rows)
-    return [[*ours, *headings], *body]
+    table: list[list[Value]] = [[*ours, *headings]]
+    table += ([each.name, each.token, each.account.team, *map(cells.get, further)] for each, cells in rows)
+    return table
 
 
 @contextmanager
@@ -126,7 +127,7 @@ def _find(
     each: Invitee, ladder: LadderConfig, store: Store, accounts: Accounts
 ) -> tuple[Entry | None, Account | None]:
     """The name of a bot that is already on the ladder gives its owner that entry."""
-    entry = next((entry for entry in store.entries.all() if folded(entry.name) == folded(each.name)), None)
+    entry = store.entries.called(each.name)
     name = entry.name if entry else each.name
     if not (account := accounts.find(name)) and (listed_as(name, ladder, store) or (entry and entry.origin)):
         raise _refusal(each, f'{ladder.path} has a bot named "{each.name}". Give the entrant another name.')
@@ -141,9 +142,11 @@ def _describe(account: Account, entry: Entry | None, each: Invitee, store: Store
         store.entries.set_team(entry.name, each.team or None)
 
 
-def _invitation(account: Account, store: Store, token: str | None = None, replaced: bool = False) -> Invitation:
+def _invitation(
+    account: Account, store: Store, token: str | None = None, replaced: bool = False
+) -> Invitation:
     entry = store.entries.find(account.name)
-    return Invitation(entry.name if entry else account.name, account, token, replaced)
+    return Invitation(entry.shown if entry else account.name, account, token, replaced)
 
 
 def _refusal(each: Invitee, message: str) -> InputError:

@@ -48,9 +48,12 @@ def host(
             say(f"{runner.ladder.name} is at {front.url}{behind}")
             sys.stdout.flush()
             if front.shared and not front.url.startswith("https:"):
-                notice("Nothing is encrypted, so others on the network can read tokens. Use a proxy with TLS.")
+                notice(
+                    "Nothing is encrypted, so others on the network can read tokens. Use a proxy with TLS."
+                )
             if not invited(runner.ladder):
-                notice(f"Nobody is invited yet. In another terminal: {for_ladder('arena invite NAME', ladder_path)}")
+                command = for_ladder("arena invite NAME", ladder_path)
+                notice(f"Nobody is invited yet. In another terminal: {command}")
             notice("Press Ctrl-C to stop.")
             for ladder in ladders:
                 front.serve(ladder)

@@ -59,7 +59,9 @@ def invite(
     else:
         found = invitations.invite(ladder, wanted, moment, token_sheet(csv))
     if moment and (ladder.hosting.deadline or moment) >= moment:
-        notice(f"--until has no effect unless it is later than a `deadline` under `hosting` in {ladder_path}.")
+        notice(
+            f"--until has no effect unless it is later than a `deadline` under `hosting` in {ladder_path}."
+        )
     if as_json:
         print_json({"invitations": [each.to_dict() for each in found]})
     elif not wanted:

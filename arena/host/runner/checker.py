@@ -126,7 +126,7 @@ class Checker:
         package = unpack(self._tasks.file_of(task), ladder.containers) if task.filename else None
         with self._lock:
             entry = self._store.entries.find(account.name)
-            version = entry and (entry.version_with(package.digest) if package else task.version)
+            version = entry.version_with(package.digest) if entry and package else task.version
             if version or not package:
                 return self._store.entries.package(account.name, version)
         with Launchers() as launchers:
@@ -188,7 +188,7 @@ class Checker:
     def _title(self, task: Task, account: Account) -> str:
         with self._lock:
             entry = self._store.entries.find(account.name)
-        return f"{task.kind.capitalize()} {task.id} of {entry.name if entry else account.name}"
+        return f"{task.kind.capitalize()} {task.id} of {entry.shown if entry else account.name}"
 
 
 def _needs_no_check(task: Task, package: Package, entry: Entry | None) -> bool:

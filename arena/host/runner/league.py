@@ -50,7 +50,7 @@ class League:
         """It never ends, and yields a few times a second. Close it to drop the games in play."""
         while True:
             while self._awaits_entries():
-                yield self._wait("Play begins when the last entry has been checked")
+                yield from self._wait("Play begins when the last entry has been checked")
             before, retry_at = self._state(), float("inf")
             try:
                 yield from self._run()
@@ -63,7 +63,7 @@ class League:
                 retry_at = time.monotonic() + RETRY_SECONDS
             yield None
             while self._state() == before and time.monotonic() < retry_at:
-                yield self._wait("Waiting for submissions")
+                yield from self._wait("Waiting for submissions")
 
     def _run(self) -> Iterator[None]:
         notify = self._reporter.notify
@@ -100,10 +100,11 @@ class League:
             entrants = entrants_of(self.ladder, self._store.entries.all())
             return entrants, self._store.entries.closed, self._store.revision()
 
-    def _wait(self, remark: str) -> None:
+    def _wait(self, remark: str) -> Iterator[None]:
         self._reporter.status(remark)
         self._store.running.publish(RunProgress(remark=remark))
         time.sleep(_IDLE_SECONDS)
+        yield None
 
     def _report(self, problem: str) -> None:
         if problem != self._last_problem:

@@ -39,7 +39,7 @@ def opponents_for(package: Package, own: Entry | None, store: Store) -> list[Opp
     entries = store.entries.all()
     listed = [each for each in entries if each.listed and not each.origin]
     found = [
-        Opponent(each.name, store.entries.package(each.name))
+        Opponent(each.shown, store.entries.package(each.name))
         for each in [each for each in listed if each.status is EntryStatus.ACTIVE][:MOST_LISTED]
     ]
     if own and own.playing and own.version_with(package.digest) != own.playing:
@@ -51,7 +51,9 @@ def practise(
     package: Package, opponents: Sequence[Opponent], ladder: LadderConfig, play: Callable[[Block], Check]
 ) -> Verdict:
     """A bot can print all that it saw, so each match has a seed of its own, which is then forgotten."""
-    results, replays, log, settings = [], {}, "", ladder.settings
+    results: list[Json] = []
+    replays: dict[str, Replay] = {}
+    log, settings = "", ladder.settings
     for opponent in opponents:
         lineup, seed = (package, *[opponent.package] * (settings.seats - 1)), secrets.token_hex(32)
         block = Block(lineup, settings, "docker", seed, "", range(GAMES), ladder.containers, SECONDS)

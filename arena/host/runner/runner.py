@@ -27,7 +27,9 @@ def require_docker(notify: Notify) -> None:
     try:
         choose_sandbox("docker", {}, notify)
     except MachineError as error:
-        raise MachineError(f"{error.__cause__} A host runs every bot in a container. Start Docker.") from error
+        raise MachineError(
+            f"{error.__cause__} A host runs every bot in a container. Start Docker."
+        ) from error
 
 
 class Runner:
