@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 ENTRIES = 60
 
-_BOT = """\
+BOT = """\
 from arena_sdk import Bot
 
 class Student(Bot):
     def play(self, turn):
         {body}
 """
-_HEURISTIC = "return max(turn.plays, key=lambda move: move.code * {0} % 101) if turn.plays else turn.default"
+HEURISTIC = "return max(turn.plays, key=lambda move: move.code * {0} % 101) if turn.plays else turn.default"
 
 
 class Student(NamedTuple):
@@ -37,12 +37,12 @@ def zipped(files: dict[str, str | bytes]) -> bytes:
 
 
 def zipped_bot(body: str) -> bytes:
-    return zipped({"my bot/bot.py": _BOT.format(body=body)})
+    return zipped({"my bot/bot.py": BOT.format(body=body)})
 
 
 def write_export(folder: Path, strategies: int = ENTRIES) -> list[Student]:
     """The working bots have this many different sources among them."""
-    sound = [zipped_bot(_HEURISTIC.format(1 + at % strategies)) for at in range(ENTRIES)]
+    sound = [zipped_bot(HEURISTIC.format(1 + at % strategies)) for at in range(ENTRIES)]
     odd = [
         ("Syntax Error", zipped_bot("return ("), "syntax error"),
         ("Endless Loop", zipped_bot("while True: pass"), "hung"),

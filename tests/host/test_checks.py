@@ -189,7 +189,9 @@ def test_practice_is_unranked_on_other_deals_and_outlasts_the_deadline(hosted, o
         host.until(lambda: games_of(organiser, "Otter") == 24)
         before = organiser.games()
         crash = host.hand_in("Otter", bot(2, "crash"), kind=TaskKind.PRACTICE)
-        stored = host.verdict("Otter", host.portal.use_version(host.account("Otter"), TaskKind.PRACTICE, None))
+        stored = host.verdict(
+            "Otter", host.portal.use_version(host.account("Otter"), TaskKind.PRACTICE, None)
+        )
         dead = host.hand_in("Otter", bot(3, "never starts"), kind=TaskKind.PRACTICE)
     assert [each["opponent"] for each in crash["results"]] == ["random", "tactician", "your version 1"]
     assert [each["opponent"] for each in stored["results"]] == ["random", "tactician"]

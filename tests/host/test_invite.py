@@ -40,7 +40,9 @@ def test_a_replaced_or_revoked_token_ends_with_its_cookies(host, organiser, flag
 
 def test_a_roster_can_be_used_again_and_its_columns_reach_the_sheet_and_the_grades(host, organiser):
     roster = organiser.folder / "club.csv"
-    roster.write_bytes("\ufeffMembers\r\nE-mail;NAME;Team\r\no@club.example;Otter;River\r\n=1+1;Heron;\r\n".encode())
+    roster.write_bytes(
+        "\ufeffMembers\r\nE-mail;NAME;Team\r\no@club.example;Otter;River\r\n=1+1;Heron;\r\n".encode()
+    )
     shown = organiser("invite", "--roster", roster, "--csv", "tokens.csv").stdout
     sheet = organiser.folder / "tokens.csv"
     otter, heron = csv.DictReader(sheet.read_text(encoding="utf-8-sig").splitlines())
@@ -53,7 +55,10 @@ def test_a_roster_can_be_used_again_and_its_columns_reach_the_sheet_and_the_grad
     assert "exists" in organiser("invite", "--roster", roster, "--csv", sheet, code=2).stderr
     again = invite(organiser, "--roster", roster)
     assert [name for name, token in again.items() if token] == ["Sloth"]
-    assert (host.portal.with_token(otter["token"]).name, host.portal.with_token(heron["token"])) == ("Otter", None)
+    assert (host.portal.with_token(otter["token"]).name, host.portal.with_token(heron["token"])) == (
+        "Otter",
+        None,
+    )
 
     with host.running():
         host.hand_in("Otter")

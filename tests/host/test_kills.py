@@ -31,10 +31,14 @@ def test_a_kill_loses_and_doubles_nothing(hosted, organiser, function, moment, c
     with hosted().running() as host:
         verdicts = [host.verdict("Otter", each) for each in host.status("Otter")["submissions"]]
 
-    assert [(each["state"], each["version"]) for each in verdicts] == [("accepted", 1), ("refused", None)][:kept]
+    assert [(each["state"], each["version"]) for each in verdicts] == [("accepted", 1), ("refused", None)][
+        :kept
+    ]
     assert set(killed.stdout.split()) <= {each["id"] for each in verdicts}
     assert host.status("Otter")["quota"]["submissions"]["left"] == 10 - kept
     with Store.for_reading(host.path) as store:
         assert store.entries.named("Otter").latest == 1
-        assert [each.reason for each in store.entries.refusals("Otter")] == [v["reason"] for v in verdicts[1:]]
+        assert [each.reason for each in store.entries.refusals("Otter")] == [
+            v["reason"] for v in verdicts[1:]
+        ]
     assert list(organiser.folder.glob(".arena/*.host/uploads/*")) == []

@@ -69,7 +69,9 @@ def test_a_stored_dockerfile_is_not_left_to_forfeit(hosted, organiser):
 
 
 def test_a_knockout_is_drawn_only_after_the_last_deadline_and_check(hosted, organiser):
-    with hosted(format="knockout", bots=["random", "tactician"], hosting={"deadline": soon(hours=1)}).running() as host:
+    with hosted(
+        format="knockout", bots=["random", "tactician"], hosting={"deadline": soon(hours=1)}
+    ).running() as host:
         host.hand_in("Otter")
         host.account("Heron")
         organiser("invite", "Heron", "--until", soon(hours=1))

@@ -104,6 +104,10 @@ def test_a_token_that_is_revoked_during_an_upload_gets_no_receipt(hosted, organi
 def test_nobody_has_a_second_turn_before_all_have_had_their_first(accounts, served):
     tasks = [Task(str(at), account, TaskKind.SUBMISSION, at) for at, account in enumerate(accounts)]
     line = in_turn(tasks, dict(enumerate(served)), 0)
-    assert [task.account for task in line[: len(set(accounts))]] == sorted(set(accounts), key=served.__getitem__)
+    assert [task.account for task in line[: len(set(accounts))]] == sorted(
+        set(accounts), key=served.__getitem__
+    )
     for account in accounts:
-        assert [each for each in line if each.account == account] == [t for t in tasks if t.account == account]
+        assert [each for each in line if each.account == account] == [
+            t for t in tasks if t.account == account
+        ]

@@ -1,5 +1,6 @@
 # A league that accepts new bots and new versions while it runs. Keep `arena run` running, and add
-# entries with `arena submit`. Bots whose ranks are least certain play the most games.
+# entries with `arena submit`. Or let entrants hand in by themselves, with `arena invite` and `arena host`.
+# Bots whose ranks are least certain play the most games.
 name: League
 
 bots: [random, tactician]   # reference bots; you do not need to list submitted bots
@@ -20,3 +21,7 @@ limits:
   move_time: 100ms
   time_bank: 1s             # extra time for each game, used when a move exceeds move_time
   memory: 512MiB
+
+hosting:                    # for `arena host`
+  submissions_a_day: 10     # for each entrant
+  # deadline: 2031-05-24 18:00
