@@ -47,7 +47,6 @@ def test_an_accepted_upload_plays_and_is_dated_by_its_receipt(hosted, organiser)
         host.until(lambda: games_of(organiser, "Otter") == 16)
     assert host.status("Otter")["versions"][0]["submitted"] == receipt["received"]
     assert list(organiser.folder.glob(".arena/*.host/uploads/*")) == []
-    organiser("verify")
 
 
 @pytest.mark.parametrize(

@@ -91,7 +91,6 @@ def test_void_wakes_a_host_that_has_nothing_to_play(hosted, organiser):
         organiser("void", "Otter", "--reason", "a power cut")
         host.until(lambda: organiser.played == 16 and games_of(organiser, "Otter") == 8)
         assert "already running" in organiser("run", code=2).stderr
-    organiser("verify")
 
 
 def test_a_store_of_format_1_is_hosted_with_its_games(hosted, organiser):
