@@ -88,9 +88,12 @@ def _run_will_follow(ladder: LadderConfig, store: Store, notify: Notify) -> bool
     if progress is None:
         return False
     # A run has no total until it has opened its season.
-    if season is None or progress.total is None or season == store.seasons.find(ladder.settings, ladder.seed):
+    if season is None or progress.total is None or store.seasons.is_current(ladder):
         return True
-    changes = "; ".join(differences(ladder.settings, season.settings)) or "it has another seed"
+    changes = (
+        "; ".join(differences(ladder.settings, season.settings))
+        or "it has another seed, or names another season"
+    )
     notify(
         f"{ladder.path} has changed since the run in progress began: {changes}. That run uses the old "
         f"settings, so it must be restarted: stop it, and start `{for_ladder('arena run', ladder.path)}`."

@@ -1,8 +1,10 @@
 """The ladder file. docs/ladder.md describes every key."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Literal
 
 from arena.config.bots import ListedBot, Qualifiers, check_name, read_bots
 from arena.config.document import load_yaml
@@ -15,10 +17,13 @@ from arena.errors import InputError
 from arena_sdk.engine import Penalties, Rules, RulesError
 
 MAX_TEXT = 200
+_MAX_SEASON = 1_000_000
+
+KeptSeason = Literal["current"] | int | None
 
 KEYS = (
     *("name", "bots", "format", "stages", "games", "seed", "anchor", "teammates_meet"),
-    *("rules", "seats", "limits", "penalties"),
+    *("rules", "seats", "limits", "penalties", "keep_standings"),
     *("sandbox", "allow_dockerfiles", "base_image", "runtime", "package_index", "hosting"),
 )
 _HOMES = {
@@ -47,6 +52,8 @@ class LadderConfig:
     seed: str | None = field(default=None, repr=False)
     anchor: str | None = None
     teammates_meet: bool = False
+    keep_standings: KeptSeason = None
+    """The season that looser limits continue."""
     containers: ContainerOptions = field(default_factory=ContainerOptions)
     hosting: Hosting = field(default_factory=Hosting)
 
@@ -81,6 +88,7 @@ def load_ladder(path: Path) -> LadderConfig:
         seed=_line(keys["seed"]) if "seed" in keys else None,
         anchor=keys["anchor"].parsed(check_name) if "anchor" in keys else None,
         teammates_meet="teammates_meet" in keys and keys["teammates_meet"].flag(),
+        keep_standings=_read_kept_season(keys["keep_standings"]) if "keep_standings" in keys else None,
         containers=_read_containers(keys),
         hosting=read_hosting(keys["hosting"]) if "hosting" in keys else Hosting(),
     )
@@ -103,6 +111,14 @@ def _read_settings(keys: dict[str, Node]) -> Settings:
     limits = read_limits(keys["limits"], Limits()) if "limits" in keys else Limits()
     penalties = read_penalties(keys["penalties"]) if "penalties" in keys else Penalties()
     return Settings(rules, seats, limits, penalties)
+
+
+def _read_kept_season(node: Node) -> KeptSeason:
+    with suppress(InputError):
+        return "current" if node.flag() else None
+    with suppress(InputError):
+        return node.integer(1, _MAX_SEASON)
+    raise node.expected("true, false or the number of a season")
 
 
 def _read_stages(keys: dict[str, Node], seats: int, folder: Path) -> tuple[Stage, ...]:

@@ -44,7 +44,7 @@ def read_qualifiers(
 
 def _taken(wanted: Qualifiers, ladder: LadderConfig, store: Store) -> list[Submission]:
     season = store.seasons.current()
-    if season is None or season != store.seasons.find(ladder.settings, ladder.seed):
+    if season is None or season != store.seasons.find(ladder):
         return []
     ranked = [
         (entry.origin.rank, entry)

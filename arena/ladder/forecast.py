@@ -16,6 +16,7 @@ from arena.formats.types import PlannedMatch
 from arena.ladder.entrants import entrants_of
 from arena.ladder.fixtures import Fixtures
 from arena.ladder.schedule import empty_seats
+from arena.ladder.season import as_if_opened
 from arena.record.identity import Version
 from arena.sandbox.choice import SandboxChoice
 from arena.store.entries import Entry
@@ -58,8 +59,8 @@ def forecast(
 
     The pace comes from stored games. Bots that have none play a few sample games, under another seed.
     """
-    entrants = entrants_of(ladder, entries)
-    fixtures = Fixtures(ladder, store, store.seasons.find(ladder.settings, ladder.seed))
+    entrants = entrants_of(ladder, as_if_opened(ladder, store, entries))
+    fixtures = Fixtures(ladder, store, store.seasons.find(ladder))
     fixtures.packages |= {Version(e.name, e.playing): unstored[e.name] for e in entries if e.name in unstored}
     plan = fixtures.plan(entrants, datetime.now(UTC))
     seed = secrets.token_hex(16)

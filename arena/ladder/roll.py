@@ -50,7 +50,8 @@ class Roll:
             if (stamp := (facts.st_mtime_ns, facts.st_size)) == self._stamp:
                 return
             self._stamp = stamp
-            outdated = _terms(load_ladder(self._ladder.path)) != _terms(self._ladder)
+            edited = load_ladder(self._ladder.path)
+            outdated = _terms(edited) != _terms(self._ladder) or not self._store.seasons.is_current(edited)
             if outdated and not self._outdated:
                 self._notify(
                     f"The settings in {self._ladder.path} have changed. This run keeps the old ones, so bots "

@@ -58,8 +58,10 @@ def _past_its_end(ladder: LadderConfig, match: StoredMatch) -> bool:
 def _why_not_again(ladder: LadderConfig, store: Store, season: Season, entry: Entry) -> str | None:
     if entry.status is EntryStatus.WITHDRAWN:
         return f"{entry.name} is withdrawn, so its games already do not count."
-    if store.seasons.find(ladder.settings, ladder.seed) != season:
+    if store.seasons.find(ladder) != season:
         return f"The settings or the seed in {ladder.path} have changed. Change them back first."
+    if store.running.under_way() and not store.seasons.is_current(ladder):
+        return "The run that is under way still has the old limits. Restart it, and try again."
     entrants = entrants_of(ladder, store.entries.all())
     results = {match.key: match.tally for match in store.matches.of(season)}
     plan = plan_ladder(ladder, entrants, results, store.seasons.memory(season), datetime.now(UTC))

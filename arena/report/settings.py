@@ -3,11 +3,15 @@
 import json
 from collections.abc import Mapping
 from dataclasses import asdict
+from datetime import date
 
+from arena.config.loosening import describe_raised
 from arena.config.settings import Settings
 from arena.config.terms import show_limits
 from arena.execution.block import Block
 from arena.report.figures import Json
+from arena.store.seasons import Season
+from arena.text import plural
 from arena_sdk.engine import PRESETS, Rules
 
 
@@ -18,6 +22,14 @@ def settings_json(settings: Settings) -> Json:
         "limits": show_limits(settings.limits),
         "penalties": asdict(settings.penalties),
     }
+
+
+def loosening_remarks(season: Season) -> list[str]:
+    return [
+        f"{describe_raised(each.before, each.after)} on {date.fromtimestamp(each.when)}, "
+        f"after {plural(each.games, 'game')}. The earlier games still count."
+        for each in season.loosenings
+    ]
 
 
 def describe_match(block: Block) -> str:

@@ -101,6 +101,7 @@ CREATE TABLE seals (
 _FORMAT_3 = """
 ALTER TABLE ladder ADD COLUMN revision INTEGER NOT NULL DEFAULT 0;  -- see `Store.revise`
 ALTER TABLE entries ADD COLUMN shown TEXT;  -- the name to show, if the bot has been renamed
+ALTER TABLE seasons ADD COLUMN loosened TEXT NOT NULL DEFAULT '[]';  -- each time that its limits were raised
 """
 
 STEPS = (_FORMAT_1, _FORMAT_2, _FORMAT_3)

@@ -3,19 +3,33 @@
 import hashlib
 import json
 import time
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 
-from arena.config.settings import Settings
+from arena.config.ladder import LadderConfig
+from arena.config.loosening import is_same_or_looser
+from arena.config.settings import Limits, Settings
 from arena.config.stored import settings_from_json, settings_to_json
 from arena.store.database import Database
+
+
+@dataclass(frozen=True)
+class Loosening:
+    """Limits were raised in mid-season, after so many games."""
+
+    before: Limits
+    after: Limits
+    when: float
+    games: int
 
 
 @dataclass(frozen=True)
 class Season:
     number: int
     settings: Settings
+    """With the limits as they are now."""
     seed: str = field(repr=False)
     began: float
+    loosenings: tuple[Loosening, ...]
 
     @property
     def seed_hash(self) -> str:
@@ -42,18 +56,35 @@ class Seasons:
         """The season that was run last."""
         return next(iter(self._select("id = (SELECT season FROM ladder)")), None)
 
-    def find(self, settings: Settings, seed: str | None) -> Season | None:
-        """The season of these settings and this seed. With no seed given, the store's secret one is meant."""
-        found = self._select("settings = ? AND seed = ?", settings_to_json(settings), self._or_secret(seed))
-        return next(iter(found), None)
+    def find(self, ladder: LadderConfig) -> Season | None:
+        """The season that a run of this ladder would go on with. Its limits may have yet to be loosened."""
+        keep, seed = ladder.keep_standings, self._or_secret(ladder.seed)
+        kept = self.current() if keep == "current" else next(iter(self._select("id = ?", keep)), None)
+        if kept and kept.seed == seed and is_same_or_looser(kept.settings, ladder.settings):
+            return kept
+        return self._with(ladder.settings, seed)
 
-    def begin(self, settings: Settings, seed: str | None) -> Season:
-        """Make that season the current one, and start it if there has been none."""
+    def is_current(self, ladder: LadderConfig) -> bool:
+        """Whether a run of this ladder would change neither the season nor its limits."""
+        with self._database.transaction(write=False):
+            found, current = self.find(ladder), self.current()
+        return found is not None and found == current and found.settings.limits == ladder.settings.limits
+
+    def loosen(self, season: Season, limits: Limits, games: int) -> None:
+        """Give the season these limits from now on. `games` have been played so far."""
+        record = [Loosening(season.settings.limits, limits, time.time(), games)] if games else []
+        text = json.dumps([asdict(each) for each in (*season.loosenings, *record)])
+        settings = settings_to_json(replace(season.settings, limits=limits))
+        statement = "UPDATE seasons SET settings = ?, loosened = ? WHERE id = ?"
+        self._database.write(statement, settings, text, season.number)
+
+    def begin(self, settings: Settings, seed: str | None, known: Season | None = None) -> Season:
+        """Make a season the current one: `known`, or else that of these settings, which may have to start."""
         with self._database.transaction():
-            known = self.find(settings, seed)
+            known = known or self._with(settings, self._or_secret(seed))
             number = known.number if known else len(self.all()) + 1
             self._database.write(
-                """INSERT INTO seasons VALUES (?, ?, ?, ?, ?, '')
+                """INSERT INTO seasons (id, settings, theme, seed, began) VALUES (?, ?, ?, ?, ?)
                    ON CONFLICT (id) DO UPDATE SET theme = excluded.theme""",
                 *(
                     number,
@@ -84,14 +115,33 @@ class Seasons:
     def _or_secret(self, seed: str | None) -> str:
         return self.secret() if seed is None else seed
 
+    def _with(self, settings: Settings, seed: str) -> Season | None:
+        """Loosening can leave two seasons alike. Then the current one is meant, or else the one set last."""
+        found = self._select("settings = ? AND seed = ?", settings_to_json(settings), seed)
+        current = self.current()
+        return current if current in found else max(found, key=_last_change, default=None)
+
     def _select(self, condition: str, *values: object) -> list[Season]:
-        query = f"SELECT id, settings, theme, seed, began FROM seasons WHERE {condition} ORDER BY id"
+        query = (
+            f"SELECT id, settings, theme, seed, began, loosened FROM seasons WHERE {condition} ORDER BY id"
+        )
         rows = self._database.rows(query, *values)
         with self._database.decoding("a season"):
             return [
-                Season(number, _settings(text, theme), seed, began)
-                for number, text, theme, seed, began in rows
+                Season(number, _settings(text, theme), seed, began, _loosenings(loosened))
+                for number, text, theme, seed, began, loosened in rows
             ]
+
+
+def _last_change(season: Season) -> float:
+    return season.loosenings[-1].when if season.loosenings else season.began
+
+
+def _loosenings(text: str) -> tuple[Loosening, ...]:
+    return tuple(
+        Loosening(Limits(**each["before"]), Limits(**each["after"]), float(each["when"]), int(each["games"]))
+        for each in json.loads(text)
+    )
 
 
 def _settings(text: str, theme: str) -> Settings:

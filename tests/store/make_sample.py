@@ -57,6 +57,7 @@ def make(folder):
     arena("withdraw", "broken")
     ladder.write_text(LADDER + LATER_RULES)
     arena("run", "--workers", "1")
+    ladder.write_text(LADDER.replace("10s", "20s") + LATER_RULES + "keep_standings: true\n")
     arena("void", "eager", "--reason", "a power cut")
     arena("run", "--workers", "1")
     for bot in ("tactician", "random"):  # so that it plays a version that is not its newest

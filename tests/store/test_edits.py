@@ -38,6 +38,8 @@ AS_FORMAT_1 = (
     "DROP TABLE seals",
     "ALTER TABLE entries DROP COLUMN version",
     "ALTER TABLE entries DROP COLUMN shown",
+    "ALTER TABLE ladder DROP COLUMN revision",
+    "ALTER TABLE seasons DROP COLUMN loosened",
     "PRAGMA user_version = 1",
 )
 

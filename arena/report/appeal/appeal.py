@@ -11,6 +11,7 @@ from arena.report.figures import Json
 from arena.report.games import FaultLine, GameLine
 from arena.report.replays.stored import stored_replay
 from arena.report.scope import Among, chosen_season, matches_of
+from arena.report.settings import loosening_remarks
 from arena.report.standings.standings import Standings
 from arena.store.entries import Entry, Refusal
 from arena.store.games import StoredGame
@@ -33,6 +34,8 @@ class Appeal:
     losses: tuple[GameLine, ...]
     voided: tuple[str, ...]
     """Why any of its matches were voided."""
+    loosened: tuple[str, ...]
+    """A remark for each time that limits were raised during the season."""
 
     def to_dict(self) -> Json:
         whole = self.standings.to_dict()
@@ -48,6 +51,7 @@ class Appeal:
             "fault_list": [fault.to_dict() for fault in self.faults],
             "losses": [game.id for game in self.losses],
             "voided": list(self.voided),
+            "loosened": list(self.loosened),
         }
 
 
@@ -66,6 +70,7 @@ def appeal(store: Store, standings: Standings, name: str) -> Appeal:
         faults=tuple(fault for line in lines for fault in line.faults if fault.bot.name == entry.name),
         losses=_losses(store, page, pages.matches(page.row.bot)),
         voided=tuple(dict.fromkeys(match.voided or "" for match, _ in voided)),
+        loosened=tuple(loosening_remarks(season)) if season else (),
     )
 
 

@@ -123,6 +123,7 @@ def _terms(appeal: Appeal) -> Iterator[str]:
             "Seed hash": standings.seed_hash or "",
         }
     )
+    yield from appeal.loosened
 
 
 def _files(appeal: Appeal, logs: Collection[str]) -> Iterator[str]:

@@ -6,11 +6,13 @@ from datetime import UTC, datetime
 
 from arena.config.bots import Qualifiers
 from arena.config.ladder import LadderConfig
+from arena.config.loosening import describe_raised
 from arena.formats.plan import plan_ladder
 from arena.formats.types import Entrant, StageResults
 from arena.ladder.entrants import entrants_of
 from arena.record.identity import Version
 from arena.report.scope import chosen_season, without_withdrawn
+from arena.report.settings import loosening_remarks
 from arena.report.standings.ranking import rank
 from arena.report.standings.standings import Row, Standings
 from arena.store.entries import Entry, EntryStatus, headline
@@ -126,6 +128,7 @@ def _of_entry(row: Row, entry: Entry) -> Row:
 def _remarks(
     ladder: LadderConfig, store: Store, season: Season, standings: Standings, past: bool
 ) -> Iterator[str]:
+    yield from loosening_remarks(season)
     voided: dict[str | None, list[set[str]]] = {}
     for match in store.matches.of(season, voided=True):
         voided.setdefault(match.voided, []).append({bot.name for bot in match.key.lineup})
@@ -135,5 +138,9 @@ def _remarks(
         yield f"Voided {matches}: {reason}"
     if ladder.anchor and standings.played and not standings.anchor:
         yield f"The anchor, {ladder.anchor}, has no rated game, so the ratings average 0."
-    if not past and store.seasons.find(ladder.settings, ladder.seed) != season:
+    if past:
+        return
+    if store.seasons.find(ladder) != season:
         yield "The settings or the seed have changed since these games. The next run changes the season."
+    elif raised := describe_raised(season.settings.limits, ladder.settings.limits):
+        yield f"Since these games, {raised}. The next run keeps the standings."
