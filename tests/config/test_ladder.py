@@ -46,6 +46,7 @@ def test_every_key_is_read(load):
         base_image: python:3.12-slim
         runtime: runsc
         package_index: https://wheels.example/simple
+        keep_standings: yes
     """)
     assert ladder == LadderConfig(
         Path("ladder.yaml"),
@@ -66,6 +67,7 @@ def test_every_key_is_read(load):
         "007",
         "random",
         True,
+        "current",
         ContainerOptions("python:3.12-slim", "runsc", "https://wheels.example/simple", True),
     )
 
