@@ -80,7 +80,7 @@ class League:
         first, *later = self.ladder.stages
         if first.until or not (later or first.kind in _FIXED_DRAWS):
             return False
-        season = self._store.seasons.find(self.ladder.settings, self.ladder.seed)
+        season = self._store.seasons.find(self.ladder)
         if season and self._store.seasons.memory(season):
             return False
         if not (self._store.entries.closed or self._deadlines_have_passed()):
