@@ -15,7 +15,7 @@ from arena.errors import ArenaError, BadArgument
 _IN_ORDER_OF_USE = """
     init new check submit run standings match compare play rules
     games replay logs export serve site close report verify void backup restore doctor clean
-    host invite
+    host invite login status activate
 """
 
 app = typer.Typer(

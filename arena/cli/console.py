@@ -37,9 +37,9 @@ def console(*, stderr: bool = False) -> "Console":
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False, width=width)
 
 
-def say(message: str) -> None:
+def say(message: str, *, at_once: bool = False) -> None:
     """Print a line of the result."""
-    print(printable(message))
+    print(printable(message), flush=at_once)
 
 
 def notice(message: str) -> None:

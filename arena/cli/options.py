@@ -11,6 +11,7 @@ import typer
 
 from arena.config.bounds import MAX_WORKERS
 from arena.config.location import LADDER_FILE
+from arena.errors import InputError
 
 DEFAULT_LADDER = Path(LADDER_FILE)
 
@@ -80,3 +81,15 @@ PrivateOption = Annotated[
     bool,
     typer.Option("--private", help="Include the bots' private notes and tracebacks."),
 ]
+ToOption = Annotated[str | None, typer.Option("--to", metavar="URL", help="The address of a hosted contest.")]
+NoWaitOption = Annotated[
+    bool, typer.Option("--no-wait", help="Stop at the host's receipt, and do not wait for its verdict.")
+]
+
+
+def refuse_with_to(ladder: Path, *flags: str) -> None:
+    """`flags` are the others that were given, and that are only for a ladder on this machine."""
+    if given := [*flags, *["--ladder"] * (ladder != DEFAULT_LADDER)]:
+        raise InputError(
+            f"{', '.join(given)} cannot be used with --to, since the host decides that. Remove it."
+        )

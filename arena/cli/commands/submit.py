@@ -6,9 +6,18 @@ from typing import Annotated
 import typer
 
 from arena.cli.console import print_json, say
-from arena.cli.options import DEFAULT_LADDER, JsonOption, LadderOption, SandboxOption, WorkersOption
+from arena.cli.options import (
+    DEFAULT_LADDER,
+    JsonOption,
+    LadderOption,
+    NoWaitOption,
+    SandboxOption,
+    ToOption,
+    WorkersOption,
+    refuse_with_to,
+)
 from arena.cli.progress import ProgressLine
-from arena.errors import CheckFailed
+from arena.errors import CheckFailed, InputError
 
 app = typer.Typer()
 
@@ -37,6 +46,12 @@ def submit(
     sandbox: SandboxOption = None,
     workers: WorkersOption = None,
     ladder_path: LadderOption = DEFAULT_LADDER,
+    to: ToOption = None,
+    practice: Annotated[
+        bool,
+        typer.Option("--practice", help="With --to: play unranked games. BOT can be a version, such as 2."),
+    ] = False,
+    no_wait: NoWaitOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Check bots, and put those that pass on the ladder.
@@ -44,13 +59,37 @@ def submit(
     A stored copy of each bot becomes its next version. Files that it has had before are that version
     again, with its games. A withdrawn bot returns only if you give it on its own, or as NAME=PATH.
 
+    With --to, one bot goes to a hosted contest, which checks it. Run `arena login` first.
+
     \b
     Exit codes:
+      1  The machine failed, or the host did or cannot be reached.
       2  Nothing was submitted: the command or the roster is wrong, the ladder
-         is closed, or the only path given is not a bot at all.
+         is closed, or the only path given is not a bot at all. With --to, also
+         a wrong token, an upload that is too large, or no quota left.
       3  A bot failed its check, or one of several is not a bot. The reason
          is stored, and the others are still submitted.
     """
+    if to is not None:
+        from arena.cli.remote import actions
+
+        local: dict[str, object] = {
+            "--roster": roster,
+            "--name": name,
+            "--team": team,
+            "--force": force or None,
+        }
+        local |= {"--sandbox": sandbox, "--workers": workers}
+        refuse_with_to(ladder_path, *(flag for flag, value in local.items() if value is not None))
+        if len(bots or ()) > 1 or not (bots or practice):
+            raise InputError("give one bot to send. If it has several files, give their folder.")
+        bot = bots[0] if bots else None
+        raise typer.Exit(actions.submit(bot, to, practice=practice, wait=not no_wait, as_json=as_json))
+    if practice or no_wait:
+        raise InputError(
+            f"{'--practice' if practice else '--no-wait'} is for a hosted contest. Add --to URL."
+        )
+
     from arena import api
     from arena.cli.show.receipts import show_summary
 
