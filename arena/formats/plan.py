@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
+from typing import Literal
 
 from arena.config.ladder import LadderConfig
 from arena.config.stages import Stage
@@ -36,6 +37,18 @@ def plan_ladder(
     submission. See `Group` for `stalled`.
     """
     return Plan(ladder, entrants, dict(results), read_memory(memory), now, closed, stalled)
+
+
+def ends_in_a_draw(stages: Sequence[Stage]) -> bool:
+    """Whether there comes a point from which newcomers are left out."""
+    return len(stages) > 1 or stages[0].kind in _IN_ROUNDS
+
+
+def draw_so_far(stages: Sequence[Stage], memory: str) -> Literal["none", "open", "fixed"]:
+    """Whether the first stage has begun, and if so, whether a newcomer would still play."""
+    if not (draws := _still_valid(read_memory(memory), stages)):
+        return "none"
+    return "fixed" if _is_fixed(stages, draws, 0) else "open"
 
 
 class Plan:
@@ -175,10 +188,7 @@ class Plan:
         return frozenset(Version(bot.name, bot.version) for bot in self._entrants if bot.benched)
 
     def _is_fixed(self, number: int) -> bool:
-        """Whether the stage keeps the bots and versions that it began with."""
-        first, *later = self._ladder.stages
-        sealed = bool(later and self._draws and self._draws[0].sealed)
-        return number > 0 or first.kind in _IN_ROUNDS or sealed
+        return _is_fixed(self._ladder.stages, self._draws, number)
 
     def _begin(self, number: int) -> StageInPlay | None:
         """The stage as it stands, or None if it cannot begin yet."""
@@ -256,6 +266,12 @@ class Plan:
             f"A game has {field.seats} seats, but the ladder has {plural(len(field.bots), 'bot')} to play. "
             "Add more with `arena submit`, or under `bots`."
         )
+
+
+def _is_fixed(stages: Sequence[Stage], draws: Sequence[Draw], number: int) -> bool:
+    """Whether the stage keeps the bots and versions that it began with."""
+    sealed = bool(len(stages) > 1 and draws and draws[0].sealed)
+    return number > 0 or stages[0].kind in _IN_ROUNDS or sealed
 
 
 def _can_fill_a_lineup(field: Group, opponents: Sequence[Version]) -> bool:

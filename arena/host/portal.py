@@ -10,6 +10,7 @@ from arena.errors import InputError
 from arena.host import views
 from arena.host.accounts import Account, Accounts
 from arena.host.database import HostDatabase, host_folder
+from arena.host.draws import is_drawn
 from arena.host.queue import Queue
 from arena.host.quotas import Allowance, Closed
 from arena.host.spool import Upload, check_filename
@@ -142,9 +143,10 @@ class Portal:
     def _allowance(self, database: HostDatabase, account: Account, now: float) -> Allowance:
         with Store.for_hosting(self.ladder.path) as store:
             closed, entry = store.entries.closed, store.entries.find(account.name)
+            drawn = is_drawn(self.ladder, store)
         withdrawn = entry is not None and entry.status is EntryStatus.WITHDRAWN and not entry.listed
         hosting, tasks = self.ladder.hosting, Tasks(database).of(account.id)
-        return Allowance(hosting, tasks, now, account.deadline(hosting.deadline), closed, withdrawn)
+        return Allowance(hosting, tasks, now, account.deadline(hosting.deadline), closed, withdrawn, drawn)
 
     def _entry(self, account: Account) -> Entry | None:
         with Store.for_hosting(self.ladder.path) as store:

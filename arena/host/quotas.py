@@ -16,7 +16,7 @@ DAY = 86_400
 
 
 class Closed(InputError):
-    """The deadline has passed, the ladder is closed, or the entrant is withdrawn."""
+    """The deadline has passed, the ladder is closed or drawn, or the entrant is withdrawn."""
 
 
 class TooLarge(InputError):
@@ -54,6 +54,7 @@ class Allowance:
     deadline: datetime | None
     ladder_closed: bool
     withdrawn: bool
+    drawn: bool
 
     @property
     def why_closed(self) -> str:
@@ -64,7 +65,7 @@ class Allowance:
             return "the organiser has closed this ladder to submissions."
         if self.deadline and self.now > self.deadline.timestamp():
             return f"the deadline has passed: it was {_in_words(self.deadline.timestamp())}."
-        return ""
+        return "the draw has been made, so a new version would not play." * self.drawn
 
     @property
     def disk(self) -> int:

@@ -1,7 +1,6 @@
 """From a receipt to a verdict, and into the standings."""
 
 import hashlib
-import json
 import lzma
 import threading
 import zlib
@@ -199,7 +198,7 @@ def test_practice_is_unranked_on_other_deals_and_outlasts_the_deadline(hosted, o
     assert (first["games"], first["wins"], first["faults"]) == (8, 0, 8)
     assert "KeyError" in first["problems"][0]
     game = first["replays"][0]["id"]
-    assert "KeyError" in json.dumps(host.portal.practice_replay(host.account("Otter"), crash["id"], game))
+    assert "your bot" in host.portal.practice_replay(host.account("Otter"), crash["id"], game)["seats"]
     with pytest.raises(NotFound):
         host.portal.practice_replay(host.account("Heron"), crash["id"], game)
     seeds = [block.seed for block in organiser.blocks if not block.match_key]

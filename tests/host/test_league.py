@@ -5,6 +5,7 @@ import json
 import pytest
 
 from arena.errors import InputError
+from arena.host.quotas import Closed
 from tests.host.hosted import games_of, rows, soon
 from tests.store.sample import restore
 
@@ -99,6 +100,21 @@ def test_a_store_of_format_1_is_hosted_with_its_games(hosted, organiser):
     path.write_text(path.read_text().replace("sandbox: process", "sandbox: docker"))
     before = organiser.games()
     with hosted().running() as host:
+        with pytest.raises(Closed, match="the draw has been made"):
+            host.upload("Otter")
+        path.write_text(path.read_text().replace("stages:", "# stages:"))
+        host.notice("is in force")
         assert host.hand_in("Otter")["version"] == 1
         host.until(lambda: games_of(organiser, "Otter"))
-    assert [game for game in before if game not in organiser.games()] == []
+    after = organiser.games()
+    assert [game for game in before if game not in after] == []
+
+
+def test_a_league_that_becomes_a_knockout_waits_for_its_draw(hosted, organiser):
+    with hosted(bots=["random", "tactician"]).running() as host:
+        host.until(lambda: organiser.played)
+        host.edit(format="knockout")
+        host.notice("is in force")
+        host.until(iter([False, False, True]).__next__)
+        assert host.hand_in("Otter")["version"] == 1
+    assert organiser.played == 8

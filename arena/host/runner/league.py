@@ -12,6 +12,7 @@ from arena.execution.dispatcher import Dispatcher
 from arena.execution.pool.interface import Pool
 from arena.host.accounts import Accounts
 from arena.host.database import HostDatabase
+from arena.host.draws import awaits_draw
 from arena.host.runner.checker import RETRY_SECONDS
 from arena.host.tasks import Tasks
 from arena.ladder.entrants import entrants_of
@@ -24,7 +25,6 @@ from arena.store.store import Store
 GRACE_SECONDS = 5.0
 """An upload that came in just before the deadline takes a moment to reach the queue."""
 _IDLE_SECONDS = 0.2
-_FIXED_DRAWS = ("swiss", "knockout")
 
 
 class League:
@@ -77,11 +77,7 @@ class League:
 
     def _awaits_entries(self) -> bool:
         """A draw leaves out whoever comes later, so it is not made while anybody still can."""
-        first, *later = self.ladder.stages
-        if first.until or not (later or first.kind in _FIXED_DRAWS):
-            return False
-        season = self._store.seasons.find(self.ladder)
-        if season and self._store.seasons.memory(season):
+        if not awaits_draw(self.ladder, self._store):
             return False
         if not (self._store.entries.closed or self._deadlines_have_passed()):
             return True
