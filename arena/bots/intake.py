@@ -14,7 +14,7 @@ MAX_ENTRIES = 100_000
 """Counts folders and what is left out as well."""
 MAX_PATH_BYTES = 240
 
-_LEFT_OUT = re.compile(
+LEFT_OUT = re.compile(
     r"\.?venv|\.git|\.arena|__pycache__|\.(pytest|mypy|ruff)_cache|\.hypothesis|\.idea|\.vscode|target"
     r"|__MACOSX|\.DS_Store|\._.*|Thumbs\.db|desktop\.ini"
 )
@@ -43,7 +43,7 @@ class Intake:
         path = PurePosixPath(unicodedata.normalize("NFC", name).replace("\\", "/"))
         if path.is_absolute() or ".." in path.parts or re.match(r"[A-Za-z]:/", str(path)):
             raise InputError(f"{name[:80]!r} is outside the bot's folder. Pack it again from that folder.")
-        if not path.parts or any(map(_LEFT_OUT.fullmatch, path.parts)):
+        if not path.parts or any(map(LEFT_OUT.fullmatch, path.parts)):
             return None
         clean = str(path)
         if printable(clean) != clean or "\n" in clean:

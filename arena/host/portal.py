@@ -81,9 +81,13 @@ class Portal:
         self, account: Account, kind: TaskKind, version: int | None, received: float | None = None
     ) -> Json:
         """The receipt for activating a version, or for practice with one. None means the ranked one."""
-        entry = self._entry(account)
-        number = _known_version(entry, entry.playing if entry and version is None else version)
+        number = self.version(account, version)
         return self._add(Task(new_id(), account.id, kind, received or time.time(), version=number))
+
+    def version(self, account: Account, number: int | None) -> int:
+        """The number, if the entrant has that version. None means the ranked one."""
+        entry = self._entry(account)
+        return _known_version(entry, entry.playing if entry and number is None else number)
 
     def status(self, account: Account) -> Json:
         with self._database() as database:
@@ -93,7 +97,7 @@ class Portal:
             key: [views.task_json(task, places.get(task.id)) for task in allowance.tasks if task.kind is kind]
             for key, kind in _LISTS.items()
         }
-        names = {"name": account.name, "ladder": self.ladder.name}
+        names = {"name": entry.shown if entry else account.name, "ladder": self.ladder.name}
         return names | lists | views.entry_json(entry) | views.allowance_json(allowance)
 
     def task(self, account: Account, task_id: str) -> Json:
@@ -124,7 +128,8 @@ class Portal:
             tasks = Tasks(database)
             wanted = [task for task in tasks.of(account.id) if version in (None, task.version)][-LATEST_LOGS:]
             checks = [views.task_json(task, None) | {"log": tasks.log(task)} for task in wanted]
-        return {"name": account.name, "logs": logs, "checks": [each for each in checks if each["log"]]}
+        name = entry.shown if entry else account.name
+        return {"name": name, "logs": logs, "checks": [each for each in checks if each["log"]]}
 
     def _add(self, task: Task, upload: Upload | None = None) -> Json:
         """All is checked again under the lock, since uploads can arrive side by side."""

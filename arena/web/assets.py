@@ -21,8 +21,11 @@ _PARTS = {
         f"viewer/{part}" for part in ("steps", "positions", "cards", "words", "table", "story", "player")
     ],
     "icon.svg": ["icon"],
+    "hosting.css": ["hosting/entrant"],
+    "hosting.js": [f"hosting/{part}" for part in ("times", "packing", "handing-in")],
 }
 ASSETS = tuple(_PARTS)
+SITE_ASSETS = ("pages.css", "viewer.css", "viewer.js", "icon.svg")
 
 
 @cache

@@ -37,6 +37,12 @@ class ServerLinks:
     def game(self, game_id: str) -> str:
         return self.at(f"/games/{game_id}")
 
+    def log(self, version: int) -> str:
+        return self.at(f"/me/logs?version={version}")
+
+    def receipt(self, task_id: str, game: str | None = None) -> str:
+        return self.at(f"/me/receipts/{task_id}" + (f"/games/{quote(game, safe='')}" if game else ""))
+
     def search(self, wanted: GameFilter, page: int = 1) -> str:
         values = {
             "bot": wanted.bot,

@@ -3,11 +3,22 @@
 import errno
 import socket
 import time
+from typing import Any
 
 from arena.errors import InputError
 from arena.web.access import is_loopback
 
 USUAL_PORTS = range(8000, 8020)
+PLAIN_HTTP: dict[str, Any] = {
+    "log_level": "error",
+    "access_log": False,  # it would hold the secret link
+    "lifespan": "off",
+    "ws": "none",
+    "proxy_headers": False,
+    "server_header": False,
+    "timeout_graceful_shutdown": 2,
+}
+"""The options of uvicorn for both kinds of server."""
 
 
 class Listener:

@@ -9,6 +9,7 @@ from arena.record.replay import Replay
 from arena.report.bot import BotPage, BotPages
 from arena.report.games import GameFilter, GameList, Highlight
 from arena.report.standings.standings import Standings
+from arena.store.entries import Entry
 from arena.store.running import RunProgress
 from arena.store.store import Store
 from arena.web.links import Links
@@ -29,6 +30,8 @@ class Pages:
     """Whether to show logs, notes, tracebacks and refusals."""
     progress: RunProgress | None = None
     earlier_season: bool = False
+    entrant: Entry | None = None
+    """Who has logged in to a host. Their own logs, notes and tracebacks are shown."""
     shared_bots: BotPages | None = None
     """Made with the standings, so that a request need not read the season again."""
 
@@ -62,7 +65,9 @@ class Pages:
         return self._render("games", wanted=wanted, found=found, best=best)
 
     def bot(self, page: BotPage, best: Sequence[Highlight]) -> str:
-        log = self.store.logs.read(page.row.bot) if self.private else None
+        own = self.entrant and self.entrant.shown == page.row.bot.name
+        key = page.row.bot._replace(name=self.store.entries.names().key(page.row.bot.name))
+        log = self.store.logs.read(key) if self.private or own else None
         return self._render(
             "bot",
             page=page,

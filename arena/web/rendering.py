@@ -5,6 +5,7 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from arena.config.units import show_size
 from arena.report import wording
 from arena.report.games import GameFilter
 from arena.text import plural, printable
@@ -35,6 +36,7 @@ def _environment() -> Environment:
         "in_brief": wording.rules_in_brief,
         "duration": _duration,
         "speed": _speed,
+        "size": show_size,
         "plural": plural,
         "shade": charts.shade,
         "bracket": charts.bracket,

@@ -13,6 +13,8 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
 from arena.errors import ArenaError, InputError
+from arena.record.replay import Replay
+from arena.report.appeal.appeal import own_replay
 from arena.report.figures import Json
 from arena.report.games import PAGE_SIZE, GameFilter, HighlightList, highlights, list_games
 from arena.report.replays.stored import stored_replay
@@ -77,8 +79,18 @@ def _bot(pages: Pages, request: Request) -> str:
 
 
 def _replay(pages: Pages, request: Request) -> str:
+    if own := _own_replay(pages, request):
+        return pages.replay(own)
     game = pages.store.games.find(request.path_params["id"])
     return pages.replay(stored_replay(pages.store, game, private=pages.private))
+
+
+def _own_replay(pages: Pages, request: Request) -> Replay | None:
+    """None unless the visitor is an entrant who played in the game."""
+    if not pages.entrant:
+        return None
+    replay = own_replay(pages.store, request.path_params["id"], pages.entrant)
+    return replay if pages.entrant.shown in replay["seats"] else None
 
 
 def _standings_json(pages: Pages, _: Request) -> Json:
@@ -101,6 +113,8 @@ def _highlights_json(pages: Pages, request: Request) -> Json:
 
 
 def _replay_json(pages: Pages, request: Request) -> Json:
+    if own := _own_replay(pages, request):
+        return own
     replay = stored_replay(pages.store, pages.store.games.find(request.path_params["id"]), private=True)
     return replay if pages.private else with_words_hidden(replay)
 

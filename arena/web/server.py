@@ -5,7 +5,7 @@ from typing import Self
 
 import uvicorn
 
-from arena.web.listening import Listener
+from arena.web.listening import PLAIN_HTTP, Listener
 from arena.web.routes import application
 from arena.web.secret import Secret
 
@@ -17,17 +17,8 @@ class Server:
         listener = Listener(host, port)
         self._socket, self.shared, self.address = listener.socket, listener.shared, listener.address
         self.secret = Secret(self.address)
-        config = uvicorn.Config(
-            application(ladder, self.secret, shared=self.shared),
-            log_level="error",
-            access_log=False,  # it would hold the secret link
-            lifespan="off",
-            ws="none",
-            proxy_headers=False,
-            server_header=False,
-            timeout_graceful_shutdown=2,
-        )
-        self._server = uvicorn.Server(config)
+        app = application(ladder, self.secret, shared=self.shared)
+        self._server = uvicorn.Server(uvicorn.Config(app, **PLAIN_HTTP))
 
     def run(self) -> None:
         """Until a signal comes, or `stop` is called."""

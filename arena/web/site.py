@@ -11,7 +11,7 @@ from arena.report.scope import chosen_season
 from arena.report.standings.ladder import ladder_standings
 from arena.report.standings.standings import Standings
 from arena.store.store import Store
-from arena.web.assets import ASSETS, asset
+from arena.web.assets import SITE_ASSETS, asset
 from arena.web.links import FileLinks
 from arena.web.naming import Naming
 from arena.web.pages import Pages
@@ -43,7 +43,7 @@ def site_files(
         links = FileLinks(games)
         earlier = chosen_season(store, season) != store.seasons.current()
         pages = Pages(store, naming.standings(standings), links, earlier_season=earlier)
-        yield from ((name, asset(name)) for name in ASSETS if name != "live.js")
+        yield from ((name, asset(name)) for name in SITE_ASSETS)
         for game_id in games:
             replay = stored_replay(store, store.games.find(naming.real_id(game_id)))
             yield links.game_file(game_id), pages.replay(naming.replay(replay))

@@ -9,7 +9,6 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from arena.errors import ArenaError
 from arena.host.accounts import Accounts
 from arena.host.database import HostDatabase
 from arena.host.portal import Portal
@@ -17,6 +16,7 @@ from arena.report.figures import Json
 from arena.web.hosting.address import PublicAddress
 from arena.web.hosting.desk import Desk
 from arena.web.hosting.entrant_api import EntrantApi
+from arena.web.hosting.entrant_pages import EntrantPages
 from arena.web.hosting.gate import Gate
 from arena.web.hosting.refusals import Refusals
 from arena.web.hosting.results import Results
@@ -38,11 +38,12 @@ def application(
     app = Starlette(
         routes=[
             *EntrantApi(desk, results).routes(),
+            *EntrantPages(desk, results, visitors, links).routes(),
             *(Route(path, partial(_public, results, visitors, path)) for path in VIEWS),
             Route("/static/{name}", _static),
         ],
         middleware=[Middleware(Gate, visitors=visitors, refusals=refusals, links=links)],
-        exception_handlers=dict.fromkeys((HTTPException, ArenaError, OSError), refusals.answer),
+        exception_handlers={HTTPException: refusals.answer},
     )
     app.router.redirect_slashes = False  # it would lead to the address behind the proxy
     return app

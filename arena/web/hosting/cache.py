@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 
 Value = TypeVar("Value")
 
-PATIENCE = 0.2
+PATIENCE = 0.15
 """The seconds for which a request waits for a new value, if nobody has asked for a while."""
 
 

@@ -1,21 +1,15 @@
 """An entrant's JSON routes. docs/web.md describes them."""
 
-from functools import partial
-
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from arena.errors import InputError
-from arena.host.accounts import Account
-from arena.host.portal import NotFound
 from arena.host.tasks import TaskKind
-from arena.report.bot import BotPage
 from arena.web.hosting.bodies import announced_size
 from arena.web.hosting.desk import Desk
 from arena.web.hosting.results import Results
 from arena.web.hosting.visitors import entrant
-from arena.web.pages import Pages
 from arena.web.query import whole_number
 
 
@@ -45,17 +39,19 @@ class EntrantApi:
 
     async def _own_results(self, request: Request) -> Response:
         account, version = entrant(request), version_in(request)
-        page = partial(own_page, account=account, version=version)
-        answer = await self._results.for_entrant(account, version, lambda pages: page(pages).to_dict())
-        return answer.response()
+        page = await self._results.own_bot(
+            account, await self._desk.read(self._portal.version, account, version)
+        )
+        return await self._desk.read(lambda _: JSONResponse(page.to_dict()), account)
 
     async def _submit(self, request: Request) -> Response:
         return JSONResponse(await self._desk.upload(request, TaskKind.SUBMISSION), 202)
 
     async def _practise(self, request: Request) -> Response:
         entrant(request)
-        version = version_in(request)
-        if "filename" not in request.query_params and not announced_size(request.headers):
+        version, size = version_in(request), announced_size(request.headers)
+        has_body = not version if size is None else size > 0  # some clients send even no body in chunks
+        if not has_body and "filename" not in request.query_params:
             return JSONResponse(await self._desk.use_version(request, TaskKind.PRACTICE, version), 202)
         if version:
             raise InputError("practise with a file or with a `version`, but not with both.")
@@ -79,11 +75,3 @@ class EntrantApi:
 def version_in(request: Request) -> int | None:
     given = request.query_params.get("version", "").strip()
     return whole_number(request.query_params, "version", 1) if given else None
-
-
-def own_page(pages: Pages, account: Account, version: int | None = None) -> BotPage:
-    """That of the ranked version, unless another is given."""
-    entry = pages.store.entries.find(account.name)
-    if not (entry and entry.latest):
-        raise NotFound("you have no accepted version yet.")
-    return pages.bots.named(f"{entry.name}@{version or entry.playing}")

@@ -8,7 +8,6 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from arena.errors import ArenaError
 from arena.web.assets import policy
 from arena.web.hosting import limits
 from arena.web.hosting.bodies import announced_size, discard
@@ -31,7 +30,6 @@ class Gate:
 
     def __init__(self, app: ASGIApp, visitors: Visitors, refusals: Refusals, links: ServerLinks) -> None:
         self._app, self._visitors, self._refusals, self._links = app, visitors, refusals, links
-        self._entrant_rate = limits.RateLimit(limits.ENTRANT_RATE)
         self._entrant_requests = limits.AtOnce(limits.ENTRANT_REQUESTS, "requests")
         self._address_rate = limits.RateLimit(limits.ADDRESS_RATE)
 
@@ -41,12 +39,12 @@ class Gate:
         request.state.account, request.state.links = None, self._links
         exchange = _Exchange(request, receive, send)
         with ExitStack() as stack:
-            answer = self._app
             try:
                 await self._admit(request, stack)
-            except (HTTPException, ArenaError, OSError) as error:
-                answer = await self._refusals.answer(request, error)
-            await answer(scope, exchange.receive, exchange.send)
+                await self._app(scope, exchange.receive, exchange.send)
+            except Exception as error:
+                refusal = await self._refusals.answer(request, error)
+                await refusal(scope, exchange.receive, exchange.send)
 
     async def _admit(self, request: Request, stack: ExitStack) -> None:
         scope = request.scope
@@ -54,14 +52,14 @@ class Gate:
         if sum(map(len, parts)) > limits.HEADER_BYTES:
             raise HTTPException(431, "the address and the headers of this request are too long.")
         account = request.state.account = await self._visitors.account(request)
-        if account and self._entrant_rate.allows(account.id):
+        if account:
+            await self._visitors.pace(account)
             stack.enter_context(self._entrant_requests.one_more(account.id))
             stack.enter_context(request.state.connection.for_entrant())
-        elif account or not self._address_rate.allows(self._visitors.address(request)):
+        elif not self._address_rate.allows(self._visitors.address(request)):
             await asyncio.sleep(limits.PENALTY_SECONDS)
-            if account or not (scope["path"] in _WAY_IN or scope["path"].startswith("/static/")):
-                sender = "you" if account else "your address"
-                raise limits.too_many(f"too many requests have come from {sender}. Wait a moment.")
+            if not (scope["path"] in _WAY_IN or scope["path"].startswith("/static/")):
+                raise limits.too_many("too many requests have come from your address. Log in, or wait.")
 
 
 class _Exchange:

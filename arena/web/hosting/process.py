@@ -7,9 +7,10 @@ import socket
 import sys
 import threading
 from functools import partial
-from typing import Any, cast
+from typing import Any, BinaryIO, cast
 
 import uvicorn
+from starlette.applications import Starlette
 
 from arena.errors import ArenaError
 from arena.host.database import HostDatabase
@@ -18,6 +19,7 @@ from arena.host.tasks import Tasks
 from arena.web.hosting import limits
 from arena.web.hosting.application import application
 from arena.web.hosting.connections import Connection, Connections
+from arena.web.listening import PLAIN_HTTP
 
 _SWITCH_SECONDS = 0.0005
 """A thread waits this long after each SQLite call while another computes. The usual 5 ms add up."""
@@ -25,46 +27,45 @@ _BACKLOG = 256
 
 
 def main() -> None:
-    public, trust_proxy, ladder = _next_message()
+    runner = os.fdopen(os.dup(0), "rb")  # at its exit, Python would wait for a thread that reads sys.stdin
+    public, trust_proxy, ladder = _next_message(runner)
     portal = Portal(ladder)
-    threading.Thread(target=_follow_runner, args=[portal], daemon=True).start()
+    threading.Thread(target=_follow, args=[runner, portal], daemon=True).start()
     sys.setswitchinterval(_SWITCH_SECONDS)
     with HostDatabase(ladder.path) as database:
         Tasks(database).sweep(parts=True)
-        config = uvicorn.Config(
-            application(portal, database, public, trust_proxy=trust_proxy),
-            http=cast(Any, partial(Connection, Connections(_most_connections()))),
-            h11_max_incomplete_event_size=limits.HEADER_BYTES,
-            backlog=_BACKLOG,
-            loop="asyncio",
-            log_level="error",
-            access_log=False,
-            lifespan="off",
-            ws="none",
-            proxy_headers=False,
-            server_header=False,
-            timeout_graceful_shutdown=2,
-        )
-        _Server(config).run([socket.socket(fileno=int(sys.argv[1]))])
+        app = application(portal, database, public, trust_proxy=trust_proxy)
+        _Announcing(server_config(app)).run([socket.socket(fileno=int(sys.argv[1]))])
 
 
-class _Server(uvicorn.Server):
+def server_config(app: Starlette) -> uvicorn.Config:
+    return uvicorn.Config(
+        app,
+        http=cast(Any, partial(Connection, Connections(_most_connections()))),
+        h11_max_incomplete_event_size=limits.HEADER_BYTES,
+        backlog=_BACKLOG,
+        loop="asyncio",
+        **PLAIN_HTTP,
+    )
+
+
+class _Announcing(uvicorn.Server):
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
         print("ready", flush=True)
 
 
-def _next_message() -> Any:
+def _next_message(runner: BinaryIO) -> Any:
     """The pipe closes when the runner ends, however it ends. Nobody would check an upload after that."""
     try:
-        return pickle.load(_RUNNER)
+        return pickle.load(runner)
     except (EOFError, pickle.UnpicklingError):
         os._exit(0)
 
 
-def _follow_runner(portal: Portal) -> None:
+def _follow(runner: BinaryIO, portal: Portal) -> None:
     while True:
-        portal.ladder = _next_message()
+        portal.ladder = _next_message(runner)
 
 
 def _most_connections() -> int:
@@ -78,7 +79,6 @@ def _most_connections() -> int:
 
 
 if __name__ == "__main__":
-    _RUNNER = os.fdopen(os.dup(0), "rb")  # at its exit, Python would wait for a thread that reads sys.stdin
     try:
         main()
     except (ArenaError, OSError) as error:

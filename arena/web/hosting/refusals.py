@@ -1,15 +1,17 @@
 """The status and the words for each thing that can go wrong."""
 
 import sys
+import traceback
 from contextlib import suppress
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
-from arena.errors import InputError
+from arena.errors import ArenaError, InputError
 from arena.host.portal import NotFound
 from arena.host.quotas import Closed, OverQuota, TooLarge
+from arena.text import printable
 from arena.web.failure import failure
 from arena.web.hosting.limits import Rate, RateLimit
 
@@ -28,10 +30,9 @@ class Refusals:
         if isinstance(error, InputError):
             headers = {"Retry-After": str(error.retry_after)} if isinstance(error, OverQuota) else None
             return failure(request, _STATUSES.get(type(error), 400), str(error), headers)
-        self.report(error)  # it names files, so only the organiser reads it
-        return failure(request, 503, _UNAVAILABLE, {"Retry-After": "10"})
-
-    def report(self, error: BaseException) -> None:
-        if self._reports.allows(None):
+        foreseen = isinstance(error, ArenaError | OSError)
+        if self._reports.allows(None):  # the cause names files, so only the organiser reads it
+            cause = error if foreseen else printable("".join(traceback.format_exception(error)))
             with suppress(OSError):
-                print(f"The web server could not answer a request: {error}", file=sys.stderr, flush=True)
+                print(f"The web server could not answer a request: {cause}", file=sys.stderr, flush=True)
+        return failure(request, 503 if foreseen else 500, _UNAVAILABLE, {"Retry-After": "10"})

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
@@ -12,7 +12,7 @@ from arena.config.ladder import LadderConfig
 from arena.errors import ArenaError, InputError
 from arena.host.accounts import Account
 from arena.host.portal import NotFound, Portal
-from arena.report.bot import BotPages
+from arena.report.bot import BotPage, BotPages
 from arena.report.figures import Json
 from arena.report.standings.ladder import ladder_standings
 from arena.report.standings.standings import Standings
@@ -26,8 +26,10 @@ from arena.web.public import public_standings
 from arena.web.routes import response_of
 
 View = Callable[[Pages], str | Json]
+Made = TypeVar("Made")
 
 _CACHE_BYTES = 16 * 2**20
+_CACHE_ROWS = 100_000
 _BYTES_A_KEY = 2 * limits.HEADER_BYTES
 
 
@@ -56,22 +58,26 @@ class Results:
             Cache[Answer](fresh, stale, _CACHE_BYTES, lambda answer: len(answer.body) + _BYTES_A_KEY)
             for fresh, stale in ((0.5, 30), (2, 30), (2, 10))
         )
+        self._bots: Cache[BotPage] = Cache(2, 30, _CACHE_ROWS, _rows_in)
         self._watcher, self._fitter, self._for_all = Threads(1), Threads(1), Threads(1)
         self._for_entrants, self._for_strangers = Threads(2), Threads(1)
         self._turns = Turns()
         self._waiting = 0
+        self.has_stages = False
+        """As of the last page that was made, for those that need no standings."""
 
     async def overview(self, key: Hashable, view: View) -> Answer:
         """One of the few pages that are the same for everyone."""
         edition = await self._edition()
-        return await self._overviews.get((edition, key), partial(self._make, self._for_all, view))
+        return await self._overviews.get((edition, key), partial(self._make, self._for_all, _answering(view)))
 
     async def for_entrant(self, account: Account, key: Hashable, view: View) -> Answer:
-        async def make() -> Answer:
-            async with self._turns.of(account.id):
-                return await self._make(self._for_entrants, view, account)
-
+        make = partial(self._in_turn, account, _answering(view))
         return await self._own.get((await self._edition(), account.id, key), make)
+
+    async def own_bot(self, account: Account, version: int) -> BotPage:
+        make = partial(self._in_turn, account, lambda pages: pages.bots.named(f"{account.name}@{version}"))
+        return await self._bots.get((await self._edition(), account.id, version), make)
 
     async def for_stranger(self, address: str, key: Hashable, view: View) -> Answer:
         async def make() -> Answer:
@@ -80,7 +86,7 @@ class Results:
             self._waiting += 1
             try:
                 async with self._turns.of(address):
-                    return await self._make(self._for_strangers, view)
+                    return await self._make(self._for_strangers, _answering(view))
             finally:
                 self._waiting -= 1
 
@@ -92,7 +98,13 @@ class Results:
             self._ladder, self._edits = self._portal.ladder, self._edits + 1
         return self._edits, revision
 
-    async def _make(self, threads: Threads, view: View, account: Account | None = None) -> Answer:
+    async def _in_turn(self, account: Account, view: Callable[[Pages], Made]) -> Made:
+        async with self._turns.of(account.id):
+            return await self._make(self._for_entrants, view, account)
+
+    async def _make(
+        self, threads: Threads, view: Callable[[Pages], Made], account: Account | None = None
+    ) -> Made:
         edition = await self._edition()
         fit = await self._fits.get(edition, partial(self._fitter.run, _fit, self._ladder))
         return await threads.run(self._render, fit, view, account)
@@ -101,15 +113,31 @@ class Results:
         with Store.for_hosting(self._ladder.path) as store:
             return store.revision()
 
-    def _render(self, fit: _Fit, view: View, account: Account | None) -> Answer:
+    def _render(self, fit: _Fit, view: Callable[[Pages], Made], account: Account | None) -> Made:
         with Store.for_hosting(self._ladder.path) as store, store.snapshot():
-            progress = store.running.progress()
-            pages = Pages(store, fit.standings, self._links, progress=progress, shared_bots=fit.bots)
+            pages = Pages(
+                *(store, fit.standings, self._links),
+                progress=store.running.progress(),
+                entrant=store.entries.find(account.name) if account else None,
+                shared_bots=fit.bots,
+            )
+            self.has_stages = pages.has_stages
             try:
-                response = response_of(view(pages))
+                return view(pages)
             except InputError as error:
                 raise NotFound(str(error)) from error
+
+
+def _answering(view: View) -> Callable[[Pages], Answer]:
+    def answer(pages: Pages) -> Answer:
+        response = response_of(view(pages))
         return Answer(bytes(response.body), response.media_type)
+
+    return answer
+
+
+def _rows_in(page: BotPage) -> int:
+    return len(page.versions) + len(page.opponents) + len(page.faults)
 
 
 def _fit(ladder: LadderConfig) -> _Fit:

@@ -27,6 +27,7 @@ class Visitors:
         self._accounts = accounts
         self._trust_proxy = trust_proxy
         self._wrong_tokens = limits.RateLimit(limits.WRONG_TOKENS)
+        self._entrant_rate = limits.RateLimit(limits.ENTRANT_RATE)
 
     async def account(self, request: Request) -> Account | None:
         """Only JSON routes refuse a wrong header, since a proxy with a login may add its own to pages."""
@@ -49,6 +50,11 @@ class Visitors:
             raise unauthorized(_WRONG_TOKEN)
         await asyncio.sleep(limits.PENALTY_SECONDS)
         raise limits.too_many(f"{_WRONG_TOKEN} Many wrong tokens have come from your address.")
+
+    async def pace(self, account: Account) -> None:
+        if not self._entrant_rate.allows(account.id):
+            await asyncio.sleep(limits.PENALTY_SECONDS)
+            raise limits.too_many("you have sent too many requests. Wait a moment.")
 
     def session(self, request: Request) -> str | None:
         return request.cookies.get(self.public.cookie_name)

@@ -1,12 +1,14 @@
 // Keeps a page up to date: fetches it again, and changes only what differs, so that the scroll position,
-// the focus and a selection all survive.
+// the focus and a selection all survive. An element with `data-keep` belongs to another script.
 "use strict";
 
-const INTERVAL = 1000 * Number(document.currentScript.dataset.every);
 const PATIENCE = 15000;
+let seconds = Number(document.currentScript.dataset.every);
+let timer;
+let latest = 0;
 
 function patch(old, fresh) {
-  if (old.isEqualNode(fresh)) return;
+  if (old.isEqualNode(fresh) || (old.dataset?.keep && old.dataset.keep === fresh.dataset?.keep)) return;
   if (old.nodeName !== fresh.nodeName || old.nodeType !== Node.ELEMENT_NODE) {
     old.replaceWith(fresh);
     return;
@@ -43,16 +45,21 @@ async function fetchPage() {
 }
 
 async function refresh() {
+  clearTimeout(timer);
+  const turn = ++latest;
   if (!document.hidden) {
     const page = await fetchPage();
+    if (turn !== latest) return;
     document.getElementById("offline").hidden = Boolean(page);
     if (page) {
+      dispatchEvent(new CustomEvent("fetched", { detail: page }));
+      seconds = Number(page.querySelector("script[data-every]")?.dataset.every);
       const before = rowTops();
       for (const part of ["header", "main"]) patch(document.querySelector(part), page.querySelector(part));
       slideRows(before);
     }
   }
-  setTimeout(refresh, INTERVAL);
+  if (seconds) timer = setTimeout(refresh, 1000 * seconds);
 }
 
 // A secret after "#" is in no address that a proxy could log. The answer sets the cookie.
@@ -65,6 +72,9 @@ async function presentSecret() {
   if (response.status === 403) location.replace("/?secret="); // the page that says what is wrong
 }
 
-addEventListener("hashchange", presentSecret);
-presentSecret();
-setTimeout(refresh, INTERVAL);
+if ("takesSecret" in document.currentScript.dataset) {
+  addEventListener("hashchange", presentSecret);
+  presentSecret();
+}
+addEventListener("outdated", refresh);
+timer = setTimeout(refresh, 1000 * seconds);
