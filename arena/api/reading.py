@@ -92,4 +92,4 @@ def log_of(path: Path, name: str) -> tuple[Entry, Version, str]:
     with open_store(path) as store:
         entry, number = chosen_bot(store, name)
         version = Version(entry.name, number or entry.playing)
-        return entry, version, store.logs.read(version)
+        return entry, version._replace(name=entry.shown), store.logs.read(version)

@@ -71,6 +71,6 @@ def void(path: Path, name: str, reason: str) -> tuple[str, voiding.Voided]:
     """With the name as the ladder spells it."""
     ladder = load_ladder(path)
     with Store.for_reading(path) as store:  # so that a misspelt name makes no store
-        name = store.entries.named(name).name
+        name = store.entries.named(name).shown
     with Store.for_writing(path) as store:
         return name, voiding.void(ladder, store, name, reason)

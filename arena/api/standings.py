@@ -40,4 +40,4 @@ def write_report(
         found = appeal(store, ladder_standings(ladder, store, season), name)
         with whole_folder(folder) as draft:
             write_appeal(store, found, draft, page_of)
-    return found.entry.name
+    return found.entry.shown

@@ -41,6 +41,8 @@ class Admission:
         """
         self._check_open()
         check_free([each.name for each in submissions], self._ladder, self._store)
+        known = self._store.entries.names()
+        submissions = [replace(each, name=known.key(each.name)) for each in submissions]
         waiting: deque[Submission] = deque()
         left_out = {
             each.name for each in submissions if each.stays_withdrawn(self._store.entries.find(each.name))
@@ -56,7 +58,8 @@ class Admission:
             self._reject_lone(waiting[0])
         to_check = {each.name: each.package for each in waiting if each.package and not self._plays(each)}
         undecided, refusals = dict(to_check if checker else {}), dict[str, str]()
-        for check in _until_failure(checker(to_check)) if checker and to_check else [None]:
+        as_shown = {known.shown(name): package for name, package in to_check.items()}
+        for check in _until_failure(checker(as_shown)) if checker and to_check else [None]:
             if isinstance(check, MachineError):
                 postponed |= dict.fromkeys(undecided, check)
                 waiting = deque(each for each in waiting if each.name not in postponed)
@@ -71,7 +74,7 @@ class Admission:
                 yield self.record(each, left_out=each.name in left_out)
             yield None
         if postponed:
-            names = [*postponed][:_MOST_NAMED] + ["..."] * (len(postponed) > _MOST_NAMED)
+            names = [*map(known.shown, postponed)][:_MOST_NAMED] + ["..."] * (len(postponed) > _MOST_NAMED)
             cause = next(iter(postponed.values()))
             raise MachineError(f"{cause}\nNothing was stored for {', '.join(names)}. Submit again later.")
 
@@ -80,7 +83,7 @@ class Admission:
         entries = self._store.entries
         listed = {each.name: self._read(each) for each in read_listed(self._ladder, self._store, notify)}
         if refused := next((each for each in listed.values() if each.refusal), None):
-            raise InputError(f"{refused.name}: {refused.refusal}")
+            raise InputError(f"{refused.shown or entries.names().shown(refused.name)}: {refused.refusal}")
         with self._store.transaction():
             receipts = [self.record(each) for each in listed.values()]
             playing = (each for each in entries.all() if each.status is not EntryStatus.WITHDRAWN)
@@ -93,7 +96,7 @@ class Admission:
                 notify(f"{receipt.name} has changed, and plays as version {receipt.version}.")
             elif receipt.switched:
                 notify(f"{receipt.name} has the files of its version {receipt.version}, which plays again.")
-        for name in gone:
+        for name in map(entries.names().shown, gone):
             notify(f"{name} is no longer in {self._ladder.path}, so its games leave the standings.")
 
     def withdraw(self, name: str) -> tuple[str, bool]:
@@ -104,7 +107,7 @@ class Admission:
         if changed := entry.status is not EntryStatus.WITHDRAWN:
             reason = "withdrawn with `arena withdraw`"
             self._store.entries.set_status(entry.name, EntryStatus.WITHDRAWN, reason)
-        return entry.name, changed
+        return entry.shown, changed
 
     def close(self, notify: Notify) -> None:
         """Store the listed bots one last time. The ladder closes even if one cannot be read."""
@@ -149,8 +152,9 @@ class Admission:
 
     def record(self, each: Submission, *, left_out: bool = False) -> Receipt:
         """Store the verdict on a submission that has been read and checked."""
-        entries, name = self._store.entries, each.name
+        entries = self._store.entries
         with self._store.transaction():
+            name = entries.names().key(each.name)  # again, since a bot may have been renamed meanwhile
             if not (each.listed or each.received):
                 self._check_open()  # again, since the checks can take minutes
             before = entries.find(name)
@@ -171,7 +175,9 @@ class Admission:
                 entries.set_columns(name, dict(each.columns))
             if each.listed:
                 entries.set_origin(name, each.origin)
-        return receipt
+            if each.shown:
+                entries.set_shown(name, each.shown)
+            return receipt._replace(name=entries.names().shown(name))
 
 
 def _accepted(name: str, version: int, new: bool, before: Entry | None) -> Receipt:

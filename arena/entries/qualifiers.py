@@ -13,7 +13,7 @@ from arena.entries.submission import Submission
 from arena.errors import ArenaError, InputError
 from arena.formats.plan import plan_ladder
 from arena.formats.types import Entrant
-from arena.ladder.entrants import entrants_of
+from arena.ladder.entrants import entrants_of, without_withdrawn
 from arena.ladder.fixtures import Fixtures
 from arena.record.identity import Version
 from arena.stats.ratings import Ratings, fit, places_count
@@ -34,6 +34,9 @@ def read_qualifiers(
         except InputError as error:
             raise InputError(f"{wanted.place}: {error}") from None
     with suppress(ArenaError):
+        with Store.for_reading(ladder.path.parent / wanted.source) as league:
+            shown = {entry.name: entry.shown for entry in league.entries.all()}
+        taken = [replace(bot, shown=shown.get(bot.name)) for bot in taken]
         if _identities(taken) - _identities(_take(wanted, ladder, lambda _: None)):
             notify(
                 f"The top {wanted.top} of {wanted.source} are no longer the bots that this ladder took. "
@@ -58,7 +61,9 @@ def _taken(wanted: Qualifiers, ladder: LadderConfig, store: Store) -> list[Submi
 
 
 def _qualifier(entry: Entry, package: Package, origin: Qualification | None) -> Submission:
-    return Submission(entry.name, package=package, team=entry.team, columns=entry.columns, origin=origin)
+    return Submission(
+        entry.name, package=package, team=entry.team, columns=entry.columns, origin=origin, shown=entry.shown
+    )
 
 
 def _identities(bots: Sequence[Submission]) -> set[tuple[str, str | None]]:
@@ -76,6 +81,7 @@ def _take(wanted: Qualifiers, ladder: LadderConfig, notify: Notify) -> list[Subm
         if season is None:
             raise InputError(f"{path} has no standings yet. Play it first: arena run {path}")
         order, ratings = _ranking(load_ladder(path), store, season, notify)
+        shown = store.entries.names().bots(order)
         entries = [store.entries.named(bot.name) for bot in order[: wanted.top]]
         bots = [
             _qualifier(entry, store.entries.package(*bot), Qualification(wanted.source, wanted.top, rank))
@@ -90,12 +96,12 @@ def _take(wanted: Qualifiers, ladder: LadderConfig, notify: Notify) -> list[Subm
             f"This ladder's settings differ from those that its bots played under in {path}: "
             f"{'; '.join(changes)}. If that is a mistake, copy them from there."
         )
-    notify(f"From {path}, best first: {', '.join(bot.brief for bot in order[: wanted.top])}.")
+    notify(f"From {path}, best first: {', '.join(bot.brief for bot in shown[: wanted.top])}.")
     if len(order) < wanted.top:
         notify(f"It ranks only {plural(len(order), 'bot')}, not {wanted.top}.")
     elif ratings and len(order) > wanted.top:
-        last_in, first_out = order[wanted.top - 1 : wanted.top + 1]
-        if not ratings.apart(last_in, first_out):
+        last_in, first_out = shown[wanted.top - 1 : wanted.top + 1]
+        if not ratings.apart(order[wanted.top - 1], order[wanted.top]):
             notify(f"{last_in.name} qualifies and {first_out.name} does not, but they are too close to call.")
     return bots
 
@@ -104,7 +110,8 @@ def _ranking(
     league: LadderConfig, store: Store, season: Season, notify: Notify
 ) -> tuple[list[Version], Ratings[Version] | None]:
     """The order of its standings without the benched bots, and the ratings if it follows from them."""
-    league = replace(league, settings=season.settings)
+    names = store.entries.names()
+    league = replace(names.in_keys(league), settings=season.settings)
     entries = store.entries.all()
     entrants = entrants_of(league, entries)
     fixtures = Fixtures(league, store, season)
@@ -113,14 +120,13 @@ def _ranking(
     eligible = _eligible(league, entrants)
     ratings = None
     if plan.ranking:
-        names = {bot.name for bot in eligible}
-        order = [place.bot for place in plan.ranking if place.bot.name in names]
+        keys = {bot.name for bot in eligible}
+        order = [place.bot for place in plan.ranking if place.bot.name in keys]
     else:
-        withdrawn = {entry.name for entry in entries if entry.status is EntryStatus.WITHDRAWN}
-        counted = [key for key in results if withdrawn.isdisjoint(bot.name for bot in key.lineup)]
+        counted = without_withdrawn(list(fixtures.matches.values()), entries)
         bots = {bot.name.casefold(): Version(bot.name, bot.version) for bot in entrants}
         ratings = fit(
-            ((key.lineup, results[key]) for key in counted),
+            ((match.key.lineup, match.tally) for match in counted),
             places=places_count(season.settings.rules),
             anchor=bots.get(league.anchor.casefold()) if league.anchor else None,
         )
@@ -133,7 +139,7 @@ def _ranking(
     if waiting:
         notify(f"{league.path} has games left to play, so its order may still change.")
     ranked = {bot.name for bot in order}
-    if unranked := [bot.brief for bot in eligible if bot.name not in ranked]:
+    if unranked := [names.bot(bot).brief for bot in eligible if bot.name not in ranked]:
         notify(f"These have no rank in {league.path}, so they cannot qualify: {', '.join(unranked)}.")
     return order, ratings
 

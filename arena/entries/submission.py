@@ -25,6 +25,8 @@ class Submission:
     refusal: str = ""
     in_bulk: bool = False
     """Whether it only came along with others, in an export, a roster or a list of paths."""
+    shown: str | None = None
+    """The name that a qualifier has on the ladder that it comes from."""
     received: float | None = None
     """When the host took it in. It counts even if the ladder has closed since."""
 
@@ -53,6 +55,7 @@ class Submission:
 
 class Receipt(NamedTuple):
     name: str
+    """As it is shown."""
     version: int
     """The one that plays now, or 0."""
     new: bool = False

@@ -160,7 +160,9 @@ class Plan:
             drawn = {*self._begun[0].draw.bots, *self._begun[0].draw.opponents}
             late = [bot for bot in self._competitors() if bot not in drawn and bot not in self._benched]
             if late:
-                names = ", ".join(map(str, late[:5])) + ", ..." * (len(late) > 5)
+                shown = {bot.name: bot.shown for bot in self._entrants}
+                names = ", ".join(f"{shown[name]}@{number}" for name, number in late[:5])
+                names += ", ..." * (len(late) > 5)
                 notes.append(
                     f"The draw was made before these were entered, so they do not play: {names}. "
                     "To start again with them, give the ladder a new `seed`."

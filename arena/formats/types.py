@@ -24,6 +24,11 @@ class Entrant:
     version: int
     team: str | None = None
     benched: bool = False
+    renamed: str | None = None
+
+    @property
+    def shown(self) -> str:
+        return self.renamed or self.name
 
 
 @dataclass(frozen=True)

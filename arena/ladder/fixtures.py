@@ -26,7 +26,8 @@ class Fixtures:
     """It reads the store, and never writes it. `season` is None if it has not been started."""
 
     def __init__(self, ladder: LadderConfig, store: Store, season: Season | None) -> None:
-        self._ladder = ladder
+        self.names = store.entries.names()
+        self._ladder = self.names.in_keys(ladder)
         self._store = store
         self._epoch = next(_EPOCHS)
         """Workers may have played games that the store lacks, or has voided, before it was read this time."""
@@ -96,6 +97,6 @@ class Fixtures:
             given_up=known.given_up if known else {},
             epoch=self._epoch,
         )
-        names = [bot.name for bot in key.lineup]
+        names = [self.names.shown(bot.name) for bot in key.lineup]
         done, failures = (len(known.stored), known.failures) if known else (0, None)
         return Job(template, names, self.missing(key, games), done, failures)

@@ -19,7 +19,7 @@ from arena.ladder.schedule import empty_seats
 from arena.ladder.season import as_if_opened
 from arena.record.identity import Version
 from arena.sandbox.choice import SandboxChoice
-from arena.store.entries import Entry
+from arena.store.entries import Entry, names_of
 from arena.store.store import Store
 from arena.text import Notify
 
@@ -31,7 +31,7 @@ _START_SECONDS = 0.7  # for each bot, on each worker
 @dataclass(frozen=True)
 class Forecast:
     matches: tuple[PlannedMatch, ...]
-    """Those that would be played first, each with the number of games that it lacks."""
+    """Those that would be played first, each with the number of games that it lacks. Names are as shown."""
     later_games: int
     """About how many more the later rounds and stages would have."""
     seconds: float | None
@@ -61,13 +61,14 @@ def forecast(
     """
     entrants = entrants_of(ladder, as_if_opened(ladder, store, entries))
     fixtures = Fixtures(ladder, store, store.seasons.find(ladder))
+    fixtures.names = names = names_of(entries)
     fixtures.packages |= {Version(e.name, e.playing): unstored[e.name] for e in entries if e.name in unstored}
     plan = fixtures.plan(entrants, datetime.now(UTC))
     seed = secrets.token_hex(16)
     jobs = [fixtures.job(key, games, "docker", seed) for key, games in plan.matches]
     for job, (key, _) in zip(jobs, plan.matches, strict=True) if plan.absent else ():
         job.give_up(empty_seats(key, plan.absent))
-    packages = {str(bot): package for bot, package in fixtures.packages.items()}
+    packages = {str(names.bot(bot)): package for bot, package in fixtures.packages.items()}
 
     dispatcher = Dispatcher(pool, notify, seconds=_SAMPLE_SECONDS)
     _learn_from_store(dispatcher.pace, fixtures, store)
@@ -91,7 +92,10 @@ def forecast(
     workload = dispatcher.pace.workload(jobs)
     starting = len(packages) * _START_SECONDS
     return Forecast(
-        matches=tuple(PlannedMatch(key, job.left) for (key, _), job in zip(plan.matches, jobs, strict=True)),
+        matches=tuple(
+            PlannedMatch(key._replace(lineup=names.bots(key.lineup)), job.left)
+            for (key, _), job in zip(plan.matches, jobs, strict=True)
+        ),
         later_games=later,
         seconds=workload.seconds * (1 + later / planned) / workers + starting if workload and jobs else None,
         workers=workers,

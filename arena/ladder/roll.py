@@ -75,6 +75,7 @@ def _changes(before: list[Entrant], after: list[Entrant]) -> Iterator[str]:
     playing = {(entrant.name, entrant.version) for entrant in before if not entrant.benched}
     for entrant in after:
         if not entrant.benched and (entrant.name, entrant.version) not in playing:
-            yield f"{entrant.name} was submitted, as version {entrant.version}."
-    for name in sorted({entrant.name for entrant in before} - {entrant.name for entrant in after}):
+            yield f"{entrant.shown} was submitted, as version {entrant.version}."
+    staying = {entrant.name for entrant in after}
+    for name in sorted(entrant.shown for entrant in before if entrant.name not in staying):
         yield f"{name} was withdrawn."

@@ -196,9 +196,13 @@ class LadderRun:
         # Under `continuous`, any block can show a bot to be too slow to wait for.
         self._outdated |= any(stage.kind == "continuous" for stage in self._ladder.stages)
         for key, _, result in blocks:
-            name_game = partial(game_id, self._fixtures.matches[key].tag)
-            for bot, notice in self._fault_notices.news(key.lineup, result, name_game):
-                self._notify(f"{notice}\n  Its log: {self._store.logs.path(bot)} (`arena logs` shows it)")
+            match = self._fixtures.matches[key]
+            for bot, notice in self._fault_notices.news(match.shown, result, partial(game_id, match.tag)):
+                # The file of a renamed bot's log has its first name.
+                where = f"{self._store.logs.path(bot)} (`arena logs` shows it)"
+                self._notify(
+                    f"{notice}\n  Its log: {where if bot in key.lineup else '`arena logs` shows it'}"
+                )
         for news in benched.values():
             self._notify(news)
             self._next_poll = 0.0
@@ -227,7 +231,7 @@ class LadderRun:
             return None
         self._store.entries.set_status(bot.name, EntryStatus.BENCHED, reason)
         until = "its files change" if entry.listed else "it is submitted again"
-        return f"{bot.name} is benched until {until}, because {reason}"
+        return f"{entry.shown} is benched until {until}, because {reason}"
 
 
 def _now() -> datetime:

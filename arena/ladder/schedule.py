@@ -77,7 +77,8 @@ class Schedule:
             self._next = dict.fromkeys(waiting)
             if not (keys := list(islice(self.probation.admit(self._next, self._absent), room))):
                 return
-            bots = {str(bot): self._fixtures.package(bot) for key in keys for bot in key.lineup}
+            names, seated = self._fixtures.names, (bot for key in keys for bot in key.lineup)
+            bots = {str(names.bot(bot)): self._fixtures.package(bot) for bot in seated}
             sandbox = self._choice.kind_for(bots)
             for key in keys:
                 del self._next[key]

@@ -33,7 +33,7 @@ def void(ladder: LadderConfig, store: Store, name: str, reason: str) -> Voided:
         counted = store.matches.of(season) if season else []
         matches = [match for match in counted if any(bot.name == entry.name for bot in match.key.lineup)]
         if not season or not matches:
-            raise InputError(f"{entry.name} has no match to void.")
+            raise InputError(f"{entry.shown} has no match to void.")
         matches = [match for match in matches if not _past_its_end(ladder, match)]
         if not matches:
             raise InputError(
@@ -57,11 +57,12 @@ def _past_its_end(ladder: LadderConfig, match: StoredMatch) -> bool:
 
 def _why_not_again(ladder: LadderConfig, store: Store, season: Season, entry: Entry) -> str | None:
     if entry.status is EntryStatus.WITHDRAWN:
-        return f"{entry.name} is withdrawn, so its games already do not count."
+        return f"{entry.shown} is withdrawn, so its games already do not count."
     if store.seasons.find(ladder) != season:
         return f"The settings or the seed in {ladder.path} have changed. Change them back first."
     if store.running.under_way() and not store.seasons.is_current(ladder):
         return "The run that is under way still has the old limits. Restart it, and try again."
+    ladder = store.entries.names().in_keys(ladder)
     entrants = entrants_of(ladder, store.entries.all())
     results = {match.key: match.tally for match in store.matches.of(season)}
     plan = plan_ladder(ladder, entrants, results, store.seasons.memory(season), datetime.now(UTC))

@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 
 from arena.errors import InputError
 
+_ERASED = re.compile(r"\(erased [0-9]+\)", re.IGNORECASE)
 _GAME_ID = re.compile(r"([0-9a-f]{10})-([0-9]{1,10})")
 
 
@@ -40,6 +41,15 @@ class MatchKey(NamedTuple):
     def parse(cls, text: str) -> Self:
         lineup, stage, meeting = json.loads(text)
         return cls(tuple(Version(*version) for version in lineup), stage, meeting)
+
+
+def erased_bot(number: int) -> Version:
+    """Stands for an erased bot in the draws. No entry can have such a name, or a version 0."""
+    return Version(f"(erased {number})", 0)
+
+
+def is_erased(name: str) -> bool:
+    return _ERASED.fullmatch(name) is not None
 
 
 def match_tag(key_text: str, salt: int = 0) -> str:

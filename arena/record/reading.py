@@ -99,6 +99,7 @@ class _Replay(_Strict):
     rules: dict[str, Any]
     penalties: dict[str, Any]
     seats: _BySeat[str]
+    renamed: _BySeat[_Count] = []
     versions: _BySeat[_Count]
     winner: _Count | None
     places: _BySeat[_Count]
@@ -165,8 +166,9 @@ def _saved_game(replay: _Replay, later_events: Iterable[object]) -> SavedGame:
     )
     lineup = tuple(Version(replay.seats[at], replay.versions[at]) for at in map(seating.index, range(seats)))
     penalties = Penalties(**replay.penalties)
+    renamed = frozenset(seating[_seat(seat, seats)] for seat in replay.renamed)
     return SavedGame(
-        record, Origin(tag, replay.match_key, lineup, rules, penalties, replay.season, replay.voided)
+        record, Origin(tag, replay.match_key, lineup, rules, penalties, replay.season, replay.voided, renamed)
     )
 
 

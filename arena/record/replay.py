@@ -29,6 +29,8 @@ class Origin:
     penalties: Penalties
     season: int | None = None
     voided: str | None = None
+    renamed: frozenset[int] = frozenset()
+    """The positions at which `lineup` has a bot's new name, and the key its first one."""
 
 
 def replay_json(record: Record, origin: Origin, *, private: bool = False) -> Replay:
@@ -37,6 +39,7 @@ def replay_json(record: Record, origin: Origin, *, private: bool = False) -> Rep
     All but `timings` is the same whenever and wherever a game is played.
     """
     seats = [origin.lineup[position] for position in record.seating]
+    renamed = [seat for seat, position in enumerate(record.seating) if position in origin.renamed]
     return {
         "format_version": FORMAT_VERSION,
         "id": game_id(origin.tag, record.number),
@@ -46,6 +49,7 @@ def replay_json(record: Record, origin: Origin, *, private: bool = False) -> Rep
         "rules": origin.rules.to_dict(),
         "penalties": dict(vars(origin.penalties)),
         "seats": [bot.name for bot in seats],
+        **({"renamed": renamed} if renamed else {}),
         "versions": [bot.number for bot in seats],
         "winner": record.winner,
         "places": list(record.places),

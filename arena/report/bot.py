@@ -6,10 +6,11 @@ from copy import copy
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
-from arena.record.identity import Version
+from arena.ladder.entrants import without_withdrawn
+from arena.record.identity import Version, is_erased
 from arena.report.figures import Json, column_sums, estimate_json, figures_by_version
 from arena.report.games import FaultLine, GameLine, Highlight, best_of_each
-from arena.report.scope import Among, chosen_bot, chosen_season, in_order, without_withdrawn
+from arena.report.scope import Among, chosen_bot, chosen_season, in_order
 from arena.report.standings.standings import Row, Standings, head_to_head_json
 from arena.stats.estimate import Estimate
 from arena.stats.rates import HeadToHead, head_to_head, luck_in_wins, win_rate
@@ -96,7 +97,7 @@ class BotPages:
     ) -> None:
         """`order` decides which faults are the first."""
         self._store, self._settings = store, standings.settings
-        self._entries = {entry.name: entry for entry in store.entries.all()}
+        self._entries = {entry.shown: entry for entry in store.entries.all()}
         self._rows = {row.bot: row for row in (*standings.rows, *standings.other_versions, *standings.absent)}
         self._positions = {bot: at for at, bot in enumerate(self._rows)}
         self._main = {bot.name: bot for bot in reversed(self._rows) if bot.number}
@@ -125,7 +126,7 @@ class BotPages:
     def named(self, name: str) -> BotPage:
         """`name` may be `NAME@2`."""
         entry, number = chosen_bot(self._store, name)
-        return self.of(self._main_version(entry.name) if number is None else Version(entry.name, number))
+        return self.of(self._main_version(entry.shown) if number is None else Version(entry.shown, number))
 
     def of(self, bot: Version, *, brief: bool = False) -> BotPage:
         """With `brief`, only one page of an entry lists all its versions, since each has a page."""
@@ -158,8 +159,8 @@ class BotPages:
     def _share_out(self, matches: Sequence[StoredMatch]) -> None:
         counted = {match.id for match in without_withdrawn(matches, self._entries.values())}
         for match in matches:
-            for bot in dict.fromkeys(match.key.lineup):
-                positions = [at for at, each in enumerate(match.key.lineup) if each == bot]
+            for bot in dict.fromkeys(each for each in match.shown if not is_erased(each.name)):
+                positions = [at for at, each in enumerate(match.shown) if each == bot]
                 if match.id in counted or self._is_withdrawn(bot):
                     self._matches[bot].append((match, positions))
                 if match.id not in counted:
@@ -167,7 +168,7 @@ class BotPages:
 
     def _restore_results(self, bot: Version) -> None:
         """The standings leave out the games of a withdrawn bot."""
-        results = [(match.key.lineup, match.tally) for match, _ in self._matches[bot]]
+        results = [(match.shown, match.tally) for match, _ in self._matches[bot]]
         figures, luck = figures_by_version(results)[bot], luck_in_wins(results).get(bot, 0.0)
         self._rows[bot] = replace(self._row(bot), figures=figures, luck=luck)
         pairs = head_to_head(results, places=places_count(self._settings.rules))

@@ -59,7 +59,7 @@ class GameLine:
     @classmethod
     def of(cls, game: StoredGame) -> "GameLine":
         record = game.record
-        seats = tuple(game.match.key.lineup[position] for position in record.seating)
+        seats = tuple(game.match.shown[position] for position in record.seating)
         faults = tuple(
             FaultLine(game.id, seats[f.seat], f.seat, f.kind, f.turn, f.cause) for f in record.faults
         )
@@ -165,7 +165,7 @@ def best_of_each(
     for kind in HighlightKind:
         waiting = set(among)
         for match, number, value in store.highlights.top(kind, matches, sys.maxsize):
-            for bot in match.key.lineup:
+            for bot in match.shown:
                 if bot in waiting and (bot, match.id) in wanted:
                     waiting.remove(bot)
                     best[bot].append(_highlight(kind, value, rules, store.games.get(match, number)))

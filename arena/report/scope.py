@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from arena.errors import InputError
-from arena.store.entries import Entry, EntryStatus
+from arena.store.entries import Entry
 from arena.store.matches import StoredMatch
 from arena.store.seasons import Season
 from arena.store.store import Store
@@ -33,7 +33,9 @@ def chosen_bot(store: Store, text: str) -> tuple[Entry, int | None]:
         return store.entries.named(text), None
     entry, number = store.entries.named(found[1]), int(found[2])
     if not 1 <= number <= entry.latest:
-        raise InputError(f'"{entry.name}" has no version {number}: it has {plural(entry.latest, "version")}.')
+        raise InputError(
+            f'"{entry.shown}" has no version {number}: it has {plural(entry.latest, "version")}.'
+        )
     return entry, number
 
 
@@ -55,9 +57,3 @@ def in_order(matches: Iterable[StoredMatch]) -> list[StoredMatch]:
     return sorted(
         matches, key=lambda each: (each.season, each.key.stage, each.key.meeting, each.key, each.id)
     )
-
-
-def without_withdrawn(matches: Sequence[StoredMatch], entries: Iterable[Entry]) -> list[StoredMatch]:
-    """The matches that the standings rest on."""
-    withdrawn = {entry.name for entry in entries if entry.status is EntryStatus.WITHDRAWN}
-    return [match for match in matches if withdrawn.isdisjoint(bot.name for bot in match.key.lineup)]

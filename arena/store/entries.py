@@ -5,7 +5,7 @@ import hashlib
 import json
 import time
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
@@ -93,6 +93,10 @@ class Entry:
         """
         numbers = [version.number for version in self.versions if version.digest == digest]
         return self.playing if self.playing in numbers else max(numbers, default=None)
+
+
+def names_of(entries: Iterable[Entry]) -> Names:
+    return Names({entry.name: entry.renamed for entry in entries if entry.renamed})
 
 
 class Entries:

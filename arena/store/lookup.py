@@ -54,20 +54,20 @@ def _stored_version(text: str, ladder: LadderConfig) -> Found | None:
             advice="If it is on another ladder, name that with --ladder.",
         )
     with Store.for_reading(ladder.path) as store:
-        name, number = store.entries.named(wanted["name"]).name, int(wanted["number"])
+        name, number = store.entries.named(wanted["name"]).shown, int(wanted["number"])
         return Found(f"{name}@{number}", store.entries.package(name, number), number)
 
 
 def _by_name(text: str, ladder: LadderConfig) -> Found | None:
-    for listed in ladder.bots:
-        if (
-            isinstance(listed, ListedBot)
-            and not listed.reference
-            and listed.name.casefold() == text.casefold()
-        ):
-            return Found(listed.name, load_listed(listed, ladder))
     with Store.for_reading(ladder.path) as store:
-        for entry in store.entries.all():
-            if entry.playing and entry.name.casefold() == text.casefold():
-                return Found(entry.name, store.entries.package(entry.name), entry.playing)
+        names = store.entries.names()
+        for listed in names.in_keys(ladder).bots:
+            if (
+                isinstance(listed, ListedBot)
+                and not listed.reference
+                and listed.name.casefold() == names.key(text).casefold()
+            ):
+                return Found(names.shown(listed.name), load_listed(listed, ladder))
+        if (entry := store.entries.called(text)) and entry.playing:
+            return Found(entry.shown, store.entries.package(entry.name), entry.playing)
     return None

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
-from arena.record.identity import MatchKey, match_tag
+from arena.record.identity import MatchKey, Version, match_tag
 from arena.stats.tally import Tally
 from arena.store.database import DamagedStore, Database
+from arena.store.names import Names, read_names
 from arena.store.seasons import Season
 from arena.store.spans import Spans
 from arena.text import printable
@@ -33,16 +34,20 @@ class StoredMatch:
     given_up: Mapping[int, str]
     voided: str | None
     """The reason why it no longer counts."""
+    shown: tuple[Version, ...]
+    """The key's line-up, under the names that are shown."""
 
     @property
     def title(self) -> str:
-        return f"match {self.tag} ({' v '.join(bot.brief for bot in self.key.lineup)})"
+        return f"match {self.tag} ({' v '.join(bot.brief for bot in self.shown)})"
 
 
 class Matches:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._decoded: dict[int, tuple[object, StoredMatch]] = {}
+        self._names = Names({})
+        """Those that the decoded matches show."""
 
     def all(self) -> list[StoredMatch]:
         """Those of every season, voided ones too, oldest first."""
@@ -90,10 +95,12 @@ class Matches:
         """It is not cached, or a run of weeks would keep every match that it has touched."""
         rows = self._database.rows(f"SELECT * FROM matches WHERE {condition}", *values)
         with self._database.decoding("a match"):
-            return _match(rows[0]) if rows else None
+            return _match(rows[0], read_names(self._database)) if rows else None
 
     def _select(self, condition: str, *values: object) -> list[StoredMatch]:
         rows = self._database.rows(f"SELECT * FROM matches WHERE {condition} ORDER BY id", *values)
+        if (names := read_names(self._database)) != self._names:
+            self._decoded, self._names = {}, names
         with self._database.decoding("a match"):
             return [self._decode(row) for row in rows]
 
@@ -101,7 +108,7 @@ class Matches:
         """A page for each bot reads every match again, and to decode one costs far more than to read it."""
         known = self._decoded.get(row[0])
         if known is None or known[0] != row:
-            known = self._decoded[row[0]] = (row, _match(row))
+            known = self._decoded[row[0]] = (row, _match(row, self._names))
         return known[1]
 
 
@@ -110,13 +117,14 @@ def free_tag(key: MatchKey, is_taken: Callable[[str], object]) -> str:
     return next(tag for salt in count() if not is_taken(tag := match_tag(key.text, salt)))
 
 
-def _match(row: Any) -> StoredMatch:
-    number, tag, season, key, stored, tally, seconds, wall_clock, failures, given_up, voided = row
+def _match(row: Any, names: Names) -> StoredMatch:
+    number, tag, season, text, stored, tally, seconds, wall_clock, failures, given_up, voided = row
+    key = MatchKey.parse(text)
     return StoredMatch(
         id=number,
         tag=tag,
         season=season,
-        key=MatchKey.parse(key),
+        key=key,
         stored=Spans.from_text(stored),
         tally=Tally.from_bytes(tally),
         seconds=seconds,
@@ -124,6 +132,7 @@ def _match(row: Any) -> StoredMatch:
         failures=_by_position(failures),
         given_up=_by_position(given_up),
         voided=voided,
+        shown=names.bots(key.lineup),
     )
 
 

@@ -34,7 +34,9 @@ class Names:
         """The ladder file as if it called each renamed bot by its key."""
 
         def keyed(listed: ListedBot) -> ListedBot:
-            return replace(listed, name=self.key(listed.name))
+            key = self.key(listed.name)
+            only_a_name = listed.reference and listed.bot == listed.name
+            return replace(listed, name=key, bot=key if only_a_name else listed.bot)
 
         return replace(
             ladder,
@@ -45,7 +47,7 @@ class Names:
 
     @cached_property
     def _keys(self) -> dict[str, str]:
-        return {shown.casefold(): key for key, shown in self.renamed.items()}
+        return {name.casefold(): key for key, shown in self.renamed.items() for name in (key, shown)}
 
 
 def read_names(database: Database) -> Names:

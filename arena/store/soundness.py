@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from arena.record.identity import Version
+from arena.record.identity import Version, is_erased
 from arena.stats.tally import Tally
 from arena.store.database import DamagedStore, Database
 from arena.store.entries import Entries, EntryStatus
@@ -80,7 +80,7 @@ class Soundness:
             numbers = [version.number for version in entry.versions]
             in_play = entry.status in (EntryStatus.ACTIVE, EntryStatus.BENCHED)
             if numbers != list(range(1, len(numbers) + 1)) or (in_play and entry.playing not in numbers):
-                yield Flaw(entry.name, "one of its versions is missing")
+                yield Flaw(entry.shown, "one of its versions is missing")
 
     def _keys(self, seats: dict[int, int]) -> Iterator[Flaw]:
         versions = set(self._database.rows("SELECT name, number FROM versions"))
@@ -94,14 +94,14 @@ class Soundness:
             if match.tag != free_tag(match.key, tags.__contains__):
                 yield Flaw(match.title, "its tag does not follow from its key")
             tags.add(match.tag)
-            for bot in match.key.lineup:
-                if bot not in versions:
-                    yield Flaw(match.title, f"{bot} is not stored")
+            for bot, shown in zip(match.key.lineup, match.shown, strict=True):
+                if bot not in versions and not is_erased(bot.name):
+                    yield Flaw(match.title, f"{shown} is not stored")
 
     def _package_rows(self) -> Iterator[Flaw]:
         query = "SELECT name, number FROM versions WHERE package NOT IN (SELECT id FROM packages)"
         for row in self._database.rows(query):
-            yield Flaw(str(Version(*row)), "its files are missing")
+            yield Flaw(str(self._entries.names().bot(Version(*row))), "its files are missing")
 
     def _archives(self) -> Iterator[Flaw]:
         """The hash covers the pinned requirements too, which a version's own digest leaves out."""
@@ -113,7 +113,7 @@ class Soundness:
                 for row in self._database.rows(
                     "SELECT name, number FROM versions WHERE package = ?", package
                 ):
-                    yield changed_files(Version(*row))
+                    yield changed_files(self._entries.names().bot(Version(*row)))
 
     def _game_rows(self) -> Iterator[Flaw]:
         query = "SELECT match, count(*), total(number), total(record) FROM games GROUP BY match"

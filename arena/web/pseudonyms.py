@@ -11,12 +11,12 @@ from itertools import count
 
 from arena.config.bots import ListedBot
 from arena.config.ladder import LadderConfig
-from arena.formats.types import GroupResults, Pairing, Round, StageResults
-from arena.record.identity import Version
+from arena.record.identity import Version, is_erased
 from arena.record.replay import Replay
 from arena.report.bot import BotPage, VersionLine
 from arena.report.games import FaultLine, GameLine, Highlight
 from arena.report.scope import chosen_season
+from arena.report.standings.stages import with_names
 from arena.report.standings.standings import Row, Standings
 from arena.stats.rates import HeadToHead
 from arena.store.matches import StoredMatch
@@ -43,9 +43,14 @@ class Pseudonyms(Naming):
         """The real name behind each pseudonym that has been used."""
         entries = store.entries.all()
         for entry in entries:  # oldest first, so that a newcomer changes nobody's
-            self._assign(entry.name)
+            self._assign(entry.shown, entry.name)
         listed = [bot for bot in ladder.bots if isinstance(bot, ListedBot)]
-        names = [*self._names, *(bot.name for bot in listed), ladder.anchor]
+        names = [
+            *self._names,
+            *(entry.name for entry in entries),
+            *(bot.name for bot in listed),
+            ladder.anchor,
+        ]
         self._a_name = _any_of(names)
         teams = [*(entry.team for entry in entries), *(bot.team for bot in listed)]
         self._anything_personal = _any_of(
@@ -65,7 +70,7 @@ class Pseudonyms(Naming):
                 (self._bot(one), self._bot(other)): met
                 for (one, other), met in standings.head_to_head.items()
             },
-            stages=tuple(map(self._stage, standings.stages)),
+            stages=tuple(with_names(stage, self._bot, self._nameless) for stage in standings.stages),
             anchor=standings.anchor and self._name(standings.anchor),
             remarks=self._remarks(standings),
             seed_hash=None,  # It confirms a guess at the seed, and the seed ties the deals to the names.
@@ -109,23 +114,22 @@ class Pseudonyms(Naming):
     def _hash(self, kind: str, text: str) -> bytes:
         return hmac.digest(self._key, f"pseudonym of {kind} {text}".encode(errors="surrogatepass"), "sha256")
 
-    def _assign(self, name: str) -> str:
-        letters = "".join(_LETTERS[byte % len(_LETTERS)] for byte in self._hash("bot", name))
+    def _assign(self, name: str, key: str) -> str:
+        letters = "".join(_LETTERS[byte % len(_LETTERS)] for byte in self._hash("bot", key))
         choices = (f"Bot {letters[:length]}" for length in count(_SHORTEST))
         self._names[name] = pseudonym = next(each for each in choices if each not in self._taken)
         self._taken.add(pseudonym)
         return pseudonym
 
     def _name(self, name: str) -> str:
-        pseudonym = self._names.get(name) or self._assign(name)
+        if is_erased(name):
+            return name
+        pseudonym = self._names.get(name) or self._assign(name, name)
         self.shown[pseudonym] = name
         return pseudonym
 
     def _bot(self, bot: Version) -> Version:
         return Version(self._name(bot.name), bot.number)
-
-    def _bots(self, bots: Iterable[Version]) -> tuple[Version, ...]:
-        return tuple(map(self._bot, bots))
 
     def _game_id(self, real: str) -> str:
         """A real id has a hash of the names, and a number from which the seats give their order."""
@@ -139,21 +143,6 @@ class Pseudonyms(Naming):
 
     def _row(self, row: Row) -> Row:
         return replace(row, bot=self._bot(row.bot), team=None, reason="", detail=self._nameless(row.detail))
-
-    def _stage(self, stage: StageResults) -> StageResults:
-        return replace(stage, groups=tuple(map(self._group, stage.groups)))
-
-    def _group(self, group: GroupResults) -> GroupResults:
-        places = (replace(at, bot=self._bot(at.bot), detail=self._nameless(at.detail)) for at in group.places)
-        return replace(group, places=tuple(places), rounds=tuple(map(self._round, group.rounds)))
-
-    def _round(self, played: Round) -> Round:
-        pairings = tuple(map(self._pairing, played.pairings))
-        return replace(played, pairings=pairings, byes=self._bots(played.byes))
-
-    def _pairing(self, pairing: Pairing) -> Pairing:
-        bots, through = self._bots(pairing.bots), self._bots(pairing.through)
-        return replace(pairing, bots=bots, through=through, remark=self._nameless(pairing.remark))
 
     def _nameless(self, text: str) -> str:
         """A sentence is dropped whole: a name that is also a word would show where it was replaced."""

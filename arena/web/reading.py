@@ -25,7 +25,8 @@ class Reader:
         self._lock = threading.Lock()
         self._kept: Standings | None = None
         self._expires = 0.0
-        self._running = False
+        self._state = (False, 0)
+        """Whether a run was under way, and the store's revision. Standings do not outlast either."""
 
     @contextmanager
     def pages(self, *, private: bool) -> Iterator[Pages]:
@@ -38,11 +39,12 @@ class Reader:
             )
 
     def _standings(self, store: Store, running: bool) -> Standings:
+        state = (running, store.revision())
         with self._lock:
-            if self._kept is None or time.monotonic() >= self._expires or running != self._running:
+            if self._kept is None or time.monotonic() >= self._expires or state != self._state:
                 try:
                     self._kept = ladder_standings(load_ladder(self._ladder), store)
                 except InputError as error:  # the organiser's mistake, and not the visitor's
                     raise ArenaError(str(error)) from error
-                self._expires, self._running = time.monotonic() + FRESH_FOR, running
+                self._expires, self._state = time.monotonic() + FRESH_FOR, state
             return self._kept

@@ -60,5 +60,5 @@ def _versions(store: Store, standings: Standings, players: Iterable[Version]) ->
     """All versions of the bots that have a part in the season."""
     placed = (place.bot for stage in standings.stages for group in stage.groups for place in group.places)
     names = {bot.name for bot in (*players, *placed, *(row.bot for row in standings.rows))}
-    entries = (entry for entry in store.entries.all() if entry.name in names)
-    return [Version(entry.name, each.number) for entry in entries for each in entry.versions]
+    entries = (entry for entry in store.entries.all() if entry.shown in names)
+    return [Version(entry.shown, each.number) for entry in entries for each in entry.versions]

@@ -42,4 +42,4 @@ def logs(
     elif entry.versions:
         notice(f"{version} has printed nothing.")
     else:
-        notice(f"{entry.name} has no log, since it was refused: {entry.reason}")
+        notice(f"{entry.shown} has no log, since it was refused: {entry.reason}")

@@ -67,7 +67,7 @@ def appeal(store: Store, standings: Standings, name: str) -> Appeal:
         entry,
         page,
         refusals=tuple(store.entries.refusals(entry.name)),
-        faults=tuple(fault for line in lines for fault in line.faults if fault.bot.name == entry.name),
+        faults=tuple(fault for line in lines for fault in line.faults if fault.bot.name == entry.shown),
         losses=_losses(store, page, pages.matches(page.row.bot)),
         voided=tuple(dict.fromkeys(match.voided or "" for match, _ in voided)),
         loosened=tuple(loosening_remarks(season)) if season else (),
@@ -102,7 +102,7 @@ def _games_with_faults(store: Store, standings: Standings, entry: Entry) -> Iter
 def _losses(store: Store, page: BotPage, matches: Among) -> tuple[GameLine, ...]:
     found: dict[str, StoredGame] = {}
     for opponent, _ in page.opponents[:MOST_LOSSES]:
-        against = [(match, positions) for match, positions in matches if opponent in match.key.lineup]
+        against = [(match, positions) for match, positions in matches if opponent in match.shown]
         _, games = store.games.search(against, lost=True, faulted=False, skip=0, limit=LOSSES_EACH)
         found |= {game.id: game for game in games}
     return tuple(map(GameLine.of, found.values()))[:MOST_LOSSES]

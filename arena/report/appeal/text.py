@@ -16,7 +16,7 @@ FAULTS_SHOWN = 20
 
 def appeal_text(appeal: Appeal, logs: Collection[str]) -> str:
     """`logs` are the paths of the log files that go with it."""
-    title = f"# {markdown_text(appeal.entry.name)} in {markdown_text(appeal.standings.name or '')}"
+    title = f"# {markdown_text(appeal.entry.shown)} in {markdown_text(appeal.standings.name or '')}"
     parts = [title, *_result(appeal), *_submissions(appeal), *_faults(appeal), *_losses(appeal)]
     parts += [*_terms(appeal), *_files(appeal, logs)]
     return "\n\n".join(part.rstrip("\n") for part in parts) + "\n"

@@ -14,7 +14,10 @@ from arena.store.store import Store
 def origin_of(store: Store, match: StoredMatch) -> Origin:
     settings = store.seasons.numbered(match.season).settings
     rules, penalties = settings.rules, settings.penalties
-    return Origin(match.tag, match.key.text, match.key.lineup, rules, penalties, match.season, match.voided)
+    renamed = frozenset(at for at, bot in enumerate(match.shown) if bot != match.key.lineup[at])
+    return Origin(
+        match.tag, match.key.text, match.shown, rules, penalties, match.season, match.voided, renamed
+    )
 
 
 def stored_replay(store: Store, game: StoredGame, *, private: bool = False) -> Replay:

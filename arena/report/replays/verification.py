@@ -15,7 +15,7 @@ from arena.luck import measure_luck
 from arena.luck.values import NETWORKS
 from arena.record.checking import differences
 from arena.record.game import Record
-from arena.record.identity import MatchKey, Version, game_id
+from arena.record.identity import MatchKey, Version, game_id, is_erased
 from arena.record.packing import unpack_events
 from arena.record.replay import Origin
 from arena.report.figures import Json
@@ -116,7 +116,8 @@ def verify_store(store: Store, progress: Callable[[int, int], None], *, reveal: 
             {"season": season.number, "seed_hash": season.seed_hash, "seed": season.seed if reveal else None}
             for season in seasons
         ]
-        for version, digest in versions.items():
+        names = store.entries.names()
+        for version, digest in zip(names.bots(versions), versions.values(), strict=True):
             if flawed.isdisjoint((version.name, str(version))) and _digest_now(store, version) != digest:
                 found.note(*changed_files(version))
         total = sum(len(match.stored) for match in matches)
@@ -179,9 +180,19 @@ def _luck_differences(records: Sequence[Record], origin: Origin) -> Iterator[str
 
 
 def _other_bots(origin: Origin) -> str | None:
-    """The key decides the shuffles, so a game's bots must be those of its key."""
+    """The key decides the shuffles, so a game's bots must be those of its key.
+
+    A renamed bot may have any name but that of another bot in the key.
+    """
+    if not origin.key:
+        return None
     try:
-        if not origin.key or MatchKey.parse(origin.key).lineup == origin.lineup:
+        keyed = MatchKey.parse(origin.key).lineup
+        first_names = {bot.name for bot in keyed}
+        if len(keyed) == len(origin.lineup) and all(
+            bot == key or (at in origin.renamed and bot.number == key.number and bot.name not in first_names)
+            for at, (bot, key) in enumerate(zip(origin.lineup, keyed, strict=True))
+        ):
             return None
     except (ValueError, TypeError, RecursionError):
         return "its match key cannot be read"
@@ -202,7 +213,7 @@ def _draw_difference(store: Store, season: Season, versions: Collection[Version]
         }
     except (ArenaError, TypeError, RecursionError):
         return "its draw cannot be read"
-    unknown = sorted(str(bot) for bot in named if bot not in versions)
+    unknown = sorted(str(bot) for bot in named if bot not in versions and not is_erased(str(bot.name)))
     return f"its draw names {unknown[0]}, which is not stored" if unknown else None
 
 

@@ -17,7 +17,7 @@ _BLANK_ROW = Row.idle(Version("", 0))
 
 def grades(standings: Standings, store: Store) -> list[list[Value]]:
     """The headings, and then the entrants, best first. A gauntlet's opponents are columns, and not rows."""
-    entries = {entry.name: entry for entry in store.entries.all()}
+    entries = {entry.shown: entry for entry in store.entries.all()}
     rostered = list(dict.fromkeys(heading for entry in entries.values() for heading, _ in entry.columns))
     ours = ["name", "team", *_results(standings, _BLANK_ROW, "")]
     table: list[list[Value]] = [[*ours[:2], *_distinct(rostered, ours), *ours[2:]]]

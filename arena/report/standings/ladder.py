@@ -9,11 +9,12 @@ from arena.config.ladder import LadderConfig
 from arena.config.loosening import describe_raised
 from arena.formats.plan import plan_ladder
 from arena.formats.types import Entrant, StageResults
-from arena.ladder.entrants import entrants_of
-from arena.record.identity import Version
-from arena.report.scope import chosen_season, without_withdrawn
+from arena.ladder.entrants import entrants_of, without_withdrawn
+from arena.record.identity import Version, is_erased
+from arena.report.scope import chosen_season
 from arena.report.settings import loosening_remarks
 from arena.report.standings.ranking import rank
+from arena.report.standings.stages import with_names
 from arena.report.standings.standings import Row, Standings
 from arena.store.entries import Entry, EntryStatus, headline
 from arena.store.matches import StoredMatch
@@ -28,7 +29,8 @@ def ladder_standings(ladder: LadderConfig, store: Store, season: int | None = No
     """Those of the season that was run last, unless another is given. It reads totals, and no game."""
     with store.snapshot():
         shown = chosen_season(store, season)
-        entries = {entry.name: entry for entry in store.entries.all()}
+        entries = {entry.shown: entry for entry in store.entries.all()}
+        ladder = store.entries.names().in_keys(ladder)
         standings = _of_season(ladder, store, shown, entries)
         past = shown != store.seasons.current()
         remarks = tuple(_remarks(ladder, store, shown, standings, past)) if shown else ()
@@ -44,7 +46,7 @@ def ladder_standings(ladder: LadderConfig, store: Store, season: int | None = No
         ),
         other_versions=tuple(_of_entry(row, entries[row.bot.name]) for row in standings.other_versions),
         absent=tuple(
-            _of_entry(Row.idle(Version(entry.name, entry.playing)), entry)
+            _of_entry(Row.idle(Version(entry.shown, entry.playing)), entry)
             for entry in entries.values()
             if entry.status not in _PLAYING
         ),
@@ -68,7 +70,7 @@ def _of_season(
         results = {match.key: match.tally for match in matches}
         plan = plan_ladder(ladder, entrants, results, store.seasons.memory(season), datetime.now(UTC))
     bots = {entrant.name.casefold(): Version(entrant.name, entrant.version) for entrant in entrants}
-    counted = without_withdrawn(matches, entries.values())
+    counted, names = without_withdrawn(matches, entries.values()), store.entries.names()
     standings = rank(
         [(match.key.lineup, match.tally) for match in counted],
         ladder.settings,
@@ -77,9 +79,11 @@ def _of_season(
         opponents={bots[name] for name in ladder.opponents if name in bots},
         anchor=bots.get(ladder.anchor.casefold()) if ladder.anchor else None,
         wall_clock=any(match.wall_clock for match in counted),
+        shown=names.bot,
     )
-    stages = plan.stages if plan else ()
-    remarks = (*standings.remarks, *_withdrawn_from(stages, bots), *_cut_short(counted))
+    stages = tuple(with_names(stage, names.bot) for stage in plan.stages) if plan else ()
+    playing = {entrant.shown.casefold() for entrant in entrants}
+    remarks = (*standings.remarks, *_withdrawn_from(stages, playing), *_cut_short(counted))
     return replace(standings, stages=stages, remarks=remarks)
 
 
@@ -87,16 +91,14 @@ def _withdrawn_from(stages: Sequence[StageResults], playing: Container[str]) -> 
     rounds = (each for stage in stages for group in stage.groups for each in group.rounds)
     names = {bot.name for each in rounds for pairing in each.pairings for bot in pairing.bots}
     for name in sorted(name for name in names if name.casefold() not in playing):
-        yield (
-            f"{name} was withdrawn, so it has no rank. "
-            "Its matches stand as results, but count in no rating or total."
-        )
+        why = "stands for an erased bot" if is_erased(name) else "was withdrawn"
+        yield f"{name} {why}, so it has no rank. Its matches stand as results, but count in no rating or total."
 
 
 def _cut_short(matches: Sequence[StoredMatch]) -> Iterator[str]:
     """Stores of format 1 can hold matches that ended for all when one bot gave up."""
     names = {
-        match.key.lineup[at].name
+        match.shown[at].name
         for match in matches
         if match.tally.unplayed
         and len({bot for at, bot in enumerate(match.key.lineup) if at not in match.given_up}) > 1
@@ -113,7 +115,7 @@ def _as_they_last_played(entrants: Sequence[Entrant], matches: Sequence[StoredMa
 
 
 def _not_yet_stored(ladder: LadderConfig, entries: dict[str, Entry]) -> Iterator[Row]:
-    known, opponents = {name.casefold() for name in entries}, ladder.opponents
+    known, opponents = {entry.name.casefold() for entry in entries.values()}, ladder.opponents
     for bot in ladder.bots:
         if not isinstance(bot, Qualifiers) and bot.name.casefold() not in known:
             yield replace(
@@ -131,13 +133,14 @@ def _remarks(
     yield from loosening_remarks(season)
     voided: dict[str | None, list[set[str]]] = {}
     for match in store.matches.of(season, voided=True):
-        voided.setdefault(match.voided, []).append({bot.name for bot in match.key.lineup})
+        voided.setdefault(match.voided, []).append({bot.name for bot in match.shown})
     for reason, tables in voided.items():
         whose = " v ".join(sorted(set.intersection(*tables)))
         matches = plural(len(tables), "match", "matches") + (f" of {whose}" if whose else "")
         yield f"Voided {matches}: {reason}"
     if ladder.anchor and standings.played and not standings.anchor:
-        yield f"The anchor, {ladder.anchor}, has no rated game, so the ratings average 0."
+        anchor = store.entries.names().shown(ladder.anchor)
+        yield f"The anchor, {anchor}, has no rated game, so the ratings average 0."
     if past:
         return
     if store.seasons.find(ladder) != season:

@@ -1,6 +1,6 @@
 """Standings from the totals of matches, with no store."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 
@@ -31,8 +31,12 @@ def rank(
     opponents: Collection[Version] = (),
     anchor: Version | None = None,
     wall_clock: bool = False,
+    shown: Callable[[Version], Version] = lambda bot: bot,
 ) -> Standings:
-    """Rank the entrants by rating, or by `places` where a format has decided those."""
+    """Rank the entrants by rating, or by `places` where a format has decided those.
+
+    `shown` gives the names last of all, so that a rename changes no figure and breaks no tie.
+    """
     by_place = places_count(settings.rules)
     ratings = fit(results, places=by_place, anchor=anchor)
     figures, luck = figures_by_version(results), luck_in_wins(results)
@@ -48,16 +52,17 @@ def rank(
     ranked += rest if places else _by_rating(rest, ratings)
     played = sum(tally.games for _, tally in results)
     in_process = sum(tally.in_process for _, tally in results)
+    pairs = head_to_head(results, places=by_place)
     standings = Standings(
         settings=settings,
         played=played,
         unplayed=sum(tally.unplayed for _, tally in results),
         sandbox=None if not played else {0: "docker", played: "process"}.get(in_process, "mixed"),
-        rows=tuple(_with_ties(ranked, ratings)),
-        head_to_head=head_to_head(results, places=by_place),
+        rows=tuple(replace(row, bot=shown(row.bot)) for row in _with_ties(ranked, ratings)),
+        head_to_head={(shown(one), shown(other)): met for (one, other), met in pairs.items()},
         remarks=(),
-        other_versions=tuple(rows.values()),
-        anchor=anchor.name if anchor in ratings.index and anchor else None,
+        other_versions=tuple(replace(row, bot=shown(row.bot)) for row in rows.values()),
+        anchor=shown(anchor).name if anchor in ratings.index and anchor else None,
     )
     return replace(standings, remarks=tuple(_remarks(standings, in_process, wall_clock, ratings.connected)))
 

@@ -1,7 +1,30 @@
-"""The JSON form of the formats' groups and brackets."""
+"""The formats' groups and brackets: under other names, and as JSON."""
+
+from collections.abc import Callable
+from dataclasses import replace
 
 from arena.formats.types import GroupResults, Pairing, Round, StageResults
+from arena.record.identity import Version
 from arena.report.figures import Json
+
+
+def with_names(
+    stage: StageResults, bot: Callable[[Version], Version], text: Callable[[str], str] = str
+) -> StageResults:
+    """With `bot` applied to each bot, and `text` to each detail and remark."""
+
+    def pairing(each: Pairing) -> Pairing:
+        bots, through = tuple(map(bot, each.bots)), tuple(map(bot, each.through))
+        return replace(each, bots=bots, through=through, remark=text(each.remark))
+
+    def round_(each: Round) -> Round:
+        return replace(each, pairings=tuple(map(pairing, each.pairings)), byes=tuple(map(bot, each.byes)))
+
+    def group(each: GroupResults) -> GroupResults:
+        places = tuple(replace(place, bot=bot(place.bot), detail=text(place.detail)) for place in each.places)
+        return replace(each, places=places, rounds=tuple(map(round_, each.rounds)))
+
+    return replace(stage, groups=tuple(map(group, stage.groups)))
 
 
 def stage_json(stage: StageResults) -> Json:
