@@ -9,6 +9,7 @@ Notify = Callable[[str], None]
 
 # Control characters but newline and tab, lone surrogates, and the marks that reorder a line.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]")
+_ERASED = re.compile(r"\(erased [0-9]+\)", re.IGNORECASE)
 
 
 def printable(text: str) -> str:
@@ -19,6 +20,15 @@ def printable(text: str) -> str:
 def folded(name: str) -> str:
     """The same for a name in any letter case and spacing, and with its accents typed either way."""
     return unicodedata.normalize("NFC", " ".join(name.split())).casefold()
+
+
+def erased_name(number: int) -> str:
+    return f"(erased {number})"
+
+
+def is_erased(name: str) -> bool:
+    """Whether it is an `erased_name`."""
+    return _ERASED.fullmatch(name) is not None
 
 
 def plural(count: int, noun: str, nouns: str = "") -> str:

@@ -16,9 +16,9 @@ def example_bots() -> dict[str, Path]:
 
 def is_example(package: Package) -> bool:
     """Whether it has exactly an example's files. A name proves nothing."""
-    return package.digest in _digests()
+    return package.digest in example_digests()
 
 
 @cache
-def _digests() -> frozenset[str]:
+def example_digests() -> frozenset[str]:
     return frozenset(digest_of(read_folder(folder)) for folder in example_bots().values())

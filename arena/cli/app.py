@@ -14,7 +14,7 @@ from arena.errors import ArenaError, BadArgument
 
 _IN_ORDER_OF_USE = """
     init new check submit run standings match compare play rules
-    games replay logs export serve site close report verify void backup restore doctor clean
+    games replay logs export serve site close report verify void rename erase backup restore doctor clean
     host invite login status activate
 """
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from arena.config.node import Node, quoted
 from arena.errors import InputError
+from arena.text import is_erased
 
 MAX_BOTS = 1000
 MAX_NAME = 100
@@ -50,6 +51,8 @@ def check_name(text: str) -> str:
         raise InputError(f"the name {quoted(name)} contains a control character. Remove it.")
     if re.search(r"@\d+$", name):
         raise InputError(f'the name {quoted(name)} looks like a version. Remove the final "@" and number.')
+    if is_erased(name):
+        raise InputError(f"the name {quoted(name)} is kept for an erased bot. Choose another.")
     return name
 
 

@@ -36,8 +36,10 @@ def read_listed(ladder: LadderConfig, store: Store, notify: Notify) -> list[Subm
                     "ladder. Rename the other one."
                 )
     # The file wins, so a team or columns that it omits are removed.
-    bots = _without_clashes(list(listed.values()), store, notify)
-    return [replace(bot, listed=True, team=bot.team or "", columns=bot.columns or ()) for bot in bots]
+    return [
+        replace(bot, listed=True, team=bot.team or "", columns=bot.columns or ())
+        for bot in _without_clashes(list(listed.values()), store, notify)
+    ]
 
 
 def _without_clashes(bots: Sequence[Submission], store: Store, notify: Notify) -> Iterator[Submission]:

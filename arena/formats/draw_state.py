@@ -1,14 +1,16 @@
 """What a ladder must remember besides its results: who was drawn into which stage, group and match."""
 
+import base64
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from arena.errors import ArenaError
 from arena.formats.group import DrawnMatches
 from arena.formats.types import PlannedMatch
 from arena.record.identity import MatchKey, Version
+from arena.stats.tally import Tally
 
 _FORMAT_VERSION = 1
 
@@ -30,6 +32,10 @@ class Draw:
     """Whether the next stage has ever begun. If so, no bot or version joins, even should games be added."""
     legacy_absent: frozenset[Version] = frozenset()
     """The bots that left under release 0.1.0, which played no match with an empty seat. Its results stand."""
+    erased: Mapping[Version, int] = field(default_factory=dict)
+    """The stand-ins for erased bots, each with the last round that it had decided by then."""
+    totals: Mapping[MatchKey, Tally] = field(default_factory=dict)
+    """Those of their matches, which the store no longer has."""
 
     @property
     def bots(self) -> list[Version]:
@@ -47,6 +53,7 @@ def write_memory(draws: Sequence[Draw]) -> str:
             "absent": sorted(draw.absent),
             "legacy_absent": sorted(draw.legacy_absent & draw.absent),
             "fixtures": [vars(drawn) for drawn in draw.fixtures],
+            **(_erased_json(draw) if draw.erased else {}),
         }
         for draw in draws
     ]
@@ -80,6 +87,11 @@ def readmitted(memory: str, name: str) -> str:
     )
 
 
+def _erased_json(draw: Draw) -> dict[str, object]:
+    totals = [(key.text, base64.b64encode(tally.to_bytes()).decode()) for key, tally in draw.totals.items()]
+    return {"erased": list(draw.erased.items()), "totals": totals}
+
+
 def _draw(stage: dict[str, Any]) -> Draw:
     return Draw(
         stage["shape"],
@@ -90,6 +102,11 @@ def _draw(stage: dict[str, Any]) -> Draw:
         tuple(map(_drawn, stage["fixtures"])),
         stage["sealed"],
         frozenset(_versions(stage.get("legacy_absent", stage["absent"]))),
+        {Version(*bot): number for bot, number in stage.get("erased", ())},
+        {
+            MatchKey.parse(key): Tally.from_bytes(base64.b64decode(tally))
+            for key, tally in stage.get("totals", ())
+        },
     )
 
 

@@ -42,7 +42,8 @@ class Group:
     absent: frozenset[Version] = frozenset()
     """Benched or withdrawn."""
     legacy_absent: frozenset[Version] = frozenset()
-    """See `Draw`."""
+    erased: Mapping[Version, int] = field(default_factory=dict)
+    """For both, see `Draw`."""
     stalled: frozenset[Version] = frozenset()
     """Those that the machine could not build for a while."""
     opponents: tuple[Version, ...] = ()
@@ -64,6 +65,10 @@ class Group:
         """Two bots are enough: the seats of absent ones stay empty."""
         seated = set(bots)
         return len(seated - self.absent) > 1 and seated.isdisjoint(self.legacy_absent)
+
+    def misses(self, bot: Version, meeting: int) -> bool:
+        """Whether it is absent from this round. An erasure does not undo a walkover that the bot had won."""
+        return bot in self.absent and meeting > self.erased.get(bot, 0)
 
     def teammates(self, bots: Iterable[Version]) -> int:
         """How many pairs of these bots must not meet."""

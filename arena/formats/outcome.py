@@ -27,7 +27,7 @@ class Outcome:
         self.missing = {
             bot
             for at, bot in enumerate(lineup)
-            if (tally.forfeits[at] == tally.finished if complete else bot in group.absent)
+            if (tally.forfeits[at] == tally.finished if complete else group.misses(bot, meeting))
         }
         """Those that had left the ladder, or never started."""
         self.unfinished = self.missing | {bot for at, bot in enumerate(lineup) if tally.forfeits[at]}

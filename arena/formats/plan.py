@@ -17,7 +17,7 @@ from arena.stats.ratings import places_count
 from arena.stats.tally import Tally
 from arena.text import plural
 
-_IN_ROUNDS = ("swiss", "knockout")
+IN_ROUNDS = ("swiss", "knockout")
 
 
 def plan_ladder(
@@ -41,7 +41,7 @@ def plan_ladder(
 
 def ends_in_a_draw(stages: Sequence[Stage]) -> bool:
     """Whether there comes a point from which newcomers are left out."""
-    return len(stages) > 1 or stages[0].kind in _IN_ROUNDS
+    return len(stages) > 1 or stages[0].kind in IN_ROUNDS
 
 
 def draw_so_far(stages: Sequence[Stage], memory: str) -> Literal["none", "open", "fixed"]:
@@ -64,10 +64,12 @@ class Plan:
         closed: bool,
         stalled: frozenset[Version],
     ) -> None:
-        self._ladder, self._entrants, self._results, self._now = ladder, entrants, results, now
+        self._ladder, self._entrants, self._now = ladder, entrants, now
         self._closed, self._stalled = closed, stalled
         self._begun: list[StageInPlay] = []
         self._draws = _still_valid(draws, ladder.stages)
+        erased = {key: tally for draw in self._draws for key, tally in draw.totals.items()}
+        self._results = erased | dict(results) if erased else results
         for number in range(len(ladder.stages)):
             stage = self._begin(number)
             if stage is None:
@@ -178,7 +180,7 @@ class Plan:
     @property
     def _follows_ratings(self) -> bool:
         first, *later = self._ladder.stages
-        return not later and first.groups == 1 and first.kind not in _IN_ROUNDS
+        return not later and first.groups == 1 and first.kind not in IN_ROUNDS
 
     @cached_property
     def _names(self) -> frozenset[str]:
@@ -203,6 +205,13 @@ class Plan:
             del self._draws[number + 1 :]
         if draw and self._is_fixed(number):
             absent = draw.absent | self._absent([*draw.bots, *draw.opponents])
+            if draw.erased and number + 1 == len(self._ladder.stages):
+                # A last stage that had ended keeps its order, which the erased bot's results helped to give.
+                ended = self._in_play(
+                    number, replace(draw, absent=absent - (draw.erased.keys() - draw.absent))
+                )
+                if not ended.matches and ended.stage.kind not in IN_ROUNDS:
+                    return ended
             return self._in_play(number, replace(draw, absent=absent))
         if number > 0 and self.idle_until:
             return None
@@ -273,7 +282,7 @@ class Plan:
 def _is_fixed(stages: Sequence[Stage], draws: Sequence[Draw], number: int) -> bool:
     """Whether the stage keeps the bots and versions that it began with."""
     sealed = bool(len(stages) > 1 and draws and draws[0].sealed)
-    return number > 0 or stages[0].kind in _IN_ROUNDS or sealed
+    return number > 0 or stages[0].kind in IN_ROUNDS or sealed
 
 
 def _can_fill_a_lineup(field: Group, opponents: Sequence[Version]) -> bool:

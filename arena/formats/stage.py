@@ -32,6 +32,7 @@ class StageInPlay:
         self.stage = field.stage
         self._number = field.stage_number
         field = replace(field, absent=draw.absent, legacy_absent=draw.legacy_absent, opponents=draw.opponents)
+        field = replace(field, erased=draw.erased)
         fixtures = draw.fixtures or (DrawnMatches(),) * len(draw.groups)
         self._formats = [
             FORMATS[self.stage.kind](replace(field, bots=bots, fixtures=drawn))

@@ -86,10 +86,8 @@ class Accounts:
         self._database.write("UPDATE accounts SET name = ? WHERE id = ?", name, account.id)
 
     def erase(self, account: Account) -> None:
-        """With its sessions, receipts, logs and practice games. `Tasks.sweep` then deletes its uploads."""
+        """With its sessions, receipts, logs and practice games. `names.finish` removes the last bytes."""
         self._database.write("DELETE FROM accounts WHERE id = ?", account.id)
-        self._database.rows("VACUUM")
-        self._database.rows("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def open_session(self, token: str) -> str | None:
         """A secret for a browser's cookie, or None for a wrong token. The oldest sessions give way."""

@@ -3,7 +3,7 @@
 import json
 import secrets
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from itertools import starmap
@@ -182,6 +182,40 @@ class Tasks:
             for file in self._database.uploads.iterdir():
                 if file not in wanted and (parts or file.suffix != PART):
                     file.unlink(missing_ok=True)
+
+    def rename_opponent(self, old: str, new: str) -> None:
+        """In everyone's practice."""
+        with self._database.transaction():
+            for task, results in self._practice_against({old}):
+                for each in (each for each in results if each["opponent"] == old):
+                    each["opponent"] = new
+                    each["problems"] = [problem.replace(old, new) for problem in each["problems"]]
+                    for game in (game["id"] for game in each["replays"]):
+                        if replay := self.replay(task, game):
+                            replay["seats"] = [new if name == old else name for name in replay["seats"]]
+                            statement = "UPDATE replays SET replay = ? WHERE task = ? AND game = ?"
+                            self._database.write(statement, json.dumps(replay), task.id, game)
+                self._set_results(task, results)
+
+    def forget_opponent(self, names: Collection[str]) -> None:
+        """Delete everyone's practice games against the bot with these names."""
+        with self._database.transaction():
+            for task, results in self._practice_against(names):
+                for game in (
+                    game for each in results if each["opponent"] in names for game in each["replays"]
+                ):
+                    self._database.write(
+                        "DELETE FROM replays WHERE task = ? AND game = ?", task.id, game["id"]
+                    )
+                self._set_results(task, [each for each in results if each["opponent"] not in names])
+
+    def _practice_against(self, names: Collection[str]) -> Iterator[tuple[Task, list[Json]]]:
+        for task in self._select("results != '[]'"):
+            if any(each["opponent"] in names for each in self.results(task)):
+                yield task, self.results(task)
+
+    def _set_results(self, task: Task, results: Sequence[Json]) -> None:
+        self._database.write("UPDATE tasks SET results = ? WHERE id = ?", json.dumps(results), task.id)
 
     def _keep_replays(self, task: Task, replays: Mapping[str, Replay]) -> None:
         for game, replay in replays.items():

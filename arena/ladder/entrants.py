@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from arena.config.bots import Qualifiers
 from arena.config.ladder import LadderConfig
 from arena.formats.types import Entrant
-from arena.record.identity import is_erased
 from arena.store.entries import Entry, EntryStatus, names_of
 from arena.store.matches import StoredMatch
+from arena.text import is_erased
 
 
 def entrants_of(ladder: LadderConfig, entries: Sequence[Entry]) -> list[Entrant]:

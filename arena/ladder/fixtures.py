@@ -18,8 +18,10 @@ from arena.store.matches import StoredMatch
 from arena.store.seasons import Season
 from arena.store.spans import Spans
 from arena.store.store import Store
+from arena.text import is_erased
 
 _EPOCHS = count(1)
+_NO_FILES = Package.of({})
 
 
 class Fixtures:
@@ -76,6 +78,8 @@ class Fixtures:
         return plan
 
     def package(self, bot: Version) -> Package:
+        if is_erased(bot.name):  # its seat stays empty
+            return _NO_FILES
         if bot not in self.packages:
             self.packages[bot] = self._store.entries.package(*bot)
         return self.packages[bot]

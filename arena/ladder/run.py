@@ -222,8 +222,8 @@ class LadderRun:
         return benched
 
     def _bench(self, bot: Version, benched: dict[Version, str]) -> str | None:
-        entry, matches = self._store.entries.named(bot.name), self._fixtures.of(bot)
-        if entry.playing != bot.number or entry.status is not EntryStatus.ACTIVE:
+        entry, matches = self._store.entries.find(bot.name), self._fixtures.of(bot)
+        if not entry or entry.playing != bot.number or entry.status is not EntryStatus.ACTIVE:
             return None
         early = self._schedule.probation.has_failed(bot) or keeps_timing_out(bot, matches)
         more = self._schedule.has_more_for(bot, benched)

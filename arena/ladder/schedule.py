@@ -11,6 +11,7 @@ from arena.ladder.fixtures import Fixtures
 from arena.ladder.probation import Probation
 from arena.record.identity import MatchKey, Version
 from arena.sandbox.choice import SandboxChoice
+from arena.text import is_erased
 
 
 @dataclass
@@ -78,7 +79,9 @@ class Schedule:
             if not (keys := list(islice(self.probation.admit(self._next, self._absent), room))):
                 return
             names, seated = self._fixtures.names, (bot for key in keys for bot in key.lineup)
-            bots = {str(names.bot(bot)): self._fixtures.package(bot) for bot in seated}
+            bots = {
+                str(names.bot(bot)): self._fixtures.package(bot) for bot in seated if not is_erased(bot.name)
+            }
             sandbox = self._choice.kind_for(bots)
             for key in keys:
                 del self._next[key]

@@ -6,8 +6,8 @@ import re
 from typing import NamedTuple, Self
 
 from arena.errors import InputError
+from arena.text import erased_name
 
-_ERASED = re.compile(r"\(erased [0-9]+\)", re.IGNORECASE)
 _GAME_ID = re.compile(r"([0-9a-f]{10})-([0-9]{1,10})")
 
 
@@ -45,11 +45,7 @@ class MatchKey(NamedTuple):
 
 def erased_bot(number: int) -> Version:
     """Stands for an erased bot in the draws. No entry can have such a name, or a version 0."""
-    return Version(f"(erased {number})", 0)
-
-
-def is_erased(name: str) -> bool:
-    return _ERASED.fullmatch(name) is not None
+    return Version(erased_name(number), 0)
 
 
 def match_tag(key_text: str, salt: int = 0) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from arena.ladder.entrants import without_withdrawn
-from arena.record.identity import Version, is_erased
+from arena.record.identity import Version
 from arena.report.figures import Json, column_sums, estimate_json, figures_by_version
 from arena.report.games import FaultLine, GameLine, Highlight, best_of_each
 from arena.report.scope import Among, chosen_bot, chosen_season, in_order
@@ -18,6 +18,7 @@ from arena.stats.ratings import places_count
 from arena.store.entries import EntryStatus
 from arena.store.matches import StoredMatch
 from arena.store.store import Store
+from arena.text import is_erased
 
 FAULTS_SHOWN = 50
 NEAR_VERSIONS = 4

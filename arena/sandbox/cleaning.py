@@ -1,6 +1,7 @@
 """Removes all that the arena keeps outside a ladder's folder, except what active runs use."""
 
 import contextlib
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from docker import APIClient
@@ -8,7 +9,7 @@ from docker.errors import NotFound
 
 from arena.sandbox import run
 from arena.sandbox.disk import cache_folder, remove_tree
-from arena.sandbox.docker.daemon import describe_image, docker_failures
+from arena.sandbox.docker.daemon import connect, describe_image, docker_failures
 from arena.sandbox.docker.sweep import ignore_if_removed, remove_dead_runs
 from arena.sandbox.images import builder
 
@@ -34,6 +35,21 @@ def clean_docker(api: APIClient) -> Cleaned:
                     with ignore_if_removed():
                         api.remove_image(name)
         return Cleaned(containers, len(before.keys() - _our_images(api).keys()), len(kept))
+
+
+def remove_bot_images(digests: Collection[str]) -> tuple[int, int]:
+    """Remove the images of the bots with these hashes. Counts those that went, and those still in use."""
+    with connect() as api, docker_failures("remove images"):
+        images = _our_images(api)
+        # A bot's image is named after its files and the image below it.
+        below = [image for image, names in images.items() if any(":sdk-" in name for name in names)]
+        possible = {builder.image_name("bot", (image, digest)) for image in below for digest in digests}
+        theirs = possible & {name for names in images.values() for name in names}
+        for name in theirs:
+            with ignore_if_removed():
+                api.remove_image(name)
+        left = theirs & {name for names in _our_images(api).values() for name in names}
+    return len(theirs - left), len(left)
 
 
 def clean_disk() -> None:

@@ -154,6 +154,18 @@ class Tally:
         sums.update(seats=self.seats, slowest=tuple(map(max, self.slowest, other.slowest)))
         return Tally(**sums)
 
+    def reordered(self, order: Sequence[int]) -> "Tally":
+        """The same totals for a line-up that has the bot of position `order[at]` at position `at`."""
+        values = {name: getattr(self, name) for name in _NAMES}
+        values |= {name: tuple(row[at] for at in order) for name, row in values.items() if type(row) is tuple}
+        values["ahead"] = tuple(tuple(row[at] for at in order) for row in values["ahead"])
+        cells = list(zip(*(axis.tolist() for axis in triangle(self.seats)), strict=True))
+        products = dict(zip(cells, self.products, strict=True))
+        source = [0, *(1 + part * self.seats + at for part in range(3) for at in order)]
+        moved = ((source[row], source[column]) for row, column in cells)
+        values["products"] = tuple(products[min(cell), max(cell)] for cell in moved)
+        return Tally(**values)
+
     def to_bytes(self) -> bytes:
         text = json.dumps([getattr(self, name) for name in _NAMES], separators=(",", ":"))
         return _VERSION + zlib.compress(text.encode())

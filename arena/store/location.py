@@ -14,6 +14,11 @@ def store_path(ladder: Path, part: str = "sqlite") -> Path:
     return ladder.parent / STORE_FOLDER / f"{ladder.name}.{part}"
 
 
+def ladders_beside(ladder: Path) -> list[Path]:
+    """The others that have a store in its folder. Their ladder files may be gone."""
+    return [other for other in _ladders_with("sqlite", ladder) if other.name != ladder.name]
+
+
 def check_nothing_left_behind(ladder: Path) -> None:
     """Raises InputError where the ladder would otherwise seem to have fewer results than it has."""
     if not store_path(ladder).exists() and ladder.exists():

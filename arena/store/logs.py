@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -39,6 +40,11 @@ class Logs:
                 whole, draft = path.read_bytes(), path.with_suffix(".new")
                 draft.write_bytes(whole[:_KEPT_AT_START] + _GAP + whole[-_KEPT_AT_END:])
                 draft.replace(path)
+
+    def delete(self, versions: Iterable[Version]) -> None:
+        for path in map(self.path, versions):
+            path.unlink(missing_ok=True)
+            path.with_suffix(".new").unlink(missing_ok=True)
 
     def read(self, version: Version) -> str:
         try:

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from arena.record.identity import Version, is_erased
+from arena.record.identity import Version
 from arena.stats.tally import Tally
 from arena.store.database import DamagedStore, Database
 from arena.store.entries import Entries, EntryStatus
@@ -12,7 +12,7 @@ from arena.store.matches import Matches, StoredMatch, free_tag
 from arena.store.seals import SEALED
 from arena.store.seasons import Seasons
 from arena.store.spans import Spans
-from arena.text import plural
+from arena.text import is_erased, plural
 
 
 class Flaw(NamedTuple):

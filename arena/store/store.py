@@ -7,6 +7,7 @@ from typing import Self
 from arena.errors import InputError
 from arena.store.database import Database
 from arena.store.entries import Entries
+from arena.store.erasing import Eraser
 from arena.store.games import Games
 from arena.store.highlights import Highlights
 from arena.store.location import check_nothing_left_behind
@@ -29,6 +30,7 @@ class Store:
         self.highlights = Highlights(database, self.seasons)
         self.games = Games(database, self.matches, self.highlights)
         self.soundness = Soundness(database, self.entries, self.seasons, self.matches)
+        self.eraser = Eraser(database, self.matches)
         self.logs = Logs(store_path(ladder, "logs"))
         self.running = _running(ladder)
 

@@ -11,7 +11,7 @@ from itertools import count
 
 from arena.config.bots import ListedBot
 from arena.config.ladder import LadderConfig
-from arena.record.identity import Version, is_erased
+from arena.record.identity import Version
 from arena.record.replay import Replay
 from arena.report.bot import BotPage, VersionLine
 from arena.report.games import FaultLine, GameLine, Highlight
@@ -21,7 +21,7 @@ from arena.report.standings.standings import Row, Standings
 from arena.stats.rates import HeadToHead
 from arena.store.matches import StoredMatch
 from arena.store.store import Store
-from arena.text import plural
+from arena.text import is_erased, plural
 from arena.web.naming import Naming
 
 _LETTERS = "BCDFGHJKLMNPQRSTVWXZ"

@@ -15,7 +15,7 @@ from arena.luck import measure_luck
 from arena.luck.values import NETWORKS
 from arena.record.checking import differences
 from arena.record.game import Record
-from arena.record.identity import MatchKey, Version, game_id, is_erased
+from arena.record.identity import MatchKey, Version, game_id
 from arena.record.packing import unpack_events
 from arena.record.replay import Origin
 from arena.report.figures import Json
@@ -28,7 +28,7 @@ from arena.store.seasons import Season, hash_of
 from arena.store.soundness import changed_files
 from arena.store.spans import Spans
 from arena.store.store import Store
-from arena.text import plural
+from arena.text import is_erased, plural
 
 _SAVED_AT_ONCE = 100
 MOST_LISTED = 100

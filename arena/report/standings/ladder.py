@@ -10,7 +10,7 @@ from arena.config.loosening import describe_raised
 from arena.formats.plan import plan_ladder
 from arena.formats.types import Entrant, StageResults
 from arena.ladder.entrants import entrants_of, without_withdrawn
-from arena.record.identity import Version, is_erased
+from arena.record.identity import Version
 from arena.report.scope import chosen_season
 from arena.report.settings import loosening_remarks
 from arena.report.standings.ranking import rank
@@ -20,7 +20,7 @@ from arena.store.entries import Entry, EntryStatus, headline
 from arena.store.matches import StoredMatch
 from arena.store.seasons import Season
 from arena.store.store import Store
-from arena.text import plural
+from arena.text import is_erased, plural
 
 _PLAYING = (EntryStatus.ACTIVE, EntryStatus.BENCHED)
 
@@ -92,7 +92,9 @@ def _withdrawn_from(stages: Sequence[StageResults], playing: Container[str]) -> 
     names = {bot.name for each in rounds for pairing in each.pairings for bot in pairing.bots}
     for name in sorted(name for name in names if name.casefold() not in playing):
         why = "stands for an erased bot" if is_erased(name) else "was withdrawn"
-        yield f"{name} {why}, so it has no rank. Its matches stand as results, but count in no rating or total."
+        yield (
+            f"{name} {why}, so it has no rank. Its matches stand as results, but count in no rating or total."
+        )
 
 
 def _cut_short(matches: Sequence[StoredMatch]) -> Iterator[str]:
