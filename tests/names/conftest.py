@@ -1,0 +1,10 @@
+import pytest
+
+from tests.names.contest import Contest
+
+
+@pytest.fixture
+def contest(tmp_path, monkeypatch):
+    contest = Contest(tmp_path, monkeypatch)
+    yield contest
+    contest.worker.__exit__()
