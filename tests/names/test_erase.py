@@ -163,9 +163,7 @@ def test_the_others_play_out_a_match_with_its_seat_empty_and_every_output_works(
     empty = [game for game in contest.games() if {"(erased 1)", "(erased 2)"} & set(game["seats"])]
     assert [game["played"] for game in empty] == [True] * 6
     contest("void", "Sloth", "--reason", "again")
-    for line in "run --dry-run; run; verify; games; report Sloth out; site a; site b --pseudonyms".split(
-        "; "
-    ):
+    for line in ["run --dry-run", "run", "verify", "games", "report Sloth out", "site a", "site b --pseudonyms"]:
         contest(*line.split())
     contest("export", "games.jsonl")
     contest("verify", "--from", "games.jsonl", "--seed", "7")
@@ -210,7 +208,7 @@ def test_it_asks_first_and_changes_nothing_without_a_yes(contest, monkeypatch):
     reading, writing = os.pipe()
     monkeypatch.setattr("arena.cli.commands.erase._PIPE_SECONDS", 0)
 
-    with open(reading) as silent, open(writing, "w"):
+    with os.fdopen(reading) as silent, os.fdopen(writing, "w"):
         for stdin in (io.StringIO(""), io.StringIO("n\n"), io.StringIO("\n"), silent):
             monkeypatch.setattr("sys.stdin", stdin)
             said = contest("erase", "Otter", code=2).stderr

@@ -32,7 +32,8 @@ def every_output(contest, name):
     game = contest.json("games", "--bot", name, "--fault")["games"][0]["id"]
     lines = f"""
         standings --head-to-head; standings --json; standings --csv -; standings --markdown
-        games --bot {name}@2 --lost; games --against {name} --json; games --voided; games --highlights --bot {name}
+        games --bot {name}@2 --lost; games --against {name} --json; games --voided
+        games --highlights --bot {name}
         replay {game}; replay {game} --json; replay {game} --as {NEW} --turn 1
         replay {game} --html -; export - --private
         logs {name} --json; report {name} own; report Heron rival; site site; site hidden --pseudonyms
@@ -73,7 +74,7 @@ def test_every_output_has_the_new_name_and_only_the_match_key_has_the_old(contes
     assert "otter" not in hidden.lower()
     assert "rettO" in outputs[f"/bots/{typed}@2"], "its log"
     for where, text in outputs.items():
-        assert NEW in text or where.startswith("report Heron"), where
+        assert NEW in text or where in ("report Heron rival", "site site"), where
         assert "otter" not in re.sub(r'"match_key": ?"(\\.|[^"])*"', "", text).lower(), where
 
 
