@@ -69,6 +69,11 @@ def arena(tmp_path):
 
 
 @pytest.fixture
+def no_docker(monkeypatch, tmp_path):
+    monkeypatch.setenv("DOCKER_HOST", f"unix://{tmp_path}/nothing")
+
+
+@pytest.fixture
 def organiser(tmp_path, monkeypatch):
     return Organiser(tmp_path, monkeypatch)
 

@@ -27,7 +27,7 @@ def check_rename(ladder: LadderConfig, store: Store, entry: Entry | None, new: s
             f'{listed.place}: the ladder file has a bot named "{listed.name}". Choose another name.'
         )
     if entry and entry.shown.casefold() not in (entry.name.casefold(), new.casefold()):
-        _check_unused(entry.shown, new, ladder)
+        _check_unused(entry, ladder)
 
 
 def set_name(store: Store, entry: Entry, new: str) -> None:
@@ -44,15 +44,16 @@ def _is_relisted(listed: ListedBot, entry: Entry | None, ladder: LadderConfig, s
     return False
 
 
-def _check_unused(name: str, new: str, ladder: LadderConfig) -> None:
+def _check_unused(entry: Entry, ladder: LadderConfig) -> None:
     """Only the first name and the latest lead to an entry, so the file would come to mean another bot."""
+    name = entry.shown
     places = [bot.place for bot in ladder.bots if isinstance(bot, ListedBot) and _same(bot.name, name)]
     places += [bot.place for stage in ladder.stages for bot in stage.against if _same(bot.name, name)]
     places += [f"{ladder.path}, anchor"] * _same(ladder.anchor or "", name)
     if places:
         raise InputError(
-            f'{places[0]}: the ladder file uses the name "{name}". Change it to "{new}" there, '
-            "and repeat this command before the next run."
+            f'{places[0]}: the ladder file uses the name "{name}", which is to go. '
+            f'Write its first name, "{entry.name}", there, and repeat this command.'
         )
 
 

@@ -79,7 +79,7 @@ def untimed(value):
 
 
 def places_with(folder, *words):
-    """The files under it that have one of the words, in their name, their bytes or anything packed in them."""
+    """The files under it that have one of the words, in their name, their bytes or what they pack."""
     wanted = [word.lower().encode() for word in words]
     files = [file for file in folder.rglob("*") if file.is_file()]
     raw = {file: bytes(file.relative_to(folder)) + file.read_bytes() for file in files}

@@ -24,12 +24,6 @@ TELLS = EAGER.replace("return", "self.log('my secret plan')\n        return")
 TRACES = ("Otter", "rettO", "Aardvark", "River Folk", "s1234567", "my secret plan")
 
 
-@pytest.fixture(autouse=True)
-def no_docker(request, monkeypatch, tmp_path):
-    if not request.node.get_closest_marker("docker"):
-        monkeypatch.setenv("DOCKER_HOST", f"unix://{tmp_path}/no-docker.sock")
-
-
 def interrupt(*_):
     raise KeyboardInterrupt
 
@@ -163,7 +157,15 @@ def test_the_others_play_out_a_match_with_its_seat_empty_and_every_output_works(
     empty = [game for game in contest.games() if {"(erased 1)", "(erased 2)"} & set(game["seats"])]
     assert [game["played"] for game in empty] == [True] * 6
     contest("void", "Sloth", "--reason", "again")
-    for line in ["run --dry-run", "run", "verify", "games", "report Sloth out", "site a", "site b --pseudonyms"]:
+    for line in [
+        "run --dry-run",
+        "run",
+        "verify",
+        "games",
+        "report Sloth out",
+        "site a",
+        "site b --pseudonyms",
+    ]:
         contest(*line.split())
     contest("export", "games.jsonl")
     contest("verify", "--from", "games.jsonl", "--seed", "7")
@@ -311,7 +313,7 @@ def test_it_does_not_claim_success_while_a_reader_keeps_the_old_bytes(contest, m
         assert kept(contest) == []
 
 
-def test_a_store_of_format_1_can_be_erased_from(organiser):
+def test_a_store_of_format_1_can_be_erased_from(organiser, no_docker):
     restore(1, organiser.folder)
     others = [game for game in organiser.games() if "careless" not in game["seats"]]
 

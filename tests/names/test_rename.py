@@ -176,7 +176,7 @@ def test_the_ladder_file_may_list_a_bot_under_its_first_name_or_its_latest(conte
         result = contest.run()
         assert (result["new_games"], result["anchor"], result["absent"]) == (0, "Stoat", [])
 
-    assert f'Change it to "{NEW}" there' in contest("rename", "Stoat", NEW, code=2).stderr
+    assert 'its first name, "Otter", there' in contest("rename", "Stoat", NEW, code=2).stderr
     listed_as(NEW)
     contest("rename", "Stoat", NEW)
     assert contest.run()["new_games"] == 0

@@ -15,8 +15,3 @@ def kind(request):
 def launchers(runs):
     with Launchers() as launchers:
         yield launchers
-
-
-@pytest.fixture
-def no_docker(tmp_path, monkeypatch):
-    monkeypatch.setenv("DOCKER_HOST", f"unix://{tmp_path}/nothing")

@@ -37,7 +37,7 @@ def check_stored_bots(store: Store) -> None:
         playing = entry.status is EntryStatus.ACTIVE and not entry.listed
         if playing and read_program(store.entries.package(entry.name).files(), lenient).dockerfile:
             raise InputError(
-                f"{entry.name} has a Dockerfile, which a host does not build. "
+                f"{entry.shown} has a Dockerfile, which a host does not build. "
                 "Withdraw that bot, or submit a version without one."
             )
 
