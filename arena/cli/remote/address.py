@@ -14,8 +14,8 @@ MAX_LENGTH = 2000
 _URL = re.compile(r"(?:(https?)://)?([\w.-]+|\[[0-9a-f:.]+\])(?::([0-9]{1,5}))?(/[^?#]*)?([?#].*)?", re.I)
 # A prefix may be /games/uno, so only what cannot be one is taken for a page of the host.
 _PAGE = re.compile(
-    r"(/(api/)?me(/(submissions|practice|activations|logs|results)(/.*)?)?|/(login|logout|stages|head-to-head)"
-    r"|/games/[0-9a-f]+-[0-9]+|/bots/[^/]+@[0-9]+|^/games)$"
+    r"(/(api/)?me(/(submissions|practice|activations|receipts|logs|results)(/.*)?)?"
+    r"|/(login|logout|stages|head-to-head)|/games/[0-9a-f]+-[0-9]+|/bots/[^/]+@[0-9]+|^/games)$"
 )
 _USUAL_PORT = {"http": 80, "https": 443}
 

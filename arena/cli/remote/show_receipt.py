@@ -83,4 +83,4 @@ def _show_practice(receipt: Receipt, url: str) -> None:
         for problem in each.problems:
             say(problem.rstrip())
         for replay in each.replays:
-            say(f"Replay of a {replay.why}: {url}/me/practice/{receipt.id}/games/{replay.id}")
+            say(f"Replay of a {replay.why}: {url}/me/receipts/{receipt.id}/games/{replay.id}")

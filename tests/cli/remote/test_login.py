@@ -24,7 +24,15 @@ from tests.cli.remote.entrant import Proxy
     [
         *(
             (f"https://club.example/uno{page}", "https://club.example/uno")
-            for page in ("", "/", "//me/", "/login?next=x#y", "/api/me", "/games/0a1b-7", "/bots/Otter@2")
+            for page in (
+                "",
+                "/",
+                "//me/",
+                "/login?next=x#y",
+                "/me/receipts/0a",
+                "/games/0a1b-7",
+                "/bots/Otter@2",
+            )
         ),
         (" <HTTPS://Club.Example:443/> \n", "https://club.example"),
         ("club.example/games/uno/", "https://club.example/games/uno"),

@@ -128,7 +128,7 @@ def test_a_practice_shows_intervals_problems_and_replays(entrant):
 
     assert "tactician 2,000 900 45.0% 42.8% to 47.2% 1" in " ".join(shown.split())
     assert "It was slow.\nReplay of a fault: " in shown
-    assert shown.endswith(f"{entrant.url}/me/practice/{entrant.tasks()[0].id}/games/ab-3\n")
+    assert shown.endswith(f"{entrant.url}/me/receipts/{entrant.tasks()[0].id}/games/ab-3\n")
 
 
 def test_ctrl_c_says_that_the_upload_counts(entrant):
