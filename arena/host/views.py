@@ -1,4 +1,4 @@
-"""What an entrant is told of their own tasks and versions, as JSON. docs/entering.md describes it."""
+"""What an entrant is told of their own tasks and versions, as JSON. docs/web.md describes it."""
 
 from datetime import UTC, datetime
 

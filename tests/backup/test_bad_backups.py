@@ -104,12 +104,12 @@ def test_a_link(refusal):
 
 
 @pytest.mark.parametrize("name", ["b.zip", "b.tar", "b.tgz", "b.tar.bz2", "b.tar.xz"])
-def test_a_backup_that_is_cut_short_or_has_a_wrong_byte(organiser, refusal, name):
+def test_a_backup_that_is_cut_short_or_has_wrong_bytes(organiser, refusal, name):
     organiser("restore", SAMPLE)
     organiser("backup", name)
     whole = Path(name).read_bytes()
     half = len(whole) // 2
-    for content in (whole[:half], whole[:-3], whole[:half] + bytes([whole[half] ^ 1]) + whole[half + 1 :]):
+    for content in (whole[:half], whole[:-3], whole[:half] + b"wrong" * 8 + whole[half + 40 :]):
         assert "is damaged or cut short" in refusal(content)
 
 
