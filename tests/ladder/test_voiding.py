@@ -135,9 +135,30 @@ def test_a_draw_that_was_made_before_the_void_is_not_stored(organiser, monkeypat
 
     monkeypatch.setattr(Fixtures, "plan", plan_and_void)
     result = organiser.run()
+    (organiser.folder / ".arena").rename(organiser.folder / "old")
 
-    assert (len(voids), result["unplayed"]) == (1, 0)
+    assert len(voids) == 1
+    assert ranks(result) == ranks(organiser.run())
     assert "was submitted" not in result["notices"]
+
+
+def test_a_bot_that_is_erased_just_before_its_files_are_read_does_not_stop_the_run(
+    organiser, monkeypatch, no_docker
+):
+    organiser.ladder(BOTS[:2])
+    stand_ins.write_bots(organiser.folder, "cy")
+    organiser("submit", "cy.py")
+    package, erased = Fixtures.package, []
+
+    def erase_and_read(fixtures, bot):
+        if bot.name == "cy" and not erased:
+            erased.append(organiser("erase", "cy", "--yes"))
+        return package(fixtures, bot)
+
+    monkeypatch.setattr(Fixtures, "package", erase_and_read)
+    result = organiser.run()
+
+    assert (len(erased), result["games"], len(result["standings"])) == (1, 10, 2)
 
 
 def test_no_log_is_written_for_games_that_began_before_a_revision(organiser):

@@ -66,6 +66,7 @@ def make(folder):
         store.entries.refuse("late", "no bot.py")
         store.entries.set_team("නිමල්", "red")
         store.entries.set_columns("නිමල්", {"Number": "007"})
+    arena("rename", "broken", "Heron")
     arena("export", "--private", "replays.jsonl")
     arena("standings", "--csv", "grades.csv")
     return [ladder, store_path(ladder), folder / "replays.jsonl", folder / "grades.csv"]
