@@ -77,6 +77,11 @@ def read_memory(text: str) -> list[Draw]:
         ) from error
 
 
+def erased_matches(memory: str) -> list[MatchKey]:
+    """Those of which only the totals are left."""
+    return [key for draw in read_memory(memory) for key in draw.totals]
+
+
 def readmitted(memory: str, name: str) -> str:
     """`memory` as if this bot had never been benched or withdrawn, so that its walkovers are played."""
     return write_memory(

@@ -8,13 +8,15 @@ import zlib
 from contextlib import closing, suppress
 from dataclasses import replace
 
+import pytest
+
 from tests.ladder.in_process import DirectWorker
 from tests.organiser import EAGER, Organiser, write_ladder
 
 FIELD = ("Otter", "Heron", "Sloth", "Badger", "Tapir", "Viper")
 LADDERS = {
-    "round robin": {},
     "gauntlet": {"format": {"kind": "gauntlet", "against": ["Heron", "Otter"]}},
+    "round robin": {},
     "continuous": {"format": {"kind": "continuous", "cap": 12}},
     "swiss": {"format": "swiss"},
     "knockout": {"format": "knockout"},
@@ -27,6 +29,12 @@ LADDERS = {
         "seats": 3,
     },
 }
+
+
+def ladders(quick):
+    """As parameters, of which all but these few are slow."""
+    marks = {name: [] if name in quick else pytest.mark.slow for name in LADDERS}
+    return [pytest.param(keys, id=name, marks=marks[name]) for name, keys in LADDERS.items()]
 
 
 class Contest(Organiser):
@@ -69,6 +77,10 @@ class Contest(Organiser):
         # Each bot prints its first line.
         lines = (package.files().get("bot.py", b"").decode().partition("\n")[0] for package in block.lineup)
         return replace(result, output=tuple(lines))
+
+
+def interrupt(*_):
+    raise KeyboardInterrupt
 
 
 def untimed(value):

@@ -14,7 +14,7 @@ from arena.host.tasks import Task, TaskKind, Tasks, Verdict
 from arena.sandbox import cleaning
 from arena.stats.tally import Tally
 from arena.store.store import store_path
-from tests.names.contest import FIELD, LADDERS, places_with, untimed
+from tests.names.contest import FIELD, interrupt, ladders, places_with, untimed
 from tests.organiser import EAGER, write_bots
 from tests.store.playing import games
 from tests.store.sample import restore
@@ -22,10 +22,6 @@ from tests.web.ladders import Visitor
 
 TELLS = EAGER.replace("return", "self.log('my secret plan')\n        return")
 TRACES = ("Otter", "rettO", "Aardvark", "River Folk", "s1234567", "my secret plan")
-
-
-def interrupt(*_):
-    raise KeyboardInterrupt
 
 
 def kept(contest, *words):
@@ -96,7 +92,7 @@ def test_no_byte_of_theirs_is_left_and_the_others_keep_their_games(played):
     assert places_with(played.folder, *TRACES) == []
 
 
-@pytest.mark.parametrize("keys", [LADDERS[name] for name in list(LADDERS)[3:]], ids=list(LADDERS)[3:])
+@pytest.mark.parametrize("keys", ladders(quick=["knockout", "swiss, final table"])[3:])
 @pytest.mark.parametrize("places", [[1], pytest.param([0, 2, 3, 4, 5], marks=pytest.mark.slow)], ids=str)
 def test_a_decided_contest_is_neither_replayed_nor_reshuffled(contest, tmp_path, keys, places):
     contest.move_to(tmp_path / "whole")
@@ -116,6 +112,21 @@ def test_a_decided_contest_is_neither_replayed_nor_reshuffled(contest, tmp_path,
         contest("verify")
 
 
+def test_a_final_stands_even_if_none_of_its_games_is_left(contest):
+    contest.settings(format="knockout")
+    contest.enter("Otter", "Heron")
+    before = contest.run()
+
+    contest("erase", "Otter", "--yes")
+
+    assert rounds(contest.run()) == rounds(before, "Otter")
+    assert "(erased 1)" in contest("standings").stdout
+    contest.settings(format="knockout", seed="next")
+    contest.enter("Sloth")
+    contest.run()
+    assert rounds(contest.json("standings", "--season", "1")) == rounds(before, "Otter")
+
+
 def test_a_walkover_that_the_erased_bot_had_won_stands(contest):
     contest.settings(format="knockout")
     contest.enter(*FIELD[:4])
@@ -130,9 +141,9 @@ def test_a_walkover_that_the_erased_bot_had_won_stands(contest):
     assert rounds(contest.run()) == rounds(before, "Badger")
 
 
-@pytest.mark.parametrize("name", [name for name in LADDERS if name != "gauntlet"])
-def test_a_run_goes_on_without_them_and_writes_nothing_of_theirs(contest, name):
-    contest.settings(**LADDERS[name])
+@pytest.mark.parametrize("keys", ladders(quick=["continuous", "swiss of three"])[1:])
+def test_a_run_goes_on_without_them_and_writes_nothing_of_theirs(contest, keys):
+    contest.settings(**keys)
     contest.enter(*FIELD)
     contest.after_games(6, lambda: contest("erase", "Otter", "--yes"))
 

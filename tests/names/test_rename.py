@@ -6,7 +6,7 @@ import pytest
 
 from arena.host.accounts import Accounts
 from arena.host.database import HostDatabase
-from tests.names.contest import FIELD, LADDERS, untimed
+from tests.names.contest import FIELD, ladders, untimed
 from tests.organiser import EAGER, write_bots
 from tests.store.sample import restore
 from tests.web.ladders import Visitor
@@ -78,7 +78,7 @@ def test_every_output_has_the_new_name_and_only_the_match_key_has_the_old(contes
         assert "otter" not in re.sub(r'"match_key": ?"(\\.|[^"])*"', "", text).lower(), where
 
 
-@pytest.mark.parametrize("keys", LADDERS.values(), ids=LADDERS)
+@pytest.mark.parametrize("keys", ladders(quick=["gauntlet", "groups, knockout"]))
 def test_the_results_and_all_later_games_are_those_of_an_unrenamed_twin(contest, tmp_path, keys):
     contest.move_to(tmp_path / "renamed")
     contest.settings(**keys, games=2)

@@ -7,10 +7,11 @@ from datetime import UTC, datetime
 from arena.config.bots import Qualifiers
 from arena.config.ladder import LadderConfig
 from arena.config.loosening import describe_raised
+from arena.formats.draw_state import erased_matches
 from arena.formats.plan import plan_ladder
 from arena.formats.types import Entrant, StageResults
 from arena.ladder.entrants import entrants_of, without_withdrawn
-from arena.record.identity import Version
+from arena.record.identity import MatchKey, Version
 from arena.report.scope import chosen_season
 from arena.report.settings import loosening_remarks
 from arena.report.standings.ranking import rank
@@ -63,12 +64,14 @@ def _of_season(
     ladder = replace(ladder, settings=season.settings) if season else ladder
     matches = store.matches.of(season) if season else []
     entrants = entrants_of(ladder, list(entries.values()))
+    memory = store.seasons.memory(season) if season else ""
+    played = [*erased_matches(memory), *(match.key for match in matches)]
     if season != store.seasons.current():
-        entrants = _as_they_last_played(entrants, matches)
+        entrants = _as_they_last_played(entrants, played)
     plan = None
-    if season and matches:
+    if played:
         results = {match.key: match.tally for match in matches}
-        plan = plan_ladder(ladder, entrants, results, store.seasons.memory(season), datetime.now(UTC))
+        plan = plan_ladder(ladder, entrants, results, memory, datetime.now(UTC))
     bots = {entrant.name.casefold(): Version(entrant.name, entrant.version) for entrant in entrants}
     counted, names = without_withdrawn(matches, entries.values()), store.entries.names()
     standings = rank(
@@ -110,9 +113,9 @@ def _cut_short(matches: Sequence[StoredMatch]) -> Iterator[str]:
         yield f"Some matches ended for all their bots when {name} gave up. `arena void` has them played out."
 
 
-def _as_they_last_played(entrants: Sequence[Entrant], matches: Sequence[StoredMatch]) -> list[Entrant]:
+def _as_they_last_played(entrants: Sequence[Entrant], played: Sequence[MatchKey]) -> list[Entrant]:
     """A past season ranks the versions that it ended with."""
-    last = dict(bot for match in matches for bot in match.key.lineup)
+    last = dict(bot for key in played for bot in key.lineup)
     return [replace(entrant, version=last[entrant.name]) for entrant in entrants if entrant.name in last]
 
 
