@@ -52,3 +52,17 @@ def remove_tree(folder: Path) -> None:
                 with contextlib.suppress(OSError):
                     child.chmod(0o700)
     shutil.rmtree(folder, ignore_errors=True)
+
+
+def trim(folder: Path, most: int) -> None:
+    """Delete the oldest files until at most this many bytes are left. Others may be doing the same."""
+    files = []
+    for path in (Path(parent, name) for parent, _, names in os.walk(folder) for name in names):
+        with contextlib.suppress(OSError):
+            facts = path.lstat()
+            files.append((facts.st_mtime, facts.st_size, path))
+    for _, size, path in sorted(files, reverse=True):
+        most -= size
+        if most < 0:
+            with contextlib.suppress(OSError):
+                path.unlink()

@@ -1,7 +1,7 @@
 """Runs pip, and writes down what its exit code does not tell: what failed, and which index did not answer.
 
 pip passes over an index that fails, and then reports that the package does not exist. This file is run as a
-script, with the report's path and the two limits of a `Guard` before pip's arguments.
+script, with the report's path and the three settings of a `Guard` before pip's arguments.
 """
 
 import errno
@@ -130,7 +130,7 @@ def _refuse_children(event: str, _: object) -> None:
 def main() -> None:
     path = Path(sys.argv.pop(1))
     sys.addaudithook(_refuse_children)
-    guard = Guard(int(sys.argv.pop(1)), int(sys.argv.pop(1)))
+    guard = Guard(int(sys.argv.pop(1)), int(sys.argv.pop(1)), pinned=sys.argv.pop(1) == "pinned")
     guard.install()
     witness = _Witness(guard)
     try:

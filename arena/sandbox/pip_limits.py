@@ -28,7 +28,9 @@ class _Stop(BaseException):
 class Guard:
     """Sizes are counted as pip asks for files, so it makes no difference which of them its cache has."""
 
-    def __init__(self, max_download: int, max_unpacked: int) -> None:
+    def __init__(self, max_download: int, max_unpacked: int, *, pinned: bool) -> None:
+        """`pinned` wheels were accepted at a submission, and release 0.1.0 let those name URLs."""
+        self._pinned = pinned
         self.excess: Excess | None = None
         self.direct_url = ""
         self._most = {"download": max_download, "unpacked": max_unpacked}
@@ -75,7 +77,7 @@ class Guard:
         return response
 
     def _prepare(self, prepare: Any, preparer: Any, wanted: Any, *given: Any, **options: Any) -> Any:
-        if wanted.original_link:
+        if wanted.original_link and not self._pinned:
             self.direct_url = wanted.name
             raise _Stop
         if wanted.link.is_file:

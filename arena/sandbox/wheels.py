@@ -17,7 +17,7 @@ from packaging.utils import canonicalize_name
 from arena.config.units import show_size
 from arena.sandbox import pip_inside
 from arena.sandbox.blame import BuildFailed, Reason, build_error
-from arena.sandbox.disk import cache_folder, content_key, exclusively, remove_tree
+from arena.sandbox.disk import cache_folder, content_key, exclusively, remove_tree, trim
 from arena.sandbox.exit_reasons import exited
 from arena.sandbox.pip_inside import Report, public_address
 from arena.sandbox.pip_limits import Excess
@@ -25,6 +25,8 @@ from arena.sandbox.pip_limits import Excess
 MAX_BYTES = 2 * 2**30
 """Of a bot's wheels, both as they are downloaded and once they are unpacked."""
 MAX_SECONDS = 600
+MAX_CACHED_DOWNLOADS = 2 * 2**30
+"""pip never empties its cache, which also gets the wheels of bots that are refused."""
 
 # A bot's own copy of these would be imported in place of the SDK's, which needs at least this much.
 _MIN_VERSIONS = "grpcio>=1.68.1\nprotobuf>=5.28.1\n"
@@ -134,8 +136,11 @@ def _pip(
     (work / "floors.txt").write_text(_MIN_VERSIONS)
     (work / "wanted.txt").write_text("\n".join(_for_target(requirements, target)))
     limits = {"download": min(max_download, MAX_BYTES), "unpacked": MAX_BYTES}
+    downloads = cache_folder() / "downloads"
+    trim(downloads, MAX_CACHED_DOWNLOADS)
     command = [
-        *(sys.executable, "-P", pip_inside.__file__, "report.json", *map(str, limits.values()), "install"),
+        *(sys.executable, "-P", pip_inside.__file__, "report.json", *map(str, limits.values())),
+        *("pinned" if pinned else "new", "install", f"--cache-dir={downloads}"),
         *("--only-binary=:all:", "--ignore-installed", "--no-input", "--no-user"),
         *("--disable-pip-version-check", "--quiet", "--retries=2"),
         *("--target=site", "--constraint=floors.txt", "--requirement=wanted.txt", *more),

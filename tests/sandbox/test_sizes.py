@@ -1,5 +1,6 @@
 """Requirements that are too large are refused before they are fetched, or else before they are unpacked."""
 
+import os
 import zipfile
 from uuid import uuid4
 
@@ -8,6 +9,7 @@ import pytest
 from arena.config.settings import ContainerOptions, Limits
 from arena.sandbox import wheels
 from arena.sandbox.blame import BuildFailed
+from arena.sandbox.disk import cache_folder
 from tests.sandbox.servers import MeteredIndex, as_pips_own, serving
 from tests.sandbox.test_requirements import needing, publish
 
@@ -112,6 +114,20 @@ def test_a_url_that_a_wheel_names_is_not_fetched(launchers, index, tmp_path, mon
 
         assert f"asks for {'a package' if as_pypi else 'sums'} by a URL" in refusal(launchers, "odds", 1)
         assert other.asked == []
+        if not as_pypi:  # A bot that release 0.1.0 accepted still plays.
+            assert list(wheels.libraries(["odds==1"], None, None, pinned=True).glob("sums*"))
+
+
+def test_the_oldest_downloads_leave_the_cache(launchers, index, monkeypatch):
+    monkeypatch.setattr(wheels, "MAX_CACHED_DOWNLOADS", 3 * MIB // 2)
+    old, new = (cache_folder() / "downloads" / name for name in ("old", "new"))
+    old.parent.mkdir(parents=True)
+    for age, file in enumerate((new, old)):
+        file.write_bytes(bytes(MIB))
+        os.utime(file, (100 - age, 100 - age))
+    publish(index.folder, "odds", 1)
+    launchers.freeze(needing("odds"), ContainerOptions())
+    assert (old.exists(), new.exists()) == (False, True)
 
 
 @pytest.mark.docker
