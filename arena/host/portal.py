@@ -3,7 +3,12 @@
 It never unpacks an upload, talks to Docker or writes the store.
 """
 
+import threading
 import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import TypeVar, cast
 
 from arena.config.ladder import LadderConfig
 from arena.errors import InputError
@@ -22,6 +27,8 @@ from arena.store.entries import Entry, EntryStatus
 from arena.store.store import Store
 from arena.text import plural
 
+Opened = TypeVar("Opened")
+
 LATEST_LOGS = 20
 """How many versions, and how many checks, have the end of their log in the list of logs."""
 _LISTS = {
@@ -38,8 +45,11 @@ class NotFound(InputError):
 class Portal:
     """Any thread may call it, and each call blocks. Set `ladder` when the runner has taken up an edit."""
 
-    def __init__(self, ladder: LadderConfig) -> None:
+    def __init__(self, ladder: LadderConfig, *, keep_open: bool = False) -> None:
+        """With `keep_open`, each thread keeps its connections. To open them costs more than most calls."""
         self.ladder = ladder
+        self._kept = threading.local() if keep_open else None
+        self._last_places: tuple[str, dict[str, int]] = ("", {})
 
     def with_token(self, token: str) -> Account | None:
         with self._database() as database:
@@ -91,7 +101,7 @@ class Portal:
 
     def status(self, account: Account) -> Json:
         with self._database() as database:
-            allowance, places = self._allowance(database, account, time.time()), Queue(database).places()
+            allowance, places = self._allowance(database, account, time.time()), self._places(database)
         entry = self._entry(account)  # after the tasks, so that it has the version of each that is accepted
         lists = {
             key: [views.task_json(task, places.get(task.id)) for task in allowance.tasks if task.kind is kind]
@@ -104,7 +114,7 @@ class Portal:
         """With its log, and the results of a practice."""
         with self._database() as database:
             task = _own(database, account, task_id)
-            place = Queue(database).places().get(task.id) if task.is_open else None
+            place = self._places(database).get(task.id) if task.is_open else None
             return views.task_json(task, place) | views.details_json(task, Tasks(database))
 
     def practice_replay(self, account: Account, task_id: str, game: str) -> Replay:
@@ -115,7 +125,7 @@ class Portal:
 
     def logs(self, account: Account, version: int | None = None) -> Json:
         """The ends of the latest logs, oldest first, or else all of one version's."""
-        with Store.for_hosting(self.ladder.path) as store:
+        with self._store() as store:
             entry = store.entries.find(account.name)
             latest = range(1, entry.latest + 1 if entry else 1)[-LATEST_LOGS:]
             numbers = latest if version is None else [_known_version(entry, version)]
@@ -143,22 +153,39 @@ class Portal:
                 tasks.add(task)
                 if upload:
                     upload.keep_as(tasks.file_of(task))
-            return views.task_json(task, Queue(database).places().get(task.id))
+            return views.task_json(task, self._places(database).get(task.id))
 
     def _allowance(self, database: HostDatabase, account: Account, now: float) -> Allowance:
-        with Store.for_hosting(self.ladder.path) as store:
+        with self._store() as store:
             closed, entry = store.entries.closed, store.entries.find(account.name)
             drawn = is_drawn(self.ladder, store)
         withdrawn = entry is not None and entry.status is EntryStatus.WITHDRAWN and not entry.listed
         hosting, tasks = self.ladder.hosting, Tasks(database).of(account.id)
         return Allowance(hosting, tasks, now, account.deadline(hosting.deadline), closed, withdrawn, drawn)
 
+    def _places(self, database: HostDatabase) -> dict[str, int]:
+        """All who wait ask each second, so the queue is put in order only when it has changed."""
+        state, known = Tasks(database).open_states(), self._last_places
+        if state != known[0]:
+            known = self._last_places = (state, Queue(database).places())
+        return known[1]
+
     def _entry(self, account: Account) -> Entry | None:
-        with Store.for_hosting(self.ladder.path) as store:
+        with self._store() as store:
             return store.entries.find(account.name)
 
-    def _database(self) -> HostDatabase:
-        return HostDatabase(self.ladder.path)
+    def _database(self) -> AbstractContextManager[HostDatabase]:
+        return self._open("database", HostDatabase)
+
+    def _store(self) -> AbstractContextManager[Store]:
+        return self._open("store", Store.for_hosting)
+
+    def _open(self, name: str, opener: Callable[[Path], Opened]) -> AbstractContextManager[Opened]:
+        if self._kept is None:
+            return cast(AbstractContextManager[Opened], opener(self.ladder.path))
+        if not hasattr(self._kept, name):
+            setattr(self._kept, name, opener(self.ladder.path))
+        return nullcontext(getattr(self._kept, name))
 
 
 def _own(database: HostDatabase, account: Account, task_id: str) -> Task:

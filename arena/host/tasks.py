@@ -110,6 +110,11 @@ class Tasks:
         """Those with no verdict yet, oldest first."""
         return self._select(_OPEN)
 
+    def open_states(self) -> str:
+        """A text that changes whenever a task comes, goes, begins, is postponed or is due again."""
+        query = f"SELECT group_concat(id || state || retry_at || (retry_at <= ?)) FROM tasks WHERE {_OPEN}"
+        return str(self._database.value(query, time.time()) or "")
+
     def file_of(self, task: Task) -> Path:
         """No part of its name is the entrant's."""
         return self._database.uploads / f"{task.id}{suffix_of(task.filename or '')}"

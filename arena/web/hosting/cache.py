@@ -12,6 +12,8 @@ Value = TypeVar("Value")
 
 PATIENCE = 0.15
 """The seconds for which a request waits for a new value, if nobody has asked for a while."""
+_REST = 8
+"""A value serves at least this many times as long as it took to make, which bounds the time spent on it."""
 
 
 @dataclass
@@ -37,7 +39,7 @@ class Cache(Generic[Value]):
     async def get(self, key: Hashable, make: Callable[[], Awaitable[Value]]) -> Value:
         slot = self._slots.setdefault(key, _Slot())
         self._slots.move_to_end(key)
-        age, fresh = time.monotonic() - slot.made, min(max(self._fresh, 3 * slot.cost), self._stale)
+        age, fresh = time.monotonic() - slot.made, min(max(self._fresh, _REST * slot.cost), self._stale / 2)
         if slot.value is not None and age < fresh:
             return slot.value
         if not (task := slot.task):

@@ -29,7 +29,7 @@ class Desk:
     def __init__(self, portal: Portal) -> None:
         self.portal = portal
         self._uploads = limits.AtOnce(limits.ENTRANT_UPLOADS, "uploads")
-        self._spooling, self._writing, self._reading = Threads(4), Threads(4), Threads(2)
+        self._spooling, self._writing, self._reading = Threads(2), Threads(4), Threads(1)
         self._writers, self._readers = Turns(), Turns()
 
     async def read(

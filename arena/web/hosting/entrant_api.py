@@ -39,10 +39,10 @@ class EntrantApi:
 
     async def _own_results(self, request: Request) -> Response:
         account, version = entrant(request), version_in(request)
-        page = await self._results.own_bot(
+        own = await self._results.own_bot(
             account, await self._desk.read(self._portal.version, account, version)
         )
-        return await self._desk.read(lambda _: JSONResponse(page.to_dict()), account)
+        return await self._desk.read(lambda _: JSONResponse(own.page.to_dict()), account)
 
     async def _submit(self, request: Request) -> Response:
         return JSONResponse(await self._desk.upload(request, TaskKind.SUBMISSION), 202)

@@ -16,13 +16,12 @@ from arena.bots.archives import SUFFIXES
 from arena.bots.intake import LEFT_OUT, MAX_BYTES, MAX_FILES
 from arena.errors import ArenaError
 from arena.host.accounts import SESSION_SECONDS, Account
-from arena.report.bot import BotPage
 from arena.report.figures import Json
 from arena.text import plural
 from arena.web.hosting.bodies import small_body
 from arena.web.hosting.desk import Desk
 from arena.web.hosting.entrant_api import version_in
-from arena.web.hosting.results import Results
+from arena.web.hosting.results import OwnBot, Results
 from arena.web.hosting.visitors import Visitors
 from arena.web.links import ServerLinks
 from arena.web.rendering import render
@@ -58,15 +57,16 @@ class EntrantPages:
         if not (account := request.state.account):
             return self._page("hosting/login", problem="")
         status = await self._desk.read(self._portal.status, account)
-        page = None
+        own = None
         if status["playing"]:
             with suppress(TimeoutError, ArenaError):  # handing in must work even if the standings do not
                 async with asyncio.timeout(_RESULTS_SECONDS):
-                    page = await self._results.own_bot(account, status["playing"])
+                    own = await self._results.own_bot(account, status["playing"])
         every = "all" in request.query_params
-        return await self._desk.read(lambda _: self._my_bot(status, page, every), account)
+        return await self._desk.read(lambda _: self._my_bot(status, own, every), account)
 
-    def _my_bot(self, status: Json, page: BotPage | None, every_receipt: bool) -> Response:
+    def _my_bot(self, status: Json, own: OwnBot | None, every_receipt: bool) -> Response:
+        page, tables = own or (None, "")
         tasks = [*status["submissions"], *status["activations"], *status["practice"]]
         left = _seconds_between(status["now"], status["deadline"]) if status["deadline"] else 0
         soon = any(map(_is_open, tasks)) or 0 < left < _LAST_MINUTES or (status["playing"] and not page)
@@ -74,6 +74,7 @@ class EntrantPages:
             "hosting/me",
             me=status,
             page=page,
+            tables=tables,
             rows={line.row.bot.number: line.row for line in page.versions} if page else {},
             tasks=sorted(tasks, key=itemgetter("received"), reverse=True),
             every_receipt=every_receipt,

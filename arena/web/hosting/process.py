@@ -1,5 +1,6 @@
 """The program that `Front` starts. Its argument is the listening socket, and its input is the ladder."""
 
+import gc
 import os
 import pickle
 import resource
@@ -21,7 +22,7 @@ from arena.web.hosting.application import application
 from arena.web.hosting.connections import Connection, Connections
 from arena.web.listening import PLAIN_HTTP
 
-_SWITCH_SECONDS = 0.0005
+_SWITCH_SECONDS = 0.0002
 """A thread waits this long after each SQLite call while another computes. The usual 5 ms add up."""
 _BACKLOG = 256
 
@@ -29,12 +30,13 @@ _BACKLOG = 256
 def main() -> None:
     runner = os.fdopen(os.dup(0), "rb")  # at its exit, Python would wait for a thread that reads sys.stdin
     public, trust_proxy, ladder = _next_message(runner)
-    portal = Portal(ladder)
+    portal = Portal(ladder, keep_open=True)
     threading.Thread(target=_follow, args=[runner, portal], daemon=True).start()
     sys.setswitchinterval(_SWITCH_SECONDS)
     with HostDatabase(ladder.path) as database:
         Tasks(database).sweep(parts=True)
         app = application(portal, database, public, trust_proxy=trust_proxy)
+        gc.freeze()  # so that no collection goes through all that has been imported
         _Announcing(server_config(app)).run([socket.socket(fileno=int(sys.argv[1]))])
 
 

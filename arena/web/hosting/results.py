@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, TypeVar
 
+from markupsafe import Markup
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
@@ -23,6 +24,7 @@ from arena.web.hosting.threads import Threads, Turns
 from arena.web.links import ServerLinks
 from arena.web.pages import Pages
 from arena.web.public import public_standings
+from arena.web.rendering import render
 from arena.web.routes import response_of
 
 View = Callable[[Pages], str | Json]
@@ -39,6 +41,12 @@ class Answer(NamedTuple):
 
     def response(self) -> Response:
         return Response(self.body, media_type=self.media_type)
+
+
+class OwnBot(NamedTuple):
+    page: BotPage
+    tables: Markup
+    """Its results by opponent and its faults, which are too long to render for each poll."""
 
 
 class _Fit(NamedTuple):
@@ -58,7 +66,7 @@ class Results:
             Cache[Answer](fresh, stale, _CACHE_BYTES, lambda answer: len(answer.body) + _BYTES_A_KEY)
             for fresh, stale in ((0.5, 30), (2, 30), (2, 10))
         )
-        self._bots: Cache[BotPage] = Cache(2, 30, _CACHE_ROWS, _rows_in)
+        self._bots: Cache[OwnBot] = Cache(4, 30, _CACHE_ROWS, _rows_in)
         self._watcher, self._fitter, self._for_all = Threads(1), Threads(1), Threads(1)
         self._for_entrants, self._for_strangers = Threads(2), Threads(1)
         self._turns = Turns()
@@ -75,8 +83,12 @@ class Results:
         make = partial(self._in_turn, account, _answering(view))
         return await self._own.get((await self._edition(), account.id, key), make)
 
-    async def own_bot(self, account: Account, version: int) -> BotPage:
-        make = partial(self._in_turn, account, lambda pages: pages.bots.named(f"{account.name}@{version}"))
+    async def own_bot(self, account: Account, version: int) -> OwnBot:
+        def view(pages: Pages) -> OwnBot:
+            page = pages.bots.named(f"{account.name}@{version}")
+            return OwnBot(page, Markup(render("hosting/results", page=page, links=self._links)))
+
+        make = partial(self._in_turn, account, view)
         return await self._bots.get((await self._edition(), account.id, version), make)
 
     async def for_stranger(self, address: str, key: Hashable, view: View) -> Answer:
@@ -136,8 +148,8 @@ def _answering(view: View) -> Callable[[Pages], Answer]:
     return answer
 
 
-def _rows_in(page: BotPage) -> int:
-    return len(page.versions) + len(page.opponents) + len(page.faults)
+def _rows_in(own: OwnBot) -> int:
+    return len(own.page.versions) + len(own.page.opponents) + len(own.page.faults)
 
 
 def _fit(ladder: LadderConfig) -> _Fit:

@@ -49,7 +49,7 @@ class Host:
     def in_this_process(self, url=None, trust_proxy=False):
         """The real server on a thread, so that a test can shorten its limits."""
         listener = Listener("127.0.0.1", 0)
-        self.address, self.portal = listener.address, Portal(load_ladder(self.ladder))
+        self.address, self.portal = listener.address, Portal(load_ladder(self.ladder), keep_open=True)
         public = PublicAddress.parse(url) if url else PublicAddress(self.address.rstrip("/"))
         with HostDatabase(self.ladder) as database, listener.socket:
             self.app = application(self.portal, database, public, trust_proxy=trust_proxy)
