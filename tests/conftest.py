@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.ladder.live import GAMES, LiveLadder
 from tests.organiser import Organiser
+from tests.web.hosting.proxy import nginx_path
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
@@ -40,6 +41,7 @@ def chromium_found():
 NEEDS = {
     "docker": (docker_answers, "no Docker daemon answers"),
     "browser": (chromium_found, "no Chromium is on PATH"),
+    "nginx": (nginx_path, "nginx is not installed"),
 }
 
 

@@ -116,7 +116,7 @@ class BotPages:
         """The same season through another connection, which may know of newer versions."""
         other = copy(self)
         other._store = store
-        other._entries = self._entries | {entry.name: entry for entry in store.entries.all()}
+        other._entries = self._entries | {entry.shown: entry for entry in store.entries.all()}
         return other
 
     @property

@@ -7,10 +7,11 @@ from playwright.sync_api import expect
 from arena.bots.archives import read_archive
 from arena.bots.folders import read_folder
 from arena.host.database import host_folder
+from arena.record.identity import Version
 from arena.store.store import Store
 from arena.web.hosting.entrant_pages import time_left
-from tests.store.playing import enter
-from tests.web.hosting.hosts import bearer
+from tests.store.playing import enter, fill
+from tests.web.hosting.hosts import bearer, eventually
 from tests.web.ladders import BREAKOUT
 
 
@@ -27,6 +28,31 @@ from tests.web.ladders import BREAKOUT
 )
 def test_the_time_left_is_rounded_down(seconds, words):
     assert time_left(seconds) == words
+
+
+def test_a_rename_and_an_erase_reach_every_page_that_is_kept(start, organiser):
+    host = start()
+    otter, heron = bearer(host.invite("Otter")), bearer(host.invite("Heron"))
+    with Store.for_writing(host.ladder) as store:
+        fill(store, ["Otter", "Heron"], 2)
+        store.logs.append(Version("Otter"), "its own words")
+    pages = [("", None), ("games", None), ("api/standings", None), ("me", heron), ("api/me/results", heron)]
+    pages += [("api/me", otter), ("api/me/logs", otter), ("me", otter)]
+
+    def showing(name):
+        return [name in host.ask(*page).text for page in pages]
+
+    eventually(lambda: all(showing("Otter")))
+    organiser("rename", "Otter", "Stoat")
+    eventually(lambda: "Stoat" in host.ask("").text)
+    assert not any(showing("Otter"))
+    assert "its own words" in host.ask("bots/Stoat", otter).text
+    assert "its own words" not in host.ask("bots/Stoat", heron).text
+    eventually(lambda: all(showing("Stoat")))
+    organiser("erase", "Stoat", "--yes")
+    eventually(lambda: "Stoat" not in host.ask("").text)
+    assert not any(showing("Stoat"))
+    assert host.ask("me", heron).is_success
 
 
 def log_in(page, host, token):
@@ -69,7 +95,8 @@ def test_a_folder_arrives_as_arena_submit_would_read_it_and_its_verdict_comes_by
 
 
 @pytest.mark.browser
-def test_a_bad_choice_is_not_sent_and_a_version_can_be_activated(start, page):
+@pytest.mark.slow
+def test_bad_choices_a_dropped_folder_and_an_activation(start, page, tmp_path):
     host = start("hosting: {max_upload: 1KiB, deadline: 2099-05-31T18:00Z}")
     with Store.for_writing(host.ladder) as store:
         enter(store, "Otter"), enter(store, "Otter", "second")
@@ -86,6 +113,13 @@ def test_a_bad_choice_is_not_sent_and_a_version_can_be_activated(start, page):
         expect(page.locator("#message")).to_contain_text(words)
     page.get_by_role("button", name="Hand in").click()
     expect(page.locator("#message")).to_contain_text("Choose a file")
+    (tmp_path / "dropped/lib").mkdir(parents=True)
+    for name in ("bot.py", "lib/cards.py", ".DS_Store"):
+        (tmp_path / "dropped" / name).write_text("#")
+    dragged = {"items": [], "files": [str(tmp_path / "dropped")], "dragOperationsMask": 1}
+    for step in ("dragEnter", "dragOver", "drop"):
+        browser.send("Input.dispatchDragEvent", {"type": step, "x": 200, "y": 400, "data": dragged})
+    expect(page.locator("#chosen")).to_contain_text("KiB: bot.py, lib/cards.py")
     page.get_by_role("button", name="Activate").click()
     expect(page.locator("#latest")).to_contain_text("Activation of version 1")
     expect(page.locator(".tiles time")).to_contain_text("11:30")

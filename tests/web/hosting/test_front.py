@@ -69,6 +69,7 @@ def test_it_outlives_a_ctrl_c_but_not_its_runner_and_frees_the_port(tmp_path, mo
             assert front.address == host.address
 
 
+@pytest.mark.slow
 def test_a_process_that_cannot_start_is_an_error_with_its_cause(tmp_path, capfd):
     host = Host(empty_ladder(tmp_path))
     host.invite("Otter")
