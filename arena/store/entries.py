@@ -31,6 +31,9 @@ class StoredVersion:
     digest: str
     submitted: float
     """In seconds since 1970, as is every stored moment."""
+    late: bool = False
+    after_results: bool = False
+    """Whether it was submitted after a report or a site had been written."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,15 @@ class Qualification(NamedTuple):
     source: str
     top: int
     rank: int
+
+
+class Student(NamedTuple):
+    """Who an entrant is in a course system."""
+
+    system: str
+    """One of moodle, canvas, blackboard, gradescope and github."""
+    id: str
+    """The system's own, such as Moodle's participant number or Canvas's user id."""
 
 
 def headline(reason: str) -> str:
@@ -71,6 +83,7 @@ class Entry:
     earlier: int | None = None
     """The version that plays, if that is not the newest."""
     renamed: str | None = None
+    student: Student | None = None
 
     @property
     def shown(self) -> str:
@@ -147,7 +160,7 @@ class Entries:
             if not known:
                 when = when or time.time()
                 version = (name, entry.latest + 1, package.digest, when, self._keep(package.archive))
-                self._database.write("INSERT INTO versions VALUES (?, ?, ?, ?, ?)", *version)
+                self._database.write("INSERT INTO versions VALUES (?, ?, ?, ?, ?, 0, 0)", *version)
             earlier = None if known == entry.latest else known
             statement = "UPDATE entries SET listed = ?, version = ? WHERE name = ?"
             self._database.write(statement, listed, earlier, name)
@@ -181,6 +194,14 @@ class Entries:
         statement = "UPDATE entries SET origin = ? WHERE name = ?"
         self._database.write(statement, json.dumps(origin) if origin else None, name)
 
+    def set_student(self, name: str, student: Student | None) -> None:
+        statement = "UPDATE entries SET student = ? WHERE name = ?"
+        self._database.write(statement, json.dumps(student) if student else None, name)
+
+    def set_late(self, name: str, version: int, late: bool) -> None:
+        statement = "UPDATE versions SET late = ? WHERE name = ? AND number = ?"
+        self._database.write(statement, late, name, version)
+
     def package(self, name: str, version: int | None = None) -> Package:
         """The files of a version: the one that plays, unless another is given."""
         entry = self.named(name)
@@ -204,7 +225,8 @@ class Entries:
         self._database.write("UPDATE ladder SET closed = ?", closed)
 
     def _get_or_create(self, name: str) -> Entry:
-        statement = "INSERT OR IGNORE INTO entries VALUES (NULL, ?, NULL, ?, '', 0, '[]', NULL, NULL, NULL)"
+        statement = """INSERT OR IGNORE INTO entries (name, status, reason, listed, columns)
+                       VALUES (?, ?, '', 0, '[]')"""
         self._database.write(statement, name, EntryStatus.REFUSED.value)
         return self._select(name)[0]
 
@@ -217,10 +239,12 @@ class Entries:
         where, values = ("", ()) if only is None else ("WHERE name = ?", (only,))
         versions = defaultdict(list)
         with self._database.transaction(write=False), self._database.decoding("an entry"):
-            query = f"SELECT name, number, digest, submitted FROM versions {where} ORDER BY name, number"
-            for name, *version in self._database.rows(query, *values):
-                versions[name].append(StoredVersion(*version))
-            query = "SELECT name, team, status, reason, listed, columns, origin, version, shown FROM entries"
+            query = f"""SELECT name, number, digest, submitted, late, after_results FROM versions
+                        {where} ORDER BY name, number"""
+            for name, number, digest, submitted, *flags in self._database.rows(query, *values):
+                versions[name].append(StoredVersion(number, digest, submitted, *map(bool, flags)))
+            query = """SELECT name, team, status, reason, listed, columns, origin, version, shown, student
+                       FROM entries"""
             rows = self._database.rows(f"{query} {where} ORDER BY id", *values)
             return [
                 Entry(
@@ -229,8 +253,9 @@ class Entries:
                     Qualification(*json.loads(origin)) if origin else None,
                     earlier,
                     shown,
+                    Student(*json.loads(student)) if student else None,
                 )
-                for name, team, status, reason, listed, columns, origin, earlier, shown in rows
+                for name, team, status, reason, listed, columns, origin, earlier, shown, student in rows
             ]
 
 

@@ -102,6 +102,9 @@ _FORMAT_3 = """
 ALTER TABLE ladder ADD COLUMN revision INTEGER NOT NULL DEFAULT 0;  -- see `Store.revise`
 ALTER TABLE entries ADD COLUMN shown TEXT;  -- the name to show, if the bot has been renamed
 ALTER TABLE seasons ADD COLUMN loosened TEXT NOT NULL DEFAULT '[]';  -- each time that its limits were raised
+ALTER TABLE entries ADD COLUMN student TEXT;  -- a course system, and its id for the entrant
+ALTER TABLE versions ADD COLUMN late INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE versions ADD COLUMN after_results INTEGER NOT NULL DEFAULT 0;
 """
 
 STEPS = (_FORMAT_1, _FORMAT_2, _FORMAT_3)

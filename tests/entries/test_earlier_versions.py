@@ -100,7 +100,8 @@ def test_a_returning_version_is_checked_with_the_pins_that_it_plays_with(organis
 
 def test_a_store_of_format_1_that_has_the_same_files_twice_keeps_to_the_later_version(organiser):
     store = restore(1, organiser.folder)
-    copy = "INSERT INTO versions SELECT 'eager', ?, digest, submitted, package FROM versions WHERE name = ?"
+    copy = """INSERT INTO versions (name, number, digest, submitted, package)
+              SELECT 'eager', ?, digest, submitted, package FROM versions WHERE name = ?"""
     with closing(sqlite3.connect(store)) as database, database:
         database.executemany(f"{copy} AND number = 1", [(2, "careless"), (3, "eager")])
     before = organiser("standings", "--json").stdout

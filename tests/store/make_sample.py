@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 
 from arena.bots.package import Package
+from arena.store.entries import Student
 from arena.store.schema import FORMAT
 from arena.store.store import Store, store_path
 
@@ -66,6 +67,8 @@ def make(folder):
         store.entries.refuse("late", "no bot.py")
         store.entries.set_team("නිමල්", "red")
         store.entries.set_columns("නිමල්", {"Number": "007"})
+        store.entries.set_student("නිමල්", Student("moodle", "1001"))
+        store.entries.set_late("eager", 2, True)
     arena("rename", "broken", "Heron")
     arena("export", "--private", "replays.jsonl")
     arena("standings", "--csv", "grades.csv")

@@ -2,7 +2,7 @@ import pytest
 
 from arena.errors import InputError
 from arena.record.identity import Version
-from arena.store.entries import EntryStatus
+from arena.store.entries import EntryStatus, Student
 from arena.store.logs import LOG_LIMIT
 from tests.store.playing import enter
 
@@ -87,3 +87,14 @@ def test_a_renamed_entry_keeps_its_key_and_answers_to_both_names(store):
         store.entries.named("Sea Loin")
     store.entries.set_shown("Otter", "Otter")
     assert store.entries.called("Sea Lion") is None
+
+
+def test_an_entry_keeps_its_student_and_each_version_whether_it_was_late(store):
+    for source in ("one", "two"):
+        enter(store, "Otter", source)
+    store.entries.set_student("Otter", Student("canvas", "007"))
+    store.entries.set_late("Otter", 2, True)
+
+    entry = store.entries.named("Otter")
+    assert entry.student == Student("canvas", "007")
+    assert [version.late for version in entry.versions] == [False, True]
