@@ -9,6 +9,7 @@ from typing import Literal
 from arena.config.bots import ListedBot, Qualifiers, check_name, read_bots
 from arena.config.document import load_yaml
 from arena.config.hosting import HOSTING_KEYS, Hosting, read_hosting
+from arena.config.marks import CRITERION_KEYS, Criterion, read_marks
 from arena.config.node import Node, quoted
 from arena.config.settings import AskedSandbox, ContainerOptions, Limits, Settings
 from arena.config.stages import FORMAT_OPTIONS, MAX_GAMES, Stage, read_format, read_stages
@@ -22,7 +23,7 @@ _MAX_SEASON = 1_000_000
 KeptSeason = Literal["current"] | int | None
 
 KEYS = (
-    *("name", "bots", "format", "stages", "games", "seed", "anchor", "teammates_meet"),
+    *("name", "bots", "format", "stages", "games", "seed", "anchor", "teammates_meet", "marks"),
     *("rules", "seats", "limits", "penalties", "keep_standings"),
     *("sandbox", "allow_dockerfiles", "base_image", "runtime", "package_index", "hosting"),
 )
@@ -32,6 +33,7 @@ _HOMES = {
         "rules": RULE_KEYS,
         "limits": LIMIT_KEYS,
         "penalties": PENALTY_KEYS,
+        "marks": CRITERION_KEYS,
         "format": ("kind", *FORMAT_OPTIONS),
         "stages": ("groups", "advance"),
         "hosting": HOSTING_KEYS,
@@ -56,6 +58,16 @@ class LadderConfig:
     """The season that looser limits continue."""
     containers: ContainerOptions = field(default_factory=ContainerOptions)
     hosting: Hosting = field(default_factory=Hosting)
+    marks: tuple[Criterion, ...] = ()
+
+    @property
+    def thresholds(self) -> dict[str, list[float]]:
+        """The win rates that earn points, by the opponent's name in lower case."""
+        found: dict[str, list[float]] = {}
+        for criterion in self.marks:
+            if criterion.against:
+                found.setdefault(criterion.against.casefold(), []).append(criterion.win_rate)
+        return found
 
     @property
     def opponents(self) -> set[str]:
@@ -82,7 +94,7 @@ def load_ladder(path: Path) -> LadderConfig:
         path,
         name=_line(keys["name"]) if "name" in keys else path.stem.capitalize(),
         bots=_with_opponents(bots, stages),
-        settings=settings,
+        settings=replace(settings, deals=stages[0].deals),
         stages=stages,
         sandbox=keys["sandbox"].choice("auto", "docker", "process") if "sandbox" in keys else "auto",
         seed=_line(keys["seed"]) if "seed" in keys else None,
@@ -91,6 +103,7 @@ def load_ladder(path: Path) -> LadderConfig:
         keep_standings=_read_kept_season(keys["keep_standings"]) if "keep_standings" in keys else None,
         containers=_read_containers(keys),
         hosting=read_hosting(keys["hosting"]) if "hosting" in keys else Hosting(),
+        marks=read_marks(keys["marks"], stages) if "marks" in keys else (),
     )
 
 

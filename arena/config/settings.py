@@ -7,6 +7,7 @@ from arena_sdk.engine import Penalties, Rules
 
 SandboxKind = Literal["docker", "process"]
 AskedSandbox = SandboxKind | Literal["auto"]
+Deals = Literal["separate", "shared"]
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,8 @@ class Settings:
     seats: int = 2
     limits: Limits = Limits()
     penalties: Penalties = field(default_factory=Penalties)
+    deals: Deals = "separate"
+    """Whether a gauntlet's entrants all get the same deals."""
 
 
 @dataclass(frozen=True)

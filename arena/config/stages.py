@@ -7,6 +7,7 @@ from typing import Literal, get_args
 
 from arena.config.bots import MAX_BOTS, ListedBot, read_entry
 from arena.config.node import Node
+from arena.config.settings import Deals
 from arena.config.units import parse_moment
 
 Kind = Literal["round_robin", "gauntlet", "swiss", "knockout", "continuous"]
@@ -17,6 +18,7 @@ MAX_ROUNDS = 100
 
 FORMAT_OPTIONS: dict[str, Kind] = {
     "against": "gauntlet",
+    "deals": "gauntlet",
     "rounds": "swiss",
     "cap": "continuous",
     "until": "continuous",
@@ -39,6 +41,7 @@ class Stage:
     """None leaves it to the number of bots."""
     cap: int = 100_000
     until: datetime | None = None
+    deals: Deals = "separate"
 
 
 def read_format(node: Node, games: int, folder: Path) -> Stage:
@@ -64,6 +67,7 @@ def read_format(node: Node, games: int, folder: Path) -> Stage:
         rounds=fields["rounds"].integer(1, MAX_ROUNDS) if "rounds" in fields else None,
         cap=fields["cap"].integer(1, MAX_GAMES) if "cap" in fields else Stage.cap,
         until=fields["until"].parsed(parse_moment) if "until" in fields else None,
+        deals=fields["deals"].choice(*get_args(Deals)) if "deals" in fields else Stage.deals,
     )
 
 
@@ -73,6 +77,10 @@ def read_stages(node: Node, games: int, seats: int, folder: Path) -> tuple[Stage
         raise node.error(f'"stages" must list 1 to {MAX_STAGES} stages, and it has {len(items):,}.')
     stages = [_read_stage(item, games, folder) for item in items]
     for stage, item, following in zip(stages, items, [*stages[1:], None], strict=True):
+        if stage.deals == "shared" and len(stages) > 1:
+            raise item.at(["format", "deals"]).error(
+                'shared deals are for a ladder that is one gauntlet. Remove "deals", or the other stages.'
+            )
         if stage.advance is not None:
             _check_advance(stage.advance, item.at(["advance"]), following, seats)
     return tuple(stages)

@@ -18,6 +18,7 @@ def settings_to_json(settings: Settings) -> str:
         "seats": settings.seats if settings.seats != Settings.seats else None,
         "limits": _changes(settings.limits),
         "penalties": _changes(settings.penalties),
+        "deals": settings.deals if settings.deals != Settings.deals else None,
     }
     return json.dumps({key: part for key, part in parts.items() if part}, sort_keys=True)
 
@@ -31,6 +32,7 @@ def settings_from_json(text: str) -> Settings:
             parts.get("seats", Settings.seats),
             Limits(**parts.get("limits", {})),
             Penalties(**parts.get("penalties", {})),
+            parts.get("deals", Settings.deals),
         )
     except (TypeError, AttributeError) as error:
         raise ValueError("the settings are damaged, or from a newer version") from error

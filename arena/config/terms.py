@@ -110,6 +110,7 @@ def _by_key(settings: Settings) -> dict[str, Any]:
     return {
         **{f"rules.{key}": value for key, value in settings.rules.to_dict().items()},
         "seats": settings.seats,
+        "deals": settings.deals,
         **{f"limits.{key}": value for key, value in show_limits(settings.limits).items()},
         **{f"penalties.{key}": value for key, value in asdict(settings.penalties).items()},
     }

@@ -52,7 +52,7 @@ def write_memory(draws: Sequence[Draw]) -> str:
             "opponents": draw.opponents,
             "absent": sorted(draw.absent),
             "legacy_absent": sorted(draw.legacy_absent & draw.absent),
-            "fixtures": [vars(drawn) for drawn in draw.fixtures],
+            "fixtures": [_drawn_json(drawn) for drawn in draw.fixtures],
             **(_erased_json(draw) if draw.erased else {}),
         }
         for draw in draws
@@ -90,6 +90,11 @@ def readmitted(memory: str, name: str) -> str:
             for draw in read_memory(memory)
         ]
     )
+
+
+def _drawn_json(drawn: DrawnMatches) -> dict[str, object]:
+    """No format that remembers its matches shares deals, so a key keeps its three parts."""
+    return vars(drawn) | {"matches": [(key[:3], games) for key, games in drawn.matches]}
 
 
 def _erased_json(draw: Draw) -> dict[str, object]:

@@ -51,6 +51,8 @@ class Group:
     fixtures: DrawnMatches = DrawnMatches()
     came_from: Mapping[Version, int] = field(default_factory=dict)
     """Each bot's group in the stage before."""
+    thresholds: Mapping[str, Sequence[float]] = field(default_factory=dict)
+    """The win rates at which a gauntlet's close calls get more games, as `LadderConfig.thresholds`."""
 
     def match(self, bots: Iterable[Version], meeting: int = 0, games: int | None = None) -> PlannedMatch:
         return PlannedMatch(

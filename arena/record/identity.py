@@ -3,12 +3,14 @@
 import hashlib
 import json
 import re
+from contextlib import suppress
 from typing import NamedTuple, Self
 
 from arena.errors import InputError
 from arena.text import erased_name
 
 _GAME_ID = re.compile(r"([0-9a-f]{10})-([0-9]{1,10})")
+_SHARED = "shared"
 
 
 class Version(NamedTuple):
@@ -31,16 +33,28 @@ class MatchKey(NamedTuple):
     stage: int = 0
     meeting: int = 0
     """Tells apart the matches that one line-up has in one stage."""
+    shared: bool = False
+    """Whether every entrant gets these deals. The entrant is then first in the line-up."""
 
     @property
     def text(self) -> str:
         """What `arena.record.keys` derives the shuffles from."""
-        return json.dumps(self, separators=(",", ":"))
+        return json.dumps([*self[:3], *[_SHARED] * self.shared], separators=(",", ":"))
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        lineup, stage, meeting = json.loads(text)
-        return cls(tuple(Version(*version) for version in lineup), stage, meeting)
+        lineup, stage, meeting, *more = json.loads(text)
+        if more not in ([], [_SHARED]):
+            raise ValueError("this is not a match key")
+        return cls(tuple(Version(*version) for version in lineup), stage, meeting, bool(more))
+
+
+def shared_key(text: str) -> MatchKey | None:
+    """The key with this text, if its deals are shared. Outside a ladder, the text is no key at all."""
+    if text.endswith(f',"{_SHARED}"]'):
+        with suppress(ValueError, TypeError, RecursionError):
+            return MatchKey.parse(text)
+    return None
 
 
 def erased_bot(number: int) -> Version:

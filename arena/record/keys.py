@@ -6,6 +6,7 @@ Stored games are verified against these derivations, so they can never change.
 import hashlib
 from functools import lru_cache
 
+from arena.record.identity import shared_key
 from arena_sdk.engine import shuffled
 
 
@@ -40,5 +41,7 @@ def _order(run: int, seats: int) -> tuple[int, ...]:
 
 @lru_cache(maxsize=64)
 def _match_secret(seed: str, match_key: str) -> bytes:
+    if shared := shared_key(match_key):
+        match_key = shared._replace(lineup=shared.lineup[1:]).text  # without the entrant
     key = hashlib.blake2b(seed.encode(errors="surrogatepass"), digest_size=32).digest()
     return hashlib.blake2b(match_key.encode(errors="surrogatepass"), key=key, digest_size=32).digest()

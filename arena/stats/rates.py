@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import permutations
 from math import sqrt
 
@@ -13,6 +13,8 @@ from arena.stats.tally import FIRST_SCALE, Tally
 
 _PARTS = FIRST_SCALE**2
 """A win in parts that any number of pairs of seats can share exactly."""
+_FEWEST_TO_ADJUST = 10
+"""Fewer games cannot show how much luck counts."""
 
 
 @dataclass(frozen=True)
@@ -33,12 +35,31 @@ class HeadToHead:
 
 def win_rate(wins: int, games: int) -> Estimate | None:
     """The share of wins with Wilson's interval, or None without games."""
-    if not games:
-        return None
-    share, pull = wins / games, Z_95**2 / games
+    return _wilson(wins / games, games) if games else None
+
+
+def adjusted_win_rate(tally: Tally, at: int) -> Estimate:
+    """One bot's win rate in one match, less its luck. The games that it forfeited count as lost.
+
+    It rests on this match alone, so no other entry can move it. It is rounded as it is shown, since a
+    threshold is compared with it. The interval is Wilson's, for as many plain games as would be as precise.
+    """
+    games, wins = tally.games + tally.unplayed_forfeits(at), tally.wins[at]
+    if tally.games < _FEWEST_TO_ADJUST or wins in (0, tally.games):
+        plain = _wilson(wins / games, games)
+        return replace(plain, value=round(plain.value, 4))
+    raw, adjusted = (Moments.of([tally], places=False, luck=luck) for luck in (False, True))
+    before, after = (each.products[0, at, at] - each.scores[0, at] ** 2 / games for each in (raw, adjusted))
+    share = min(max((wins - float(adjusted.luck[0, at])) / games, 0.0), 1.0)
+    # Two degrees of freedom went into the mean and the slope.
+    return _wilson(round(share, 4), (games - 2) * float(before / after))
+
+
+def _wilson(share: float, games: float) -> Estimate:
+    pull = Z_95**2 / games
     middle = (share + pull / 2) / (1 + pull)
     reach = sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
-    return Estimate(share, 0.0 if wins == 0 else middle - reach, 1.0 if wins == games else middle + reach)
+    return Estimate(share, 0.0 if share == 0 else middle - reach, 1.0 if share == 1 else middle + reach)
 
 
 def within_noise(wins: int, other_wins: int) -> bool:

@@ -43,6 +43,7 @@ class Names:
             bots=tuple(keyed(bot) if isinstance(bot, ListedBot) else bot for bot in ladder.bots),
             stages=tuple(replace(each, against=tuple(map(keyed, each.against))) for each in ladder.stages),
             anchor=ladder.anchor and self.key(ladder.anchor),
+            marks=tuple(replace(m, against=m.against and self.key(m.against)) for m in ladder.marks),
         )
 
     @cached_property

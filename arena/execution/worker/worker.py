@@ -6,12 +6,14 @@ from functools import partial
 from time import perf_counter
 from typing import Self
 
+from arena.bots.examples import is_example
 from arena.bots.package import Package
 from arena.errors import InputError, MachineError
 from arena.execution.block import Block, BlockResult
 from arena.execution.worker.records import records_of, unplayed
 from arena.execution.worker.starting import check_failed_starts, start_all
 from arena.execution.worker.warm import WarmSessions, stop_all
+from arena.record.identity import shared_key
 from arena.record.keys import bot_seed, deck_key, seating
 from arena.referee.contestant import Contestant
 from arena.referee.empty_seat import EmptySeat
@@ -79,13 +81,11 @@ class Worker:
     def seated(self, block: Block) -> Iterator[dict[int, Contestant]]:
         """The bots by position, running unless one cannot start. Afterwards they are kept warm."""
         bots: dict[int, Contestant] = {}
-        # Games are played again in a new epoch, and once a seat is empty. No bot may see a deal twice.
-        emptied = (block.seed, block.match_key, frozenset(block.given_up)) if block.given_up else None
-        purpose = (block.epoch, emptied)
         try:
             unbuilt = self._build(block)
             for position, package in enumerate(block.lineup):
                 if position not in block.given_up:
+                    purpose = _purpose(block, position)
                     bots[position] = self._contestant(package, block, purpose, unbuilt.get(position))
             self._warm.tidy()
             start_all(list(bots.values()))
@@ -94,9 +94,9 @@ class Worker:
             if not failed_at_once:
                 check_failed_starts(block, bots, unbuilt, self._session)
             await_all([session for bot in bots.values() if (session := bot.flush_results())])
-            for bot in bots.values():
+            for position, bot in bots.items():
                 if session := bot.release():
-                    self._warm.keep(session, purpose)
+                    self._warm.keep(session, _purpose(block, position))
         except OSError as error:
             raise MachineError(f"The referee could not reach its bots: {error}") from error
         finally:  # Those that are left saw deals that may be played again.
@@ -148,6 +148,19 @@ class Worker:
 
     def _warm_bots(self) -> frozenset[str]:
         return frozenset(self._digests[launcher] for launcher in self._warm.launchers())
+
+
+def _purpose(block: Block, position: int) -> object:
+    """A sandbox serves one purpose, so that no bot that could remember a deal sees it twice.
+
+    Games are played again in a new epoch, once a seat is empty, and for each entrant if deals are shared.
+    The example bots keep nothing between games, so as opponents they serve every entrant.
+    """
+    emptied = (block.seed, block.match_key, frozenset(block.given_up)) if block.given_up else None
+    shared, is_opponent = shared_key(block.match_key), position > 0
+    if shared is None or (is_opponent and is_example(block.lineup[position])):
+        return block.epoch, emptied
+    return block.epoch, emptied, shared.lineup[0], is_opponent
 
 
 def _lineup(block: Block, bots: Mapping[int, Contestant]) -> list[Participant]:
