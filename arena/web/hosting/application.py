@@ -54,7 +54,7 @@ async def _public(results: Results, visitors: Visitors, route: str, request: Req
         return VIEWS[route](pages, request)
 
     key = (request.scope["path"], request.scope["query_string"])
-    if route in _OVERVIEWS:
+    if route in _OVERVIEWS or key == ("/games", b""):
         answer = await results.overview(route, view)
     elif request.state.account:
         answer = await results.for_entrant(request.state.account, key, view)

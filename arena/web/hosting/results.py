@@ -20,7 +20,7 @@ from arena.report.standings.standings import Standings
 from arena.store.store import Store
 from arena.web.hosting import limits
 from arena.web.hosting.cache import Cache
-from arena.web.hosting.threads import Threads, Turns
+from arena.web.hosting.threads import RestingThread, Threads, Turns
 from arena.web.links import ServerLinks
 from arena.web.pages import Pages
 from arena.web.public import public_standings
@@ -68,7 +68,7 @@ class Results:
         )
         self._bots: Cache[OwnBot] = Cache(4, 30, _CACHE_ROWS, _rows_in)
         self._watcher, self._fitter, self._for_all = Threads(1), Threads(1), Threads(1)
-        self._for_entrants, self._for_strangers = Threads(2), Threads(1)
+        self._for_entrants, self._for_strangers = Threads(2), RestingThread()
         self._turns = Turns()
         self._waiting = 0
         self.has_stages = False
