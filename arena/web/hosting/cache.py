@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 
 Value = TypeVar("Value")
 
-PATIENCE = 0.15
+PATIENCE = 0.08
 """The seconds for which a request waits for a new value, if nobody has asked for a while."""
 _REST = 8
 """A value serves at least this many times as long as it took to make, which bounds the time spent on it."""

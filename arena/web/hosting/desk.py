@@ -58,10 +58,9 @@ class Desk:
         with self._uploads.one_more(account.id), ExitStack() as stack:
             upload = await self._spooling.run(self.portal.begin_upload, account, kind, filename, size, began)
             stack.enter_context(upload)
-            received = began
             async for chunk in chunks(request, limits.UPLOAD_SECONDS):
-                received = _last_byte_at(request)
                 await self._spooling.run(upload.write, chunk)
+            received = _last_byte_at(request)
             return await self.write(
                 account, lambda: self.portal.finish_upload(account, kind, upload, received)
             )

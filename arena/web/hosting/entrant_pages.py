@@ -27,7 +27,7 @@ from arena.web.links import ServerLinks
 from arena.web.rendering import render
 from arena.web.viewer import viewer_data
 
-_RESULTS_SECONDS = 0.2
+_RESULTS_SECONDS = 0.1
 """How long "My bot" waits for the ratings. Without them it shows the rest, and they follow."""
 _LAST_MINUTES = 600
 _PACKING = {

@@ -49,6 +49,7 @@ class Front:
         elif time.monotonic() > self._started + _RESTART_SECONDS:
             # Meanwhile, visitors wait at the socket.
             _close(self._child)
+            print(f"The web server ended with code {self._child.returncode}. Restarting it.", file=sys.stderr)
             self._start(ladder)
 
     def __enter__(self) -> Self:

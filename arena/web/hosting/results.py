@@ -66,7 +66,7 @@ class Results:
             Cache[Answer](fresh, stale, _CACHE_BYTES, lambda answer: len(answer.body) + _BYTES_A_KEY)
             for fresh, stale in ((0.5, 30), (2, 30), (2, 10))
         )
-        self._bots: Cache[OwnBot] = Cache(4, 30, _CACHE_ROWS, _rows_in)
+        self._bots: Cache[OwnBot] = Cache(6, 30, _CACHE_ROWS, _rows_in)
         self._watcher, self._fitter, self._for_all = Threads(1), Threads(1), Threads(1)
         self._for_entrants, self._for_strangers = Threads(2), RestingThread()
         self._turns = Turns()
