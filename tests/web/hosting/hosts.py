@@ -3,7 +3,6 @@
 import socket
 import sqlite3
 import threading
-import time
 from contextlib import closing, contextmanager
 from urllib.parse import urlsplit
 
@@ -23,14 +22,6 @@ from arena.web.listening import Listener
 
 SUBMIT = "api/me/submissions?filename=bot.py"
 _TLS = httpx.create_ssl_context()
-
-
-def eventually(condition, seconds=60):
-    until = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < until, "it did not happen"
-        time.sleep(0.02)
-    return result
 
 
 def bearer(token):

@@ -13,8 +13,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.organiser import EAGER
+from tests.sandbox.traces import eventually
 from tests.web.conftest import PATIENCE_MS
-from tests.web.hosting.hosts import SUBMIT, bearer, eventually
+from tests.web.hosting.hosts import SUBMIT, bearer
 from tests.web.hosting.proxy import nginx
 
 BROKEN = (

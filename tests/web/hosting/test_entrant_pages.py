@@ -10,8 +10,9 @@ from arena.host.database import host_folder
 from arena.record.identity import Version
 from arena.store.store import Store
 from arena.web.hosting.entrant_pages import time_left
+from tests.sandbox.traces import eventually
 from tests.store.playing import enter, fill
-from tests.web.hosting.hosts import bearer, eventually
+from tests.web.hosting.hosts import bearer
 from tests.web.ladders import BREAKOUT
 
 

@@ -13,7 +13,8 @@ from arena.config.ladder import load_ladder
 from arena.errors import MachineError
 from arena.host.database import host_folder
 from arena.web.hosting.front import Front
-from tests.web.hosting.hosts import Host, eventually
+from tests.sandbox.traces import eventually
+from tests.web.hosting.hosts import Host
 from tests.web.ladders import empty_ladder
 
 RUNNER = """

@@ -9,7 +9,8 @@ import pytest
 from arena.web.hosting import limits
 from arena.web.hosting.limits import Rate
 from arena.web.routes import VIEWS
-from tests.web.hosting.hosts import SUBMIT, bearer, eventually, status_on
+from tests.sandbox.traces import eventually
+from tests.web.hosting.hosts import SUBMIT, bearer, status_on
 
 
 @pytest.fixture(autouse=True)

@@ -15,8 +15,9 @@ from arena.config.ladder import load_ladder
 from arena.store.store import Store
 from arena.web.hosting import limits
 from arena.web.hosting.front import Front
+from tests.sandbox.traces import eventually
 from tests.store.playing import enter
-from tests.web.hosting.hosts import SUBMIT, Host, bearer, eventually, status_on
+from tests.web.hosting.hosts import SUBMIT, Host, bearer, status_on
 from tests.web.ladders import empty_ladder
 
 CHUNKED = "Transfer-Encoding: chunked"
