@@ -16,6 +16,12 @@ def render(template: str, **values: object) -> str:
     return _environment().get_template(f"{template}.html").render(values)
 
 
+def compile_templates() -> None:
+    """Otherwise the first visitors wait for it, and each of them does it again."""
+    for name in _environment().list_templates():
+        _environment().get_template(name)
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(

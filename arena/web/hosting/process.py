@@ -21,6 +21,7 @@ from arena.web.hosting import limits
 from arena.web.hosting.application import application
 from arena.web.hosting.connections import Connection, Connections
 from arena.web.listening import PLAIN_HTTP
+from arena.web.rendering import compile_templates
 
 _SWITCH_SECONDS = 0.0002
 """A thread waits this long after each SQLite call while another computes. The usual 5 ms add up."""
@@ -36,6 +37,7 @@ def main() -> None:
     with HostDatabase(ladder.path) as database:
         Tasks(database).sweep(parts=True)
         app = application(portal, database, public, trust_proxy=trust_proxy)
+        compile_templates()
         gc.freeze()  # so that no collection goes through all that has been imported
         _Announcing(server_config(app)).run([socket.socket(fileno=int(sys.argv[1]))])
 
