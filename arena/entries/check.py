@@ -10,13 +10,14 @@ from arena.bots.examples import example_bots
 from arena.bots.package import Package
 from arena.bots.sources import load_package
 from arena.config.settings import ContainerOptions, SandboxKind, Settings
+from arena.entries.reasons import HINT, hint
 from arena.execution.block import Block, BlockResult
 from arena.execution.dispatcher import Dispatcher
 from arena.execution.fault_notices import excerpt
 from arena.execution.job import OneBlock
 from arena.record.game import MICROSECONDS, Fault, Record
 from arena.record.turns import describe_position, turns_of
-from arena.text import plural
+from arena.text import plural, printable
 from arena_sdk.turn import Turn
 
 OPPONENT = "random"
@@ -72,7 +73,7 @@ class Check:
         if not problems and 0 in self.result.given_up:
             failed = self.result.failed_starts.get(0)
             words = (failed and failed.detail) or self.result.output[0]
-            return [Problem(self.result.given_up[0], excerpt(words))]
+            return [Problem(self.result.given_up[0], self._quote(words))]
         return problems
 
     def slowest_turns(self) -> list[SlowTurn]:
@@ -97,8 +98,12 @@ class Check:
             f"first in game {record.number} at its turn {fault.turn}:",
             *(f"  {label:<8}  {value}" for label, value in position.items()),
         ]
-        explanation = "\n" + indent("\n".join(lines), "  ") + excerpt(fault.detail)
+        explanation = "\n" + indent("\n".join(lines), "  ") + self._quote(fault.detail)
         return Problem(f"Fault ({fault.kind}): {fault.cause}", explanation, record.number)
+
+    def _quote(self, words: str) -> str:
+        advice = printable(hint(words, self.block.lineup[0].files()))
+        return excerpt(words) + (f"\n{HINT}{advice}" if advice else "")
 
 
 def check_block(bot: Package, settings: Settings, kind: SandboxKind, containers: ContainerOptions) -> Block:

@@ -7,6 +7,10 @@ from textwrap import indent
 from arena.execution.block import BlockResult
 from arena.record.identity import Version
 
+QUOTE = "  | "
+"""Begins each line that is a bot's own."""
+TRACEBACK = "Traceback (most recent call last)"
+
 _LINES = 14
 _LINE_LENGTH = 200
 _HEADLINES = {"illegal": "made an illegal move", "timeout": "ran out of time", "crash": "crashed"}
@@ -54,9 +58,9 @@ def last_output(output: str) -> str:
 
 def excerpt(words: str) -> str:
     """The end of a bot's output, from its last traceback on, indented as a quotation."""
-    start = max(words.rfind("Traceback (most recent call last)"), 0)
+    start = max(words.rfind(TRACEBACK), 0)
     own = (line for line in words[start:].strip().splitlines() if not line.startswith("[referee] "))
     lines = [line[:_LINE_LENGTH] for line in own]
     if len(lines) > _LINES:
         lines[1 : 2 - _LINES] = ["..."]
-    return "\n" + indent("\n".join(lines), "  | ", lambda _: True) if lines else ""
+    return "\n" + indent("\n".join(lines), QUOTE, lambda _: True) if lines else ""

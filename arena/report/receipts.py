@@ -1,7 +1,7 @@
 """What became of a submitted bot, in words."""
 
+from arena.entries.reasons import real_reason
 from arena.entries.submission import Receipt
-from arena.store.entries import headline
 
 LEFT_OUT = "it is withdrawn. To bring it back, submit it on its own."
 
@@ -10,7 +10,7 @@ def describe_receipt(receipt: Receipt, *, in_full: bool) -> str:
     name, version = receipt.name, receipt.version
     if receipt.refusal:
         kept = f" (its version {version} still plays)" * bool(version)
-        return f"Refused {name}{kept}: {receipt.refusal if in_full else headline(receipt.refusal)}"
+        return f"Refused {name}{kept}: {receipt.refusal if in_full else real_reason(receipt.refusal)}"
     if receipt.left_out:
         return f"Left out {name}: {LEFT_OUT}"
     if receipt.switched:

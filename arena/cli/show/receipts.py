@@ -5,8 +5,8 @@ from pathlib import Path
 
 from arena.cli.console import say
 from arena.config.location import for_ladder
+from arena.entries.reasons import real_reason
 from arena.entries.submission import Receipt
-from arena.store.entries import headline
 from arena.text import plural
 
 
@@ -25,7 +25,7 @@ def show_summary(receipts: Sequence[Receipt], ladder: Path, *, running: bool) ->
         parts = [f"{count:,} {what}" for what, count in counts.items() if count]
         say(f"\n{plural(len(receipts), 'entry', 'entries')}: {', '.join(parts)}{':' if refused else '.'}")
         for receipt in refused:
-            say(f"  {receipt.name}: {headline(receipt.refusal)}")
+            say(f"  {receipt.name}: {real_reason(receipt.refusal)}")
         if refused:
             say(f"`{for_ladder('arena report NAME DIR', ladder)}` writes the full reason for a refusal.")
     if any(receipt.readable for receipt in refused):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
+from textwrap import TextWrapper
 from time import perf_counter
 from typing import Self
 
@@ -23,6 +24,8 @@ from arena.referee.session import Session, await_all
 from arena.sandbox.blame import Outage
 from arena.sandbox.interface import Launcher
 from arena.sandbox.launchers import Launchers
+
+_WRAPPER = TextWrapper(100, break_on_hyphens=False)
 
 
 class _BotOutage(MachineError):
@@ -122,7 +125,8 @@ class Worker:
                 if position not in block.given_up:
                     self._launcher(package, block)
             except InputError as error:
-                unbuilt[position] = str(error)
+                # In lines that are short enough to be quoted whole.
+                unbuilt[position] = "\n".join(map(_WRAPPER.fill, str(error).split("\n")))
             except Outage as error:
                 raise _BotOutage(position, str(error)) from error
         return unbuilt

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from arena.entries.reasons import real_reason
 from arena.record.identity import Version
 from arena.report.figures import Faults, estimate_json
 from arena.report.sheets import Value, markdown_table
@@ -9,7 +10,7 @@ from arena.report.standings.standings import Row, Standings
 from arena.report.wording import percent
 from arena.stats.estimate import Estimate
 from arena.stats.rates import win_rate
-from arena.store.entries import Entry, EntryStatus, headline
+from arena.store.entries import Entry, EntryStatus
 from arena.store.store import Store
 
 _BLANK_ROW = Row.idle(Version("", 0))
@@ -37,10 +38,10 @@ def _distinct(headings: Sequence[str], ours: Sequence[str]) -> Iterator[str]:
 
 def _reason(entry: Entry, store: Store) -> str:
     """A teacher must know when the version that played is not the last one that was handed in."""
-    reasons = [headline(entry.reason)] if entry.reason else []
+    reasons = [real_reason(entry.reason)] if entry.reason else []
     for refusal in store.entries.refusals(entry.name)[-1:]:
         if entry.versions and refusal.submitted > entry.versions[-1].submitted:
-            reasons.append(f"a later submission was refused: {headline(refusal.reason)}")
+            reasons.append(f"a later submission was refused: {real_reason(refusal.reason)}")
     return "; ".join(reasons)
 
 
