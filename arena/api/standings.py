@@ -7,7 +7,8 @@ from arena.api.results import StandingsResult
 from arena.api.rows import BotRow
 from arena.config.ladder import load_ladder
 from arena.record.replay import Replay
-from arena.report.appeal.appeal import appeal
+from arena.report.appeal.appeal import Appeals
+from arena.report.appeal.everyone import write_appeals
 from arena.report.appeal.files import write_appeal
 from arena.report.files import whole_file, whole_folder
 from arena.report.sheets import write_csv
@@ -37,7 +38,16 @@ def write_report(
     """Returns the name as the ladder spells it."""
     ladder = load_ladder(path)
     with Store.for_reading(path) as store, store.snapshot():
-        found = appeal(store, ladder_standings(ladder, store, season), name)
+        found = Appeals(store, ladder_standings(ladder, store, season)).of(store.entries.named(name))
         with whole_folder(folder) as draft:
             write_appeal(store, found, draft, page_of)
     return found.entry.shown
+
+
+def write_reports(
+    path: Path, season: int | None, folder: Path, page_of: Callable[[Replay], str]
+) -> tuple[int, list[str]]:
+    """As `write_appeals`."""
+    ladder = load_ladder(path)
+    with Store.for_reading(path) as store, store.snapshot():
+        return write_appeals(store, ladder_standings(ladder, store, season), folder, page_of)

@@ -21,6 +21,7 @@ _OUT_OF_REACH = (
     "Not changed: earlier backups, exports and reports, the ladder file, rosters, and the submitted files.",
     "Submitting a roster or a course export that has this entrant would enter them again.",
     "To clean an earlier site, run `arena site DIR` again, and publish that.",
+    "To clean the feedback for all, run `arena report --all DIR` again.",
 )
 
 

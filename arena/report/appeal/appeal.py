@@ -1,7 +1,8 @@
 """One entrant's private report: their submissions, results, logs and faults."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from arena.record.identity import Version
@@ -10,11 +11,12 @@ from arena.report.bot import BotPage, BotPages
 from arena.report.figures import Json
 from arena.report.games import FaultLine, GameLine
 from arena.report.replays.stored import stored_replay
-from arena.report.scope import Among, chosen_season, matches_of
+from arena.report.scope import Among, chosen_season
 from arena.report.settings import loosening_remarks
 from arena.report.standings.standings import Standings
 from arena.store.entries import Entry, Refusal
 from arena.store.games import StoredGame
+from arena.store.matches import StoredMatch
 from arena.store.store import Store
 
 LOSSES_EACH = 2
@@ -38,7 +40,8 @@ class Appeal:
     """A remark for each time that limits were raised during the season."""
 
     def to_dict(self) -> Json:
-        whole = self.standings.to_dict()
+        bare = replace(self.standings, rows=(), other_versions=(), absent=(), head_to_head={}, stages=())
+        whole = bare.to_dict()
         terms = ("season", "seed_hash", "sandbox", "rules", "seats", "limits", "penalties")
         return self.page.to_dict() | {
             "ladder": self.standings.name,
@@ -55,23 +58,30 @@ class Appeal:
         }
 
 
-def appeal(store: Store, standings: Standings, name: str) -> Appeal:
-    entry = store.entries.named(name)
-    pages = BotPages(store, standings)
-    page = pages.named(entry.name)
-    season = chosen_season(store, standings.season)
-    voided = matches_of(store, entry.name, store.matches.of(season, voided=True) if season else [])
-    lines = map(GameLine.of, _games_with_faults(store, standings, entry))
-    return Appeal(
-        standings,
-        entry,
-        page,
-        refusals=tuple(store.entries.refusals(entry.name)),
-        faults=tuple(fault for line in lines for fault in line.faults if fault.bot.name == entry.shown),
-        losses=_losses(store, page, pages.matches(page.row.bot)),
-        voided=tuple(dict.fromkeys(match.voided or "" for match, _ in voided)),
-        loosened=tuple(loosening_remarks(season)) if season else (),
-    )
+class Appeals:
+    """It reads the season once, so that each report costs only as much as that entrant's own matches."""
+
+    def __init__(self, store: Store, standings: Standings) -> None:
+        self._store, self._standings = store, standings
+        self._pages = BotPages(store, standings)
+        season = chosen_season(store, standings.season)
+        self._played = _by_entrant(store.matches.of(season) if season else [])
+        self._voided = _by_entrant(store.matches.of(season, voided=True) if season else [])
+        self._loosened = tuple(loosening_remarks(season)) if season else ()
+
+    def of(self, entry: Entry) -> Appeal:
+        store, page = self._store, self._pages.named(entry.name)
+        lines = map(GameLine.of, _games_with_faults(store, self._played[entry.name]))
+        return Appeal(
+            self._standings,
+            entry,
+            page,
+            refusals=tuple(store.entries.refusals(entry.name)),
+            faults=tuple(fault for line in lines for fault in line.faults if fault.bot.name == entry.shown),
+            losses=_losses(store, page, self._pages.matches(page.row.bot)),
+            voided=tuple(dict.fromkeys(match.voided or "" for match, _ in self._voided[entry.name])),
+            loosened=self._loosened,
+        )
 
 
 def own_logs(store: Store, entry: Entry) -> Iterator[tuple[int, str]]:
@@ -92,9 +102,17 @@ def moment(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")
 
 
-def _games_with_faults(store: Store, standings: Standings, entry: Entry) -> Iterator[StoredGame]:
-    season = chosen_season(store, standings.season)
-    for match, positions in matches_of(store, entry.name, store.matches.of(season) if season else []):
+def _by_entrant(matches: Iterable[StoredMatch]) -> defaultdict[str, Among]:
+    found = defaultdict[str, Among](list)
+    for match in matches:
+        names = [bot.name for bot in match.key.lineup]
+        for name in set(names):
+            found[name].append((match, [at for at, each in enumerate(names) if each == name]))
+    return found
+
+
+def _games_with_faults(store: Store, matches: Among) -> Iterator[StoredGame]:
+    for match, positions in matches:
         for batch in store.games.batches(match, faults_of=positions):
             yield from (StoredGame(match, record) for record in batch)
 
