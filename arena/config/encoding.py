@@ -9,10 +9,10 @@ from arena.errors import InputError
 
 # UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
 _MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
 
 
@@ -21,6 +21,13 @@ def read_text(path: Path, limit: int, shown: str = "", on_guess: Callable[[str],
 
     With `on_guess`, what looks like Western European text from Windows is read as that, with a warning.
     """
+    return _with_plain_newlines(read_exactly(path, limit, shown, on_guess)[0])
+
+
+def read_exactly(
+    path: Path, limit: int, shown: str = "", on_guess: Callable[[str], None] | None = None
+) -> tuple[str, str]:
+    """As `read_text`, but with the encoding, in which the text gives the very same bytes again."""
     shown = shown or str(path)
     try:
         with path.open("rb") as file:
@@ -34,8 +41,8 @@ def read_text(path: Path, limit: int, shown: str = "", on_guess: Callable[[str],
         on_guess(
             f'{shown} is not Unicode, and is read as Windows-1252. If "{sample}" is wrong, save it as UTF-8.'
         )
-        data = western.encode()
-    return decode_text(data, shown)
+        return western, "cp1252"
+    return _decoded(data, shown), _exact_encoding(data)
 
 
 def _as_western(data: bytes) -> str | None:
@@ -54,16 +61,29 @@ def decode_text(data: bytes, source: str) -> str:
 
     A legacy code page is refused, since its bytes do not say which one it is.
     """
-    encoding = encoding_of(data)
+    return _with_plain_newlines(_decoded(data, source))
+
+
+def _decoded(data: bytes, source: str) -> str:
+    encoding = _exact_encoding(data)
     try:
-        text = data.decode(encoding)
+        return data.decode(encoding)
     except UnicodeDecodeError as error:
         line = data[: error.start].decode(encoding, errors="replace").count("\n") + 1
         raise InputError(f"{source}:{line}: this is not Unicode text. Save the file as UTF-8.") from None
+
+
+def _with_plain_newlines(text: str) -> str:
     return re.sub("\r+\n|\r", "\n", text.lstrip("\ufeff"))
 
 
 def encoding_of(data: bytes) -> str:
+    """A codec that drops the byte order mark of UTF-16 and UTF-32."""
+    exact = _exact_encoding(data)
+    return exact[:-3] if data.startswith(tuple(dict(_MARKS))) else exact
+
+
+def _exact_encoding(data: bytes) -> str:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return encoding

@@ -17,8 +17,8 @@ MAX_COLUMNS = 100
 MAX_CELL = 1000
 
 _OURS = ("path", "name", "team")
-_SEPARATORS = ",;\t|"
-_WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
+SEPARATORS = ",;\t|"
+WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 # The two ways in which people make a spreadsheet keep leading zeros.
 _GUARDED_NUMBER = re.compile(r"""^(?:="(\d+)"|'(\d+))$""")
 
@@ -39,7 +39,7 @@ def read_roster(
     path: Path, notify: Callable[[str], None] | None = None, *, needs: Literal["path", "name"] = "path"
 ) -> list[RosterRow]:
     """`needs` is the column that it must have."""
-    if path.suffix.lower() in _WORKBOOKS:
+    if path.suffix.lower() in WORKBOOKS:
         raise InputError(f'{path}: a roster is a CSV file. In the spreadsheet, save it as "CSV UTF-8".')
     lines = read_text(path, MAX_BYTES, on_guess=notify).split("\n")
     start, separator = _find_header(lines, path, needs)
@@ -59,8 +59,8 @@ def _find_header(lines: list[str], path: Path, needs: str) -> tuple[int, str]:
     for number, line in enumerate(lines):
         if needs in line.casefold():
             splits = {
-                mark: [_tidy(cell.replace('"', "")).casefold() for cell in line.split(mark)]
-                for mark in _SEPARATORS
+                mark: [tidy(cell.replace('"', "")).casefold() for cell in line.split(mark)]
+                for mark in SEPARATORS
             }
             if fitting := [mark for mark, cells in splits.items() if needs in cells]:
                 return number, max(fitting, key=lambda mark: len(splits[mark]))
@@ -81,7 +81,7 @@ def _rows(lines: list[str], start: int, separator: str, path: Path) -> Iterator[
     place = f"{path}:{start + 1}"
     try:
         for row in reader:
-            cells = list(map(_tidy, row))
+            cells = list(map(tidy, row))
             while cells and not cells[-1]:
                 cells.pop()
             if len(cells) > MAX_COLUMNS or any(len(cell) > MAX_CELL for cell in cells):
@@ -96,7 +96,7 @@ def _rows(lines: list[str], start: int, separator: str, path: Path) -> Iterator[
         ) from None
 
 
-def _tidy(cell: str) -> str:
+def tidy(cell: str) -> str:
     return _GUARDED_NUMBER.sub(r"\1\2", re.sub("[\ufeff\u200b]", "", cell).strip())
 
 

@@ -21,7 +21,12 @@ def write_csv(stream: TextIO, rows: Iterable[Sequence[Value]]) -> None:
 
 
 def _cell(value: Value) -> Value:
-    return _FORMULA.sub(r"\1'", _one_line(value)) if isinstance(value, str) else value
+    return inert(value) if isinstance(value, str) else value
+
+
+def inert(words: str) -> str:
+    """On one line, and no formula in any spreadsheet."""
+    return _FORMULA.sub(r"\1'", _one_line(words))
 
 
 def markdown_text(words: str) -> str:

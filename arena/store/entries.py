@@ -170,10 +170,15 @@ class Entries:
     def refuse(self, name: str, reason: str, digest: str | None = None, when: float | None = None) -> None:
         """Record a refused submission. An earlier accepted version keeps playing."""
         with self._database.transaction():
-            if not self._get_or_create(name).versions:
-                self.set_status(name, EntryStatus.REFUSED, reason)
+            self.expect(name, reason)
             refusal = (name, printable(reason), digest, when or time.time())
             self._database.write("INSERT INTO refusals VALUES (?, ?, ?, ?)", *refusal)
+
+    def expect(self, name: str, reason: str) -> None:
+        """Make sure that there is an entry. While it has no version, `reason` says why."""
+        with self._database.transaction():
+            if not self._get_or_create(name).versions:
+                self.set_status(name, EntryStatus.REFUSED, reason)
 
     def refusals(self, name: str) -> list[Refusal]:
         query = "SELECT reason, digest, submitted FROM refusals WHERE name = ? ORDER BY rowid"
