@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from arena.host.database import HostDatabase
+from arena.store.entries import Student
 from arena.text import folded
 
 TOKEN_PREFIX = "arena_"
@@ -29,6 +30,7 @@ class Account:
     team: str | None
     columns: Columns | None
     """The roster's further columns. Both are None if no roster gave them."""
+    student: Student | None = None
 
     def deadline(self, usual: datetime | None) -> datetime | None:
         return usual and max(usual, self.until or usual)
@@ -81,6 +83,9 @@ class Accounts:
         statement = "UPDATE accounts SET team = coalesce(?, team), columns = ? WHERE id = ?"
         self._database.write(statement, team, json.dumps(columns), account.id)
 
+    def set_student(self, account: Account, student: Student) -> None:
+        self._database.write("UPDATE accounts SET student = ? WHERE id = ?", json.dumps(student), account.id)
+
     def rename(self, account: Account, name: str) -> None:
         """Only for one that has no entry yet. An entry keeps its key, and so does its account."""
         self._database.write("UPDATE accounts SET name = ? WHERE id = ?", name, account.id)
@@ -111,15 +116,17 @@ class Accounts:
         return next(iter(self._select(condition, *values)), None)
 
     def _select(self, condition: str, *values: object) -> list[Account]:
-        query = f"SELECT id, name, token, until, team, columns FROM accounts WHERE {condition} ORDER BY id"
+        query = f"""SELECT id, name, token, until, team, columns, student FROM accounts
+                    WHERE {condition} ORDER BY id"""
         return [
             Account(
                 *(number, name, token is None),
                 None if until is None else datetime.fromtimestamp(until, UTC),
                 team,
                 None if columns is None else tuple(map(tuple, json.loads(columns))),
+                Student(*json.loads(student)) if student else None,
             )
-            for number, name, token, until, team, columns in self._database.rows(query, *values)
+            for number, name, token, until, team, columns, student in self._database.rows(query, *values)
         ]
 
 

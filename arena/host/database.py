@@ -21,6 +21,7 @@ CREATE TABLE accounts (
     until REAL,
     team TEXT,
     columns TEXT,
+    student TEXT,  -- a course system, and its id for the entrant
     served REAL NOT NULL DEFAULT 0,  -- when its last check began
     practised REAL NOT NULL DEFAULT 0
 );

@@ -11,13 +11,15 @@ from arena.config.bots import MAX_BOTS, check_name
 from arena.config.ladder import LadderConfig
 from arena.config.node import advice
 from arena.config.roster import read_roster
+from arena.entries.gradebook.enrolling import members_of
+from arena.entries.gradebook.reading import roster_sheet
 from arena.entries.names import listed_as
 from arena.errors import InputError
 from arena.host.accounts import Account, Accounts, Columns
 from arena.host.database import HostDatabase, is_hosted
 from arena.report.figures import Json
 from arena.report.sheets import Value
-from arena.store.entries import Entry
+from arena.store.entries import Entry, Student
 from arena.store.store import Store
 from arena.text import Notify, folded
 
@@ -28,6 +30,7 @@ class Invitee(NamedTuple):
     """Its line in a roster."""
     team: str | None = None
     columns: Columns | None = None
+    student: Student | None = None
 
 
 @dataclass(frozen=True)
@@ -47,8 +50,13 @@ class Invitation:
 def invitees(names: Sequence[str], roster: Path | None, notify: Notify) -> list[Invitee]:
     if roster and names:
         raise InputError("a roster says whom to invite. Give no name with it.")
-    rows = read_roster(roster, notify, needs="name") if roster else []
-    found = [Invitee(row.name or "", row.place, row.team, row.columns) for row in rows]
+    if roster and (sheet := roster_sheet(roster, notify, needs="name")):
+        found = [
+            Invitee(each.name, each.place, None, each.columns, each.student) for each in members_of(sheet)
+        ]
+    else:
+        rows = read_roster(roster, notify, needs="name") if roster else []
+        found = [Invitee(row.name or "", row.place, row.team, row.columns) for row in rows]
     found += [Invitee(check_name(name)) for name in names]
     first: dict[str, Invitee] = {}
     for each in found:
@@ -69,7 +77,7 @@ def invite(
     """
     with _opened(ladder) as (store, database), store.transaction(), database.transaction():
         accounts, invitations = Accounts(database), []
-        for each in wanted:
+        for each in _as_known(wanted, store, accounts):
             entry, known = _find(each, ladder, store, accounts)
             account = known or accounts.add(entry.name if entry else each.name)
             token = accounts.new_token(account) if not (known and (each.place or until)) else None
@@ -89,7 +97,7 @@ def revoke(ladder: LadderConfig, wanted: Sequence[Invitee]) -> list[Invitation]:
     """Their bots stay on the ladder, and what they have handed in is still checked."""
     with _opened(ladder) as (store, database), database.transaction():
         accounts, revoked = Accounts(database), []
-        for each in wanted:
+        for each in _as_known(wanted, store, accounts):
             if not (account := _find(each, ladder, store, accounts)[1]):
                 names = [_invitation(known, store).name for known in accounts.all()]
                 hint = advice(each.name, names) if 0 < len(names) <= 20 else "`arena invite` lists the names."
@@ -123,6 +131,15 @@ def _opened(ladder: LadderConfig) -> Iterator[tuple[Store, HostDatabase]]:
         yield store, database
 
 
+def _as_known(wanted: Sequence[Invitee], store: Store, accounts: Accounts) -> list[Invitee]:
+    """A student who has an entry or an account keeps it, whatever the sheet calls them now."""
+    known: list[Entry | Account] = [*store.entries.all(), *accounts.all()]
+    names = {each.student: each.name for each in known if each.student}
+    return [
+        each._replace(name=names.get(each.student, each.name)) if each.student else each for each in wanted
+    ]
+
+
 def _find(
     each: Invitee, ladder: LadderConfig, store: Store, accounts: Accounts
 ) -> tuple[Entry | None, Account | None]:
@@ -136,6 +153,10 @@ def _find(
 
 def _describe(account: Account, entry: Entry | None, each: Invitee, store: Store, accounts: Accounts) -> None:
     accounts.describe(account, each.team, each.columns or ())
+    if each.student:
+        accounts.set_student(account, each.student)
+    if entry and each.student:
+        store.entries.set_student(entry.name, each.student)
     if entry and each.columns:
         store.entries.set_columns(entry.name, dict(each.columns))
     if entry and each.team is not None:

@@ -4,6 +4,9 @@ import stat
 
 import pytest
 
+from tests.course_sheets import gradebook, worksheet
+from tests.host.hosted import rows
+
 
 @pytest.fixture
 def host(hosted):
@@ -89,3 +92,22 @@ def test_the_owner_of_a_submitted_bot_gets_its_versions(host, organiser):
 def test_a_mistake_invites_nobody(host, organiser, arguments, words):
     assert words in organiser("invite", *arguments, code=2).stderr
     assert invite(organiser) == {}
+
+
+@pytest.mark.parametrize(("sheet", "flags"), [(worksheet, []), (gradebook, ["--column", "UNO"])])
+def test_a_class_that_was_invited_from_its_sheet_gets_its_marks_there(hosted, organiser, sheet, flags):
+    host, path = hosted(marks=[{"points": 100}]), organiser.folder / "sheet.csv"
+    path.write_text(sheet({101: "Student A", 102: "Student A"}))
+    tokens = invite(organiser, "--roster", path)
+    assert list(tokens) == ["Student A_101", "Student A_102"]
+    organiser("rename", "Student A_102", "Otter")
+    students = {101: "Student B", 102: "Student C"}
+    path.write_text(sheet(students))
+    assert invite(organiser, "--roster", path) == {"Student A_101": None, "Otter": None}
+
+    with host.running():
+        host.upload("Otter")
+        host.until(lambda: "Otter" in rows(organiser))
+    organiser("marks", "out.csv", "--gradebook", path, *flags)
+    assert (organiser.folder / "out.csv").read_text() == sheet(students, {102: 100})
+    assert "00102" in organiser.grades()["Otter"].values()

@@ -175,6 +175,7 @@ def test_a_row_that_two_entries_fit_gets_no_mark(course):
 WRONG = {
     "graded on a scale": (worksheet(STUDENTS, maximum='"Fail\nPass"'), []),
     "on a scale, and marks are points": (GERMAN.format("").replace("100,00", "Nein\nJa"), []),
+    'line 2 has "#REF!" under "Maximum grade"': (worksheet(STUDENTS).replace("100.00", "#REF!", 1), []),
     "none of its students has an entry": (worksheet({7: "Student A"}), []),
     "neither Moodle's": ("path,name\notter.py,Otter\n", []),
     "no student under the header": (worksheet({}), []),

@@ -17,7 +17,11 @@ def invite(
     ] = None,
     roster: Annotated[
         Path | None,
-        typer.Option("--roster", metavar="FILE", help="A CSV of name, team and any other columns."),
+        typer.Option(
+            "--roster",
+            metavar="FILE",
+            help="A CSV of name, team and any other columns, or a Moodle or Canvas sheet.",
+        ),
     ] = None,
     csv: Annotated[
         Path | None,

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
+from arena.config.node import quoted
 from arena.entries.gradebook.sheet import (
     MarkColumn,
     Sheet,
@@ -86,16 +87,18 @@ def _mark_column(
             "the assignment is graded on a scale, and marks are points. "
             'Set its grade type to "Point" in Moodle, and download the worksheet again.'
         )
-    if len(values := set(map(number_in, written))) != 1 or None in values:
-        return (
-            (),
-            f'its column "{header[maximum]}" must have the same number in every row. Download it again.',
-        )
+    usual = Counter(map(number_in, written)).most_common(1)
+    for line in lines:
+        if line[maximum] and (number_in(line[maximum]) is None or number_in(line[maximum]) != usual[0][0]):
+            return (), (
+                f"line {line.number} has {quoted(line[maximum])} under {quoted(header[maximum])}, "
+                "where all rows must have the same number. Download the worksheet again."
+            )
     comments, last = column_named(header, "Feedback comments"), len(header.cells) - 1
     # Where there are no comments, the last column has a date or a dash in every row.
     if comments is None and last > maximum + 2 and header[last] and not all(line[last] for line in lines):
         comments = last
-    return (MarkColumn(grade, header[grade], written[0], comments),), ""
+    return (MarkColumn(grade, header[grade], "".join(written[:1]), comments),), ""
 
 
 def _grade_by_position(header: Line, lines: Sequence[Line]) -> int | None:

@@ -23,8 +23,9 @@ def read_sheet(path: Path, notify: Notify) -> Sheet:
     if sheet := _find_sheet(path, notify):
         return sheet
     raise InputError(
-        f"{path} is neither Moodle's grading worksheet nor Canvas's gradebook. On the assignment's page of "
-        'submissions in Moodle, choose "Download grading worksheet". In Canvas, choose Grades and Export.'
+        f"{path} is neither Moodle's grading worksheet nor Canvas's gradebook, or its columns were moved or "
+        'its rows deleted. In Moodle, choose "Download grading worksheet" on the assignment\'s page of '
+        "submissions. In Canvas, choose Grades and Export."
     )
 
 

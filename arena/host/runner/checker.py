@@ -164,6 +164,8 @@ class Checker:
             if not self._store.entries.find(current.name):
                 submission = replace(submission, team=current.team, columns=current.columns)
             receipt = Admission(ladder, self._store).record(submission)
+            if current.student:
+                self._store.entries.set_student(current.name, current.student)
         if receipt.left_out:
             return replace(verdict, reason=_WITHDRAWN)
         return verdict if verdict.reason else replace(verdict, version=receipt.version)
