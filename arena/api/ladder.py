@@ -18,6 +18,7 @@ from arena.api.results import (
 )
 from arena.config.bounds import MAX_PAGE_SIZE
 from arena.config.location import LADDER_FILE
+from arena.errors import InputError
 from arena.execution.pool import open_pool
 
 
@@ -73,6 +74,7 @@ class Ladder:
         self,
         *,
         dry_run: Literal[False] = False,
+        close_calls: bool = False,
         for_: str | float | None = None,
         sandbox: str | None = None,
         workers: int | None = None,
@@ -85,6 +87,7 @@ class Ladder:
         self,
         *,
         dry_run: bool,
+        close_calls: bool = False,
         for_: str | float | None = None,
         sandbox: str | None = None,
         workers: int | None = None,
@@ -97,6 +100,7 @@ class Ladder:
         self,
         *,
         dry_run: bool = False,
+        close_calls: bool = False,
         for_: str | float | None = None,
         sandbox: str | None = None,
         workers: int | None = None,
@@ -108,6 +112,8 @@ class Ladder:
 
         reporter, seconds, asked = Reporter(progress), arguments.seconds(for_), arguments.sandbox(sandbox)
         ladder = load_ladder(self._path)
+        if close_calls and not ladder.thresholds:
+            raise InputError(f'{ladder.path} has no "marks" with a win rate, so no result is a close call.')
         with open_pool(
             arguments.workers(workers), arguments.text("cluster", cluster), reporter.notify
         ) as pool:
@@ -116,8 +122,8 @@ class Ladder:
 
             choice = SandboxChoice(asked or ladder.sandbox, reporter.notify, remote=cluster is not None)
             if dry_run:
-                return running.dry_run(ladder, pool, choice, reporter.notify)
-            return running.run(ladder, pool, choice, seconds, reporter)
+                return running.dry_run(ladder, pool, choice, reporter.notify, close_calls=close_calls)
+            return running.run(ladder, pool, choice, seconds, reporter, close_calls=close_calls)
 
     @public_errors()
     def standings(

@@ -8,7 +8,7 @@ from arena.api.progress import Reporter
 from arena.api.results import GamesResult, VerifyResult
 from arena.api.rows import GameRow
 from arena.config.ladder import load_ladder
-from arena.errors import BadArgument, CheckFailed, InputError
+from arena.errors import BadArgument, CheckFailed, InputError, MachineError
 from arena.record.game import Record
 from arena.record.identity import Version
 from arena.record.replay import Origin, Replay
@@ -20,6 +20,7 @@ from arena.report.scope import chosen_bot
 from arena.store.database import DamagedStore
 from arena.store.entries import Entry
 from arena.store.store import Store, store_path
+from arena.text import Notify
 
 
 def open_store(ladder: Path, opening: Callable[[Path], Store] = Store.for_reading) -> Store:
@@ -27,6 +28,23 @@ def open_store(ladder: Path, opening: Callable[[Path], Store] = Store.for_readin
     if not store_path(ladder).exists():
         load_ladder(ladder)
     return opening(ladder)
+
+
+def note_disclosure(path: Path, notify: Notify) -> None:
+    """Call it once games have been written out. Only a store with shared deals is changed, and only once."""
+    with Store.for_hosting(path) as store:
+        seasons = store.seasons.undisclosed()
+    if not seasons:
+        return
+    try:
+        with Store.for_writing(path) as store:
+            for season in seasons:
+                store.seasons.disclose(season)
+    except MachineError:
+        notify(
+            "These games have shared deals, and the store cannot be written to. "
+            "So versions that are submitted from now on will not be flagged `after_results`."
+        )
 
 
 def games(path: Path, wanted: GameFilter, best: bool, page: int, limit: int) -> GamesResult:

@@ -16,7 +16,7 @@ from arena.ladder import voiding
 from arena.ladder.forecast import forecast
 from arena.ladder.run import LadderRun, RunUpdate
 from arena.report.progress import summary
-from arena.report.standings.ladder import ladder_standings
+from arena.report.standings.ladder import assessed, ladder_standings
 from arena.sandbox.choice import SandboxChoice
 from arena.store.running import RunProgress
 from arena.store.store import Store
@@ -24,14 +24,20 @@ from arena.text import Notify
 
 
 def run(
-    ladder: LadderConfig, pool: Pool, choice: SandboxChoice, seconds: float | None, reporter: Reporter
+    ladder: LadderConfig,
+    pool: Pool,
+    choice: SandboxChoice,
+    seconds: float | None,
+    reporter: Reporter,
+    *,
+    close_calls: bool = False,
 ) -> RunResult:
     with Store.for_writing(ladder.path) as store, store.running.lock():
         # A continuous ladder evens out its own games, and must not wait for a slow bot.
         evenly = seconds is not None and all(stage.kind != "continuous" for stage in ladder.stages)
         dispatcher = Dispatcher(pool, reporter.notify, seconds, evenly)
         Admission(ladder, store).take_listed(reporter.notify)
-        under_way = LadderRun(ladder, store, dispatcher, choice, reporter.notify)
+        under_way = LadderRun(ladder, store, dispatcher, choice, reporter.notify, close_calls=close_calls)
         if under_way.plan.matches:
             reporter.notify(f"Season {under_way.season.number}, seed hash {under_way.season.seed_hash}")
         began = time.monotonic()
@@ -43,6 +49,8 @@ def run(
                 summary(status.done, time.monotonic() - began) if status.done else "Nothing new to play."
             )
         report = ladder_standings(ladder, store)
+        if ladder.marks:
+            report = assessed(report, ladder, store)
     report = replace(report, sandbox=report.sandbox or choice.kind)
     return RunResult(report.games, BotRow._all_of(report), report, False, status.done, not status.left)
 
@@ -59,11 +67,22 @@ def report_progress(update: RunUpdate, store: Store, reporter: Reporter) -> None
     store.running.publish(RunProgress(status.done, total, status.rate, status.seconds_left, remark))
 
 
-def dry_run(ladder: LadderConfig, pool: Pool, choice: SandboxChoice, notify: Notify) -> DryRunResult:
+def dry_run(
+    ladder: LadderConfig, pool: Pool, choice: SandboxChoice, notify: Notify, *, close_calls: bool = False
+) -> DryRunResult:
     with Store.for_reading(ladder.path) as store:
         listed = read_listed(ladder, store, notify)
         packages = {bot.name: bot.package for bot in listed if bot.package}
-        found = forecast(ladder, store, as_if_admitted(listed, store), packages, pool, choice, notify)
+        found = forecast(
+            ladder,
+            store,
+            as_if_admitted(listed, store),
+            packages,
+            pool,
+            choice,
+            notify,
+            close_calls=close_calls,
+        )
     return DryRunResult(found.games, found.seconds, found)
 
 

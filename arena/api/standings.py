@@ -13,7 +13,7 @@ from arena.report.appeal.files import write_appeal
 from arena.report.files import whole_file, whole_folder
 from arena.report.sheets import write_csv
 from arena.report.standings.grades import grades
-from arena.report.standings.ladder import ladder_standings
+from arena.report.standings.ladder import assessed, ladder_standings
 from arena.store.store import Store
 from arena.text import Notify, plural
 
@@ -22,6 +22,8 @@ def standings(path: Path, season: int | None, csv: Path | None, notify: Notify) 
     ladder = load_ladder(path)
     with Store.for_reading(path) as store, store.snapshot():
         report = ladder_standings(ladder, store, season)
+        if csv or ladder.marks:
+            report = assessed(report, ladder, store, season)
         if csv:
             rows = grades(report, store)
             with whole_file(csv, keep=[path]) as stream:

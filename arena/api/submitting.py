@@ -115,6 +115,15 @@ def set_closed(path: Path, closed: bool, notify: Notify) -> bool:
             return False
         if closed:
             Admission(ladder, store).close(notify)
+        elif _is_playing_shared_deals(store):
+            raise InputError(
+                f"{path} stays closed, since a host or a run is playing its shared deals. Stop that first."
+            )
         else:
             store.entries.set_closed(False)
     return True
+
+
+def _is_playing_shared_deals(store: Store) -> bool:
+    season = store.seasons.current()
+    return season is not None and season.settings.deals == "shared" and store.running.under_way()

@@ -129,6 +129,7 @@ def _ranking(
             ((match.key.lineup, match.tally) for match in counted),
             places=places_count(season.settings.rules),
             anchor=bots.get(league.anchor.casefold()) if league.anchor else None,
+            shared=season.settings.deals == "shared",
         )
         order = ratings.best_first(sorted(eligible))
     waiting = {bot for match in plan.matches for bot in match.key.lineup}

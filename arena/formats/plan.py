@@ -29,13 +29,15 @@ def plan_ladder(
     *,
     closed: bool = False,
     stalled: frozenset[Version] = frozenset(),
+    close_calls: bool = False,
 ) -> "Plan":
     """What is to be played now, and how things stand.
 
     `entrants` are in the order of their seeding. `results` has every match of the season, those of withdrawn
     bots too. `memory` is that of the last plan that was acted on, or empty. A `closed` ladder waits for no
-    submission. See `Group` for `stalled`.
+    submission. See `Group` for `stalled`, and `Season` for `close_calls`.
     """
+    ladder = ladder if close_calls else replace(ladder, marks=())
     return Plan(ladder, entrants, dict(results), read_memory(memory), now, closed, stalled)
 
 
@@ -224,6 +226,7 @@ class Plan:
         before = self._begun[-1].draw.groups if number else ()
         came_from = {bot: at for at, group in enumerate(before) for bot in group} if len(before) > 1 else {}
         field = replace(self._field(number, (), draw.teams), came_from=came_from, stalled=self._stalled)
+        field = replace(field, thresholds={} if number else self._ladder.thresholds)
         return StageInPlay(field, draw, closed=expired)
 
     def _field(self, number: int, bots: tuple[Version, ...], teams: Mapping[str, str]) -> Group:

@@ -158,6 +158,7 @@ class Portal:
     def _allowance(self, database: HostDatabase, account: Account, now: float) -> Allowance:
         with self._store() as store:
             closed, entry = store.entries.closed, store.entries.find(account.name)
+            closed |= self.ladder.settings.deals == "shared"  # even if it is opened behind the host's back
             drawn = is_drawn(self.ladder, store)
         withdrawn = entry is not None and entry.status is EntryStatus.WITHDRAWN and not entry.listed
         hosting, tasks = self.ladder.hosting, Tasks(database).of(account.id)

@@ -40,6 +40,7 @@ class Fixtures:
         self.wanted: dict[MatchKey, int] = {}
         """The matches of the latest plan, in its order, with their games."""
         self.memory = store.seasons.memory(season) if season else ""
+        self.close_calls = season is not None and season.close_calls
         self.packages: dict[Version, Package] = {}
 
     def keep(self, match: StoredMatch) -> None:
@@ -68,6 +69,7 @@ class Fixtures:
             now,
             closed=self._store.entries.closed,
             stalled=stalled,
+            close_calls=self.close_calls,
         )
         if not (plan.matches or plan.finished or plan.idle_until or self.matches):
             raise InputError(f"{self._ladder.path}: there is nothing to play. {' '.join(plan.notes)}")

@@ -54,6 +54,8 @@ def forecast(
     pool: Pool,
     choice: SandboxChoice,
     notify: Notify,
+    *,
+    close_calls: bool = False,
 ) -> Forecast:
     """`entries` are as a run would find them, and `unstored` has the files that it would store first.
 
@@ -61,6 +63,7 @@ def forecast(
     """
     entrants = entrants_of(ladder, as_if_opened(ladder, store, entries))
     fixtures = Fixtures(ladder, store, store.seasons.find(ladder))
+    fixtures.close_calls |= close_calls
     fixtures.names = names = names_of(entries)
     fixtures.packages |= {Version(e.name, e.playing): unstored[e.name] for e in entries if e.name in unstored}
     plan = fixtures.plan(entrants, datetime.now(UTC))

@@ -54,6 +54,7 @@ class LadderRun:
         notify: Notify,
         *,
         hosted: bool = False,
+        close_calls: bool = False,
     ) -> None:
         self._ladder = ladder
         self._store = store
@@ -61,6 +62,10 @@ class LadderRun:
         self._choice = choice
         self._notify = notify
         self.season = open_season(ladder, store, notify)
+        if hosted and ladder.settings.deals == "shared":
+            store.seasons.disclose(self.season)
+        if close_calls:
+            self.season = store.seasons.play_close_calls(self.season)
         self._roll = Roll(ladder, store, notify, hosted=hosted)
         self._fault_notices = FaultNotices()
         self._said: set[str] = set()

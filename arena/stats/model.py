@@ -62,11 +62,22 @@ class Observations:
             np.bincount(cells.ravel(), by_position.ravel(), count * count).reshape(count, count).astype(float)
         )
 
+    def in_step(self, by_position: Floats, count: int) -> Floats:
+        """As `by_bots`, if the matches against one opponent all err alike. The entrant is first in each."""
+        entrants, opponents = self.lineups[:, 0], self.lineups[:, 1]
+        sizes, errors = np.sqrt(by_position[:, 0, 0].clip(min=0)), np.zeros((count, count))
+        np.add.at(errors, (opponents, entrants), sizes)
+        np.add.at(errors, (opponents, opponents), -sizes)
+        errors = errors[np.unique(opponents)]
+        return errors.T @ errors
 
-def solve(batches: Sequence[Observations], count: int) -> tuple[Floats, Floats]:
-    """The strengths of `count` bots, and their covariance.
 
-    That is the sandwich estimate, which stays right when luck has been taken out or the model does not fit.
+def solve(batches: Sequence[Observations], count: int, *, shared: bool = False) -> tuple[Floats, Floats]:
+    """The strengths of `count` bots, and a stack of their possible covariances.
+
+    The first is the sandwich estimate, which stays right when luck has been taken out or the model does not
+    fit. With `shared` deals, totals cannot tell how alike the errors of two matches are. So a second one has
+    the other extreme, which is true of equal bots: all matches against one opponent err together.
     """
     strengths = np.zeros(count)
     surplus, information = _surplus(batches, strengths)
@@ -77,9 +88,12 @@ def solve(batches: Sequence[Observations], count: int) -> tuple[Floats, Floats]:
         strengths = strengths + step / max(1.0, np.ptp(step))  # a longer step of Newton's can overshoot
         surplus, information = _surplus(batches, strengths)
     doubt = _DOUBTFUL_INFORMATION / (_DOUBTFUL_INFORMATION + information.diagonal() - PRIOR_PRECISION)
-    spread = PRIOR_PRECISION * np.eye(count)
+    spread = np.tile(PRIOR_PRECISION * np.eye(count), (1 + shared, 1, 1))
     for batch in batches:
-        spread += batch.by_bots(batch.spread(strengths, doubt), count)
+        by_match = batch.spread(strengths, doubt)
+        spread[0] += batch.by_bots(by_match, count)
+        if shared:
+            spread[1] += batch.in_step(by_match, count)
     inverse = np.linalg.inv(information)
     return strengths, inverse @ spread @ inverse
 

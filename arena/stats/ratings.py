@@ -37,10 +37,16 @@ class Ratings(Generic[Bot]):
     """The anchor's island. No rating on another one is known."""
     unfinished: Mapping[Bot, Estimate | None] = field(default_factory=dict)
     """The bots that gave a match up, each with its rating once the games that it forfeited count as lost."""
+    in_step: Floats | None = None
+    """With shared deals, the covariance if the entrants' errors are all alike. The wider interval is used."""
 
     @property
     def connected(self) -> bool:
         return len(set(self.islands)) <= 1
+
+    @property
+    def _covariances(self) -> list[Floats]:
+        return [self.covariance] if self.in_step is None else [self.covariance, self.in_step]
 
     def get(self, bot: Bot) -> Estimate | None:
         """None for a bot that has played no game, or that no game links to the anchor."""
@@ -49,7 +55,7 @@ class Ratings(Generic[Bot]):
         at = self.index.get(bot)
         if at is None or self.anchored not in (None, self.islands[at]):
             return None
-        return Estimate.normal(self.values[at], self.covariance[at, at])
+        return Estimate.normal(self.values[at], max(each[at, at] for each in self._covariances))
 
     def best_first(self, bots: Iterable[Bot]) -> list[Bot]:
         """Those of `bots` that have a rating, the unfinished ones last. Equals keep their order.
@@ -64,7 +70,7 @@ class Ratings(Generic[Bot]):
         a, b = self.index.get(bot), self.index.get(other)
         if a is None or b is None or self.islands[a] != self.islands[b]:
             return None
-        variance = self.covariance[a, a] + self.covariance[b, b] - 2 * self.covariance[a, b]
+        variance = max(each[a, a] + each[b, b] - 2 * each[a, b] for each in self._covariances)
         return Estimate.normal(self.values[a] - self.values[b], variance)
 
     def apart(self, bot: Bot, other: Bot) -> bool:
@@ -90,10 +96,12 @@ def fit(
     places: bool = False,
     luck: bool = True,
     anchor: Bot | None = None,
+    shared: bool = False,
 ) -> Ratings[Bot]:
     """Rate the bots of `matches`, each a line-up with its totals, in any order and of any sizes.
 
-    `places` is `places_count(rules)`. An anchor that has not played is ignored.
+    `places` is `places_count(rules)`. An anchor that has not played is ignored. `shared` is for a gauntlet
+    with shared deals.
     """
     every = list(matches)
     played = [(_seated(lineup, tally), tally) for lineup, tally in every if tally.games]
@@ -107,11 +115,15 @@ def fit(
         for lineup, tally in played:
             key = tuple(numbers[each] for each in lineup)
             totals[key] = totals[key] + tally if key in totals else tally
-        strengths, covariance = solve(_by_size(totals, places, luck), len(numbers))
+        strengths, covariances = solve(_by_size(totals, places, luck), len(numbers), shared=shared)
         islands, zero = _islands(totals, len(numbers))[:count], None if anchor is None else index.get(anchor)
         centre = ELO * _centring(islands, zero)
-        values, spread = centre @ strengths[:count], centre @ covariance[:count, :count] @ centre.T
-        ratings = Ratings(index, values, spread, islands, None if zero is None else islands[zero])
+        values = centre @ strengths[:count]
+        spreads = [centre @ each[:count, :count] @ centre.T for each in covariances]
+        anchored = None if zero is None else islands[zero]
+        ratings = Ratings(
+            index, values, spreads[0], islands, anchored, in_step=spreads[1] if shared else None
+        )
     return replace(ratings, unfinished=_with_forfeits_lost(ratings, every, anchor))
 
 

@@ -33,7 +33,7 @@ class StoredVersion:
     """In seconds since 1970, as is every stored moment."""
     late: bool = False
     after_results: bool = False
-    """Whether it was submitted after a report or a site had been written."""
+    """Whether it was submitted after a report, a site or an export had shown shared deals."""
 
 
 @dataclass(frozen=True)
@@ -160,7 +160,9 @@ class Entries:
             if not known:
                 when = when or time.time()
                 version = (name, entry.latest + 1, package.digest, when, self._keep(package.archive))
-                self._database.write("INSERT INTO versions VALUES (?, ?, ?, ?, ?, 0, 0)", *version)
+                after_results = self._database.value("SELECT count(*) > 0 FROM seasons WHERE disclosed")
+                statement = "INSERT INTO versions VALUES (?, ?, ?, ?, ?, 0, ?)"
+                self._database.write(statement, *version, after_results)
             earlier = None if known == entry.latest else known
             statement = "UPDATE entries SET listed = ?, version = ? WHERE name = ?"
             self._database.write(statement, listed, earlier, name)

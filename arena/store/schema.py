@@ -105,6 +105,8 @@ ALTER TABLE seasons ADD COLUMN loosened TEXT NOT NULL DEFAULT '[]';  -- each tim
 ALTER TABLE entries ADD COLUMN student TEXT;  -- a course system, and its id for the entrant
 ALTER TABLE versions ADD COLUMN late INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE versions ADD COLUMN after_results INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE seasons ADD COLUMN close_calls INTEGER NOT NULL DEFAULT 0;  -- see `Season`
+ALTER TABLE seasons ADD COLUMN disclosed INTEGER NOT NULL DEFAULT 0;  -- likewise
 """
 
 STEPS = (_FORMAT_1, _FORMAT_2, _FORMAT_3)

@@ -30,6 +30,10 @@ class Season:
     seed: str = field(repr=False)
     began: float
     loosenings: tuple[Loosening, ...]
+    close_calls: bool = False
+    """Whether matches that are too close to mark get more games. It lasts, so latecomers get the same."""
+    disclosed: bool = False
+    """Whether games with its shared deals have been written out, so that entrants may have seen them."""
 
     @property
     def seed_hash(self) -> str:
@@ -97,6 +101,18 @@ class Seasons:
             self._database.write("UPDATE ladder SET season = ?", number)
             return self.numbered(number)
 
+    def play_close_calls(self, season: Season) -> Season:
+        self._database.write("UPDATE seasons SET close_calls = 1 WHERE id = ?", season.number)
+        return self.numbered(season.number)
+
+    def undisclosed(self) -> list[Season]:
+        """Those with shared deals and games, which are still secret."""
+        secret = self._select("NOT disclosed AND id IN (SELECT season FROM matches)")
+        return [season for season in secret if season.settings.deals == "shared"]
+
+    def disclose(self, season: Season) -> None:
+        self._database.write("UPDATE seasons SET disclosed = 1 WHERE id = ?", season.number)
+
     def coming_seed_hash(self, seed: str | None) -> str | None:
         """That of the next run. None if the seed is to be the secret of a store that does not exist yet."""
         return hash_of(self._or_secret(seed)) if seed is not None or self._database.exists else None
@@ -122,14 +138,13 @@ class Seasons:
         return current if current in found else max(found, key=_last_change, default=None)
 
     def _select(self, condition: str, *values: object) -> list[Season]:
-        query = (
-            f"SELECT id, settings, theme, seed, began, loosened FROM seasons WHERE {condition} ORDER BY id"
-        )
+        query = f"""SELECT id, settings, theme, seed, began, loosened, close_calls, disclosed FROM seasons
+                    WHERE {condition} ORDER BY id"""
         rows = self._database.rows(query, *values)
         with self._database.decoding("a season"):
             return [
-                Season(number, _settings(text, theme), seed, began, _loosenings(loosened))
-                for number, text, theme, seed, began, loosened in rows
+                Season(number, _settings(text, theme), seed, began, _loosenings(loosened), *map(bool, flags))
+                for number, text, theme, seed, began, loosened, *flags in rows
             ]
 
 

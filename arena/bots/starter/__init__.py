@@ -11,6 +11,10 @@ from arena.errors import InputError
 _FILES = ("bot.py", "test_bot.py")
 
 
+def starter_files() -> dict[str, bytes]:
+    return {name: files(__name__).joinpath(f"{name}.txt").read_bytes() for name in _FILES}
+
+
 def write_starter(folder: Path) -> None:
     """Nothing is ever overwritten."""
     check_name(folder.resolve().name)
@@ -19,7 +23,7 @@ def write_starter(folder: Path) -> None:
     if folder.suffix.lower() == ".py":
         raise InputError(f"a new bot is a folder. Leave out the .py: arena new {folder.with_suffix('')}")
     try:
-        write_new(folder, {name: files(__name__).joinpath(f"{name}.txt").read_bytes() for name in _FILES})
+        write_new(folder, starter_files())
     except NotADirectoryError:
         raise InputError(f"{folder} cannot be created: a file is in the way. Choose another name.") from None
     except FileExistsError as error:

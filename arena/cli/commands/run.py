@@ -26,6 +26,9 @@ def run(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="List the missing games, and estimate their time.")
     ] = False,
+    close_calls: Annotated[
+        bool, typer.Option("--close-calls", help="Play more games where a mark is too close to call.")
+    ] = False,
     time_limit: ForOption = None,
     sandbox: SandboxOption = None,
     workers: WorkersOption = None,
@@ -49,6 +52,7 @@ def run(
         with ProgressLine() as progress:
             result = ladder.run(
                 dry_run=dry_run,
+                close_calls=close_calls,
                 for_=time_limit,
                 sandbox=sandbox,
                 workers=workers,

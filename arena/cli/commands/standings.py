@@ -45,5 +45,7 @@ def standings(
     if csv or markdown:
         for remark in result._report.remarks:
             notice(remark)
+    for line in result._report.advice if csv else ():
+        notice(line)
     if result._running:
         notice("A run is in progress, so these standings are not final.")

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from rich.text import Text
 
 from arena.cli.show.head_to_head import show_head_to_head
+from arena.cli.show.marks import show_marks
 from arena.cli.show.stages import show_stages
 from arena.cli.show.tables import Cell, show_line, show_table, text
 from arena.report.standings.standings import Row, Standings
@@ -31,6 +32,7 @@ def show_standings(standings: Standings, *, head_to_head: bool = False) -> None:
     if head_to_head or (len(standings.rows) in _SMALL_FIELD and not standings.stages):
         show_head_to_head(standings)
     show_warnings(standings)
+    show_marks(standings)
     if standings.seed_hash:
         show_line()
         show_line(f"Seed hash: {standings.seed_hash}", "dim")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from arena.bots.program import read_program
 from arena.config.ladder import LadderConfig, load_ladder
+from arena.config.location import for_ladder
 from arena.config.settings import ContainerOptions
 from arena.errors import InputError
 from arena.store.entries import EntryStatus
@@ -28,6 +29,15 @@ def load_hostable(path: Path) -> LadderConfig:
             "network. Remove `allow_dockerfiles`."
         )
     return ladder
+
+
+def check_deals(ladder: LadderConfig, store: Store) -> None:
+    if ladder.settings.deals == "shared" and not store.entries.closed:
+        raise InputError(
+            f"{ladder.path}: a host shows the games, so with `deals: shared` an entrant could learn the deals "
+            f"by heart and submit again. Remove `deals`, or end the submissions first: "
+            f"{for_ladder('arena close', ladder.path)}"
+        )
 
 
 def check_stored_bots(store: Store) -> None:

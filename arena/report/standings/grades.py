@@ -6,6 +6,7 @@ from arena.entries.reasons import real_reason
 from arena.record.identity import Version
 from arena.report.figures import Faults, estimate_json
 from arena.report.sheets import Value, markdown_table
+from arena.report.standings.assessment import Assessment
 from arena.report.standings.standings import Row, Standings
 from arena.report.wording import percent
 from arena.stats.estimate import Estimate
@@ -17,7 +18,10 @@ _BLANK_ROW = Row.idle(Version("", 0))
 
 
 def grades(standings: Standings, store: Store) -> list[list[Value]]:
-    """The headings, and then the entrants, best first. A gauntlet's opponents are columns, and not rows."""
+    """The headings, and then the entrants, best first. A gauntlet's opponents are columns, and not rows.
+
+    The standings must have been `assessed`.
+    """
     entries = {entry.shown: entry for entry in store.entries.all()}
     rostered = list(dict.fromkeys(heading for entry in entries.values() for heading, _ in entry.columns))
     ours = ["name", "team", *_results(standings, _BLANK_ROW, "")]
@@ -62,7 +66,23 @@ def _results(standings: Standings, row: Row, reason: str) -> dict[str, Value]:
     }
     for opponent, rate in _against(standings, row).items():
         results |= estimate_json(f"vs_{opponent}_win_rate", rate, 4)
-    return results
+    return results | _assessment(standings, standings.assessments.get(row.bot.name, Assessment()))
+
+
+def _assessment(standings: Standings, own: Assessment) -> dict[str, Value]:
+    columns: dict[str, Value] = {
+        "mark": own.mark.points if own.mark else None,
+        "late": "yes" * own.late,
+        "same_as": own.same_as,
+        "after_results": "yes" * own.after_results,
+    }
+    # Every mark has the same criteria, and a row with no mark needs the same columns.
+    if any_mark := next(iter(standings.assessments.values()), own).mark:
+        columns["close_call"] = "; ".join(own.close_calls)
+        rates = {part.criterion.against: part.rate for part in own.mark.parts} if own.mark else {}
+        for opponent in filter(None, (part.criterion.against for part in any_mark.parts)):
+            columns |= estimate_json(f"adjusted_vs_{opponent}", rates.get(opponent), 4)
+    return columns
 
 
 def _against(standings: Standings, row: Row) -> dict[str, Estimate | None]:

@@ -14,6 +14,7 @@ from arena.ladder.entrants import entrants_of, without_withdrawn
 from arena.record.identity import MatchKey, Version
 from arena.report.scope import chosen_season
 from arena.report.settings import loosening_remarks
+from arena.report.standings.assessment import advice_on_marks, assess
 from arena.report.standings.ranking import rank
 from arena.report.standings.stages import with_names
 from arena.report.standings.standings import Row, Standings
@@ -56,6 +57,19 @@ def ladder_standings(ladder: LadderConfig, store: Store, season: int | None = No
         season=shown.number if shown else None,
         seed_hash=seed_hash,
     )
+
+
+def assessed(
+    standings: Standings,
+    ladder: LadderConfig,
+    store: Store,
+    season: int | None = None,
+    *,
+    compare: bool = True,
+) -> Standings:
+    """With the marks and flags, which are for the organiser alone. See `assess` for `compare`."""
+    found = assess(ladder, store, season, compare=compare)
+    return replace(standings, assessments=found, advice=tuple(advice_on_marks(found, ladder.path)))
 
 
 def _of_season(

@@ -30,11 +30,16 @@ class Part:
     """The luck-adjusted win rate that decided it."""
     can_play_more: bool = False
     """Whether `arena run --close-calls` would give it more games."""
+    opponent_failed: bool = False
 
     @property
     def close_call(self) -> bool:
         """Whether the threshold lies within the noise."""
         return self.rate is not None and self.rate.covers(self.criterion.win_rate)
+
+    @property
+    def rate_text(self) -> str:
+        return _shown(self.rate.value, self.criterion) if self.rate else ""
 
     @property
     def explanation(self) -> str:
@@ -96,6 +101,11 @@ def marks(ladder: LadderConfig, store: Store, season: int | None = None) -> Mapp
     return {entry.name: marker.mark(entry) for entry in marker.entrants}
 
 
+def _shown(rate: float, criterion: Criterion) -> str:
+    """One decimal could show a rate that just misses the threshold as one that meets it."""
+    return f"{rate:.2%}" if abs(rate - criterion.win_rate) < 0.001 else percent(rate)
+
+
 def _total(points: list[float]) -> float:
     """A whole number is an int, so that a sheet shows 60 and not 60.0."""
     total = round(sum(points), 2)
@@ -109,7 +119,7 @@ class _Marker:
         season = store.seasons.find(ladder) if number is None else chosen_season(store, number)
         self._settings = season.settings if season else ladder.settings
         self._benchings_hold = store.seasons.is_current(ladder) and season == store.seasons.current()
-        self._close_calls = False
+        self._close_calls = season is not None and season.close_calls
         self._tallies = {match.key: match.tally for match in store.matches.of(season)} if season else {}
         entries, opponents = store.entries.all(), ladder.opponents
         self.entrants = [entry for entry in entries if entry.name.casefold() not in opponents]
@@ -145,14 +155,13 @@ class _Marker:
         stays_away = unfinished and opponent.status is not EntryStatus.ACTIVE
         if stays_away or (tally and tally.unplayed > forfeits):
             why = f"{opponent.shown} did not play all its games, which is not this bot's fault."
-            return Part(criterion, None, why)
+            return Part(criterion, None, why, opponent_failed=True)
         if tally is None or unfinished:
             played = tally.finished if tally else 0
             return Part(criterion, None, f"Its games are not finished: {played:,} of {due:,} are played.")
         rate = adjusted_win_rate(tally, at)
         lost = f" ({forfeits:,} were forfeited, and count as lost)" * bool(forfeits)
-        # One decimal could show a rate that just misses the threshold as one that meets it.
-        value = f"{rate.value:.2%}" if abs(rate.value - criterion.win_rate) < 0.001 else percent(rate.value)
+        value = _shown(rate.value, criterion)
         why = (
             f"It won {tally.wins[at]:,} of {plural(tally.finished, 'game')}{lost}. "
             f"With the luck of the cards taken out, that is {value} (95% interval: {percent_range(rate)})."

@@ -38,7 +38,7 @@ def rank(
     `shown` gives the names last of all, so that a rename changes no figure and breaks no tie.
     """
     by_place = places_count(settings.rules)
-    ratings = fit(results, places=by_place, anchor=anchor)
+    ratings = fit(results, places=by_place, anchor=anchor, shared=settings.deals == "shared")
     figures, luck = figures_by_version(results), luck_in_wins(results)
     rows = {
         bot: Row(

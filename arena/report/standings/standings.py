@@ -1,13 +1,14 @@
 """The standings as a plain value, for the terminal, the web pages and JSON."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from arena.config.settings import Settings
 from arena.formats.types import StageResults
 from arena.record.identity import Version
 from arena.report.figures import Figures, Json, estimate_json
 from arena.report.settings import settings_json
+from arena.report.standings.assessment import Assessment
 from arena.report.standings.stages import stage_json
 from arena.stats.estimate import Estimate
 from arena.stats.rates import HeadToHead
@@ -86,6 +87,10 @@ class Standings:
     anchor: str | None = None
     season: int | None = None
     seed_hash: str | None = None
+    assessments: Mapping[str, Assessment] = field(default_factory=dict)
+    """By the bot's name. They are private, so only the commands for the organiser add them."""
+    advice: tuple[str, ...] = ()
+    """On the marks, and as private."""
 
     @property
     def games(self) -> int:
@@ -107,9 +112,9 @@ class Standings:
             "games": self.games,
             "unplayed": self.unplayed,
             "sandbox": self.sandbox,
-            "standings": [row.to_dict() for row in self.rows],
+            "standings": [self._row_json(row) for row in self.rows],
             "other_versions": [row.to_dict() for row in self.other_versions],
-            "absent": [row.to_dict() for row in self.absent],
+            "absent": [self._row_json(row) for row in self.absent],
             "head_to_head": self._head_to_head_json(),
             "stages": [stage_json(stage) for stage in self.stages],
             "remarks": list(self.remarks),
@@ -118,6 +123,10 @@ class Standings:
             "seed_hash": self.seed_hash,
             **settings_json(self.settings),
         }
+
+    def _row_json(self, row: Row) -> Json:
+        assessment = self.assessments.get(row.bot.name)
+        return row.to_dict() | (assessment.to_dict() if assessment else {})
 
     def _head_to_head_json(self) -> list[Json]:
         ranked = {row.bot for row in self.rows}
