@@ -5,7 +5,7 @@ from pathlib import Path
 
 from arena.api.results import StandingsResult
 from arena.api.rows import BotRow
-from arena.config.ladder import load_ladder
+from arena.config.ladder import LadderConfig, load_ladder
 from arena.record.replay import Replay
 from arena.report.appeal.appeal import Appeals
 from arena.report.appeal.everyone import write_appeals
@@ -14,6 +14,7 @@ from arena.report.files import whole_file, whole_folder
 from arena.report.sheets import write_csv
 from arena.report.standings.grades import grades
 from arena.report.standings.ladder import assessed, ladder_standings
+from arena.report.standings.standings import Standings
 from arena.store.store import Store
 from arena.text import Notify, plural
 
@@ -34,13 +35,18 @@ def standings(path: Path, season: int | None, csv: Path | None, notify: Notify) 
     return StandingsResult(report.games, BotRow._all_of(report), report, running)
 
 
+def _with_marks(ladder: LadderConfig, store: Store, season: int | None) -> Standings:
+    """For entrants, who are not told whom they resemble."""
+    return assessed(ladder_standings(ladder, store, season), ladder, store, season, compare=False)
+
+
 def write_report(
     path: Path, name: str, season: int | None, folder: Path, page_of: Callable[[Replay], str]
 ) -> str:
     """Returns the name as the ladder spells it."""
     ladder = load_ladder(path)
     with Store.for_reading(path) as store, store.snapshot():
-        found = Appeals(store, ladder_standings(ladder, store, season)).of(store.entries.named(name))
+        found = Appeals(store, _with_marks(ladder, store, season)).of(store.entries.named(name))
         with whole_folder(folder) as draft:
             write_appeal(store, found, draft, page_of)
     return found.entry.shown
@@ -52,4 +58,4 @@ def write_reports(
     """As `write_appeals`."""
     ladder = load_ladder(path)
     with Store.for_reading(path) as store, store.snapshot():
-        return write_appeals(store, ladder_standings(ladder, store, season), folder, page_of)
+        return write_appeals(store, _with_marks(ladder, store, season), folder, page_of)

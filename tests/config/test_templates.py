@@ -24,7 +24,7 @@ def test_a_template_has_its_format_and_spells_out_only_defaults(tmp_path, templa
     write_template(template, tmp_path / "new" / "ladder.yaml")
     ladder = load_ladder(tmp_path / "new" / "ladder.yaml")
     assert [stage.kind for stage in ladder.stages] == kinds
-    assert ladder.settings == Settings()
+    assert ladder.settings == Settings(deals="shared" if template is Template.classroom else "separate")
 
 
 def test_init_never_overwrites(arena, tmp_path):

@@ -118,3 +118,20 @@ def test_a_league_that_becomes_a_knockout_waits_for_its_draw(hosted, organiser):
         host.until(iter([False, False, True]).__next__)
         assert host.hand_in("Otter")["version"] == 1
     assert organiser.played == 8
+
+
+SHARED = {"kind": "gauntlet", "against": ["tactician"], "deals": "shared"}
+
+
+def test_shared_deals_are_hosted_only_while_the_ladder_is_closed(hosted, organiser):
+    with hosted().running() as host:
+        host.edit(format=SHARED)
+        assert "`deals: shared`" in host.notice("is ignored")
+    assert "arena close" in organiser("host", code=2).stderr
+    organiser("close")
+    with host.running():
+        host.until(lambda: games_of(organiser, "random") == 8)
+        assert "stays closed" in organiser("close", "--undo", code=2).stderr
+    organiser("close", "--undo")
+    with pytest.raises(Closed):  # as it would be after a race with the host's start
+        host.upload("Otter")

@@ -43,6 +43,8 @@ AS_FORMAT_1 = (
     "ALTER TABLE versions DROP COLUMN after_results",
     "ALTER TABLE ladder DROP COLUMN revision",
     "ALTER TABLE seasons DROP COLUMN loosened",
+    "ALTER TABLE seasons DROP COLUMN close_calls",
+    "ALTER TABLE seasons DROP COLUMN disclosed",
     "PRAGMA user_version = 1",
 )
 

@@ -23,6 +23,7 @@ def export(
 
     check_suffix(file, JSON_LINES)
     count = reading.export(ladder, file, private=private)
+    reading.note_disclosure(ladder, notice)
     if str(file) == "-":
         return
     if as_json:

@@ -28,6 +28,7 @@ def report(
 
     It has their submissions, results, logs, faults and replays, but no other entrant's private data.
     """
+    from arena.api.reading import note_disclosure
     from arena.api.standings import write_report, write_reports
     from arena.web.viewer import replay_page
 
@@ -41,3 +42,4 @@ def report(
         notice(f"Wrote the report for {name}. Start with {folder / 'README.md'}.")
     else:
         raise InputError("write `arena report NAME DIR` for one entrant, or `arena report --all DIR`.")
+    note_disclosure(ladder, notice)

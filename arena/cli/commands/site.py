@@ -25,7 +25,7 @@ def site(
 
     They have no logs, notes, tracebacks or refusals.
     """
-    from arena.api.reading import open_store
+    from arena.api.reading import note_disclosure, open_store
     from arena.config.ladder import load_ladder
     from arena.web.folder import write_folder
     from arena.web.pseudonyms import Pseudonyms
@@ -35,6 +35,7 @@ def site(
     with open_store(ladder) as store, store.snapshot():
         naming = Pseudonyms(written, store) if pseudonyms else None
         count = write_folder(folder, site_files(written, store, season, naming))
+    note_disclosure(ladder, notice)
     say(f"Wrote {count:,} files. Open {folder / 'index.html'}")
     if naming:
         for pseudonym, name in sorted(naming.shown.items(), key=lambda pair: pair[1].casefold()):

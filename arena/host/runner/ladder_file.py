@@ -28,16 +28,17 @@ def load_hostable(path: Path) -> LadderConfig:
             f"{path}: a host takes no Dockerfiles, since a build runs a stranger's code with the machine's "
             "network. Remove `allow_dockerfiles`."
         )
+    if ladder.settings.deals == "shared" and not _is_closed(path):
+        raise InputError(
+            f"{path}: a host shows the games, so with `deals: shared` an entrant could learn the deals and "
+            f"submit again. Remove `deals`, or end the submissions first: {for_ladder('arena close', path)}"
+        )
     return ladder
 
 
-def check_deals(ladder: LadderConfig, store: Store) -> None:
-    if ladder.settings.deals == "shared" and not store.entries.closed:
-        raise InputError(
-            f"{ladder.path}: a host shows the games, so with `deals: shared` an entrant could learn the deals "
-            f"by heart and submit again. Remove `deals`, or end the submissions first: "
-            f"{for_ladder('arena close', ladder.path)}"
-        )
+def _is_closed(path: Path) -> bool:
+    with Store.for_reading(path) as store:
+        return store.entries.closed
 
 
 def check_stored_bots(store: Store) -> None:

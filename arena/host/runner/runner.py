@@ -15,7 +15,7 @@ from arena.execution.pool import open_pool
 from arena.execution.pool.local import usable_cores
 from arena.host.database import HostDatabase
 from arena.host.runner.checkers import Checkers
-from arena.host.runner.ladder_file import LadderFile, check_deals, check_stored_bots, load_hostable
+from arena.host.runner.ladder_file import LadderFile, check_stored_bots, load_hostable
 from arena.host.runner.league import League
 from arena.host.tasks import Tasks
 from arena.sandbox.choice import choose_sandbox
@@ -86,7 +86,6 @@ class Runner:
             )
 
     def _take_up(self, ladder: LadderConfig) -> None:
-        check_deals(ladder, self._store)
         Admission(ladder, self._store).take_listed(self._reporter.notify)
         self.ladder = self._checkers.ladder = ladder
         until, deadline = ladder.stages[0].until, ladder.hosting.deadline

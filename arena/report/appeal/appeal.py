@@ -13,6 +13,7 @@ from arena.report.games import FaultLine, GameLine
 from arena.report.replays.stored import stored_replay
 from arena.report.scope import Among, chosen_season
 from arena.report.settings import loosening_remarks
+from arena.report.standings.marks import Mark
 from arena.report.standings.standings import Standings
 from arena.store.entries import Entry, Refusal
 from arena.store.games import StoredGame
@@ -39,6 +40,11 @@ class Appeal:
     loosened: tuple[str, ...]
     """A remark for each time that limits were raised during the season."""
 
+    @property
+    def mark(self) -> Mark | None:
+        own = self.standings.assessments.get(self.entry.shown)
+        return own.mark if own else None
+
     def to_dict(self) -> Json:
         bare = replace(self.standings, rows=(), other_versions=(), absent=(), head_to_head={}, stages=())
         whole = bare.to_dict()
@@ -55,6 +61,7 @@ class Appeal:
             "losses": [game.id for game in self.losses],
             "voided": list(self.voided),
             "loosened": list(self.loosened),
+            **(self.mark.to_dict() if self.mark else {}),
         }
 
 

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 from arena.config.terms import show_limits
 from arena.report.appeal.appeal import Appeal, moment
 from arena.report.sheets import markdown_table, markdown_text
+from arena.report.standings.marks import points_text
 from arena.report.standings.standings import Row
 from arena.report.wording import milliseconds, percent, percent_range, rules_in_brief, signed
 from arena.store.entries import EntryStatus
@@ -17,9 +18,24 @@ FAULTS_SHOWN = 20
 def appeal_text(appeal: Appeal, logs: Collection[str]) -> str:
     """`logs` are the paths of the log files that go with it."""
     title = f"# {markdown_text(appeal.entry.shown)} in {markdown_text(appeal.standings.name or '')}"
-    parts = [title, *_result(appeal), *_submissions(appeal), *_faults(appeal), *_losses(appeal)]
+    parts = [
+        title,
+        *_result(appeal),
+        *_mark(appeal),
+        *_submissions(appeal),
+        *_faults(appeal),
+        *_losses(appeal),
+    ]
     parts += [*_terms(appeal), *_files(appeal, logs)]
     return "\n\n".join(part.rstrip("\n") for part in parts) + "\n"
+
+
+def _mark(appeal: Appeal) -> Iterator[str]:
+    if mark := appeal.mark:
+        yield "## Mark"
+        most = points_text(mark.out_of)
+        yield "There is no mark." if mark.points is None else f"{points_text(mark.points)} of {most} points."
+        yield "".join(f"- {markdown_text(line)}\n" for line in mark.explanation)
 
 
 def _result(appeal: Appeal) -> Iterator[str]:

@@ -36,7 +36,7 @@ class Assessment:
 
 
 def assess(ladder: LadderConfig, store: Store, season: int | None, *, compare: bool) -> dict[str, Assessment]:
-    """By the name that is shown, for every entry but the gauntlet's opponents. `compare` fills in `same_as`."""
+    """By shown name, for every entry but the gauntlet's opponents. `compare` fills in `same_as`."""
     with store.snapshot():
         entries, opponents = store.entries.all(), store.entries.names().in_keys(ladder).opponents
         marked, alike = marks(ladder, store, season), same_as(entries, store) if compare else {}
