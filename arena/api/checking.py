@@ -42,6 +42,7 @@ def check(
         from arena.report.check import CheckReport
         from arena.report.settings import describe_settings
         from arena.sandbox.choice import SandboxChoice
+        from arena.sandbox.fetching.progress import Fetches
         from arena.store.lookup import look_up
 
         config = ladder_or_defaults(path)
@@ -57,8 +58,9 @@ def check(
         reporter.notify(f"Checking {name} under the {f'settings of {path}' if path else 'defaults'}.")
         reporter.notify(describe_settings(block))
         checks = run_checks([block], Dispatcher(pool, reporter.notify))
+        fetches = Fetches([package], config.containers)
         while not (done := next(checks)):
-            reporter.status(f"Playing against {OPPONENT}")
+            reporter.status(fetches.status() or f"Playing against {OPPONENT}")
     return _result(CheckReport(name, tuple(done.problems()), done, settings, path))
 
 

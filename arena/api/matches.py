@@ -127,15 +127,17 @@ def _play(
 ) -> MatchResult:
     from arena.execution.dispatcher import Dispatcher
     from arena.matches.match import SingleMatch
+    from arena.sandbox.fetching.progress import Fetches
 
     began = time.monotonic()
     dispatcher = Dispatcher(pool, reporter.notify)
     single = SingleMatch(spec, games, dispatcher, reporter.notify)
+    fetches = Fetches(set(spec.template.lineup), spec.template.containers)
     for records in single.play():
         if replays:
             replays.writelines(json.dumps(single.replay(record, private)) + "\n" for record in records)
         if not spec.template.debug:  # It would draw over the debugger's prompt.
-            reporter.playing(dispatcher.status())
+            reporter.playing(dispatcher.status(), fetches.status())
     if single.tally.games:
         reporter.notify(summary(single.tally.games, time.monotonic() - began))
 

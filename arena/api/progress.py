@@ -58,8 +58,8 @@ class Reporter:
             self._status, self._repeat_at = message, now + _REPEAT_SECONDS
             self._send(Progress(printable(message), done=done, total=total))
 
-    def playing(self, status: PlayStatus) -> None:
-        self.status(describe_status(status), status.done, status.done + status.left)
+    def playing(self, status: PlayStatus, fetching: str = "") -> None:
+        self.status(fetching or describe_status(status), status.done, status.done + status.left)
 
     def seed(self, seed: str) -> None:
         self._send(Progress(printable(f"seed: {seed}"), notice=True, _seed=seed))

@@ -23,6 +23,7 @@ from arena.execution.dispatcher import Dispatcher
 from arena.execution.pool import open_pool
 from arena.report.receipts import LEFT_OUT, describe_receipt
 from arena.sandbox.choice import SandboxChoice
+from arena.sandbox.fetching.progress import Fetches
 from arena.store.store import Store
 from arena.text import Notify
 
@@ -61,17 +62,22 @@ def submit(
         packages = dict.fromkeys(bots.values())
         blocks = [check_block(each, ladder.settings, kind, ladder.containers) for each in packages]
         pool = pools.enter_context(open_pool(workers, None, reporter.notify, len(blocks)))
+        fetches.add(packages)
         return run_checks(blocks, Dispatcher(pool, reporter.notify))
 
-    receipts, total = [], len(submissions)
+    def show(fetching: str) -> None:
+        checked = f"Checked {admission.decided:,} of {total:,}"
+        reporter.status(f"{checked}. {fetching}" if fetching else checked, admission.decided, total)
+
+    receipts, total, fetches = [], len(submissions), Fetches((), ladder.containers)
     with Store.for_writing(ladder.path) as store, ExitStack() as pools:
-        admission = Admission(ladder, store)
+        admission = Admission(ladder, store, show)
         for receipt in admission.submit(submissions, None if force else checker):
             if receipt:
                 receipts.append(receipt)
                 reporter.receipt(describe_receipt(receipt, in_full=total == 1))
             else:
-                reporter.status(f"Checked {admission.decided:,} of {total:,}", admission.decided, total)
+                show(fetches.status())
         running = _run_will_follow(ladder, store, reporter.notify)
     accepted = not any(receipt.refusal for receipt in receipts)
     return SubmitResult(accepted, tuple(map(_row, receipts)), tuple(receipts), running)

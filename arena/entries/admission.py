@@ -27,7 +27,8 @@ _MOST_NAMED = 10
 
 
 class Admission:
-    def __init__(self, ladder: LadderConfig, store: Store) -> None:
+    def __init__(self, ladder: LadderConfig, store: Store, fetching: Notify | None = None) -> None:
+        self._fetching = fetching
         self._ladder = ladder
         self._store = store
         self.decided = 0
@@ -134,7 +135,8 @@ class Admission:
             if known := each.version_in(self._store.entries.find(each.name)):
                 return replace(each, package=self._store.entries.package(each.name, known))
             with Launchers() as launchers:
-                return replace(each, package=launchers.freeze(each.package, containers))
+                frozen = launchers.freeze(each.package, containers, progress=self._fetching)
+            return replace(each, package=frozen)
         except InputError as error:
             return replace(
                 each, package=None, refusal=error.reason if isinstance(error, NotABot) else str(error)

@@ -13,6 +13,7 @@ from arena.sandbox.disk import remove_tree, write_files
 from arena.sandbox.interface import Launcher
 from arena.sandbox.process.launcher import ProcessLauncher
 from arena.sandbox.run import Run, remove_dead_folders
+from arena.text import Notify
 
 if TYPE_CHECKING:
     from arena.sandbox.docker.backend import DockerBackend
@@ -68,7 +69,11 @@ class Launchers:
             remove_tree(launcher.folder)
 
     def freeze(
-        self, package: Package, containers: ContainerOptions, max_download: int = wheels.MAX_BYTES
+        self,
+        package: Package,
+        containers: ContainerOptions,
+        max_download: int = wheels.MAX_BYTES,
+        progress: Notify | None = None,
     ) -> Package:
         """The package with its requirements pinned to today's versions. Its digest stays the same.
 
@@ -79,7 +84,7 @@ class Launchers:
         if not requirements or package.pins():
             return package
         target = self.backend().target(containers) if containers.base_image else wheels.Target()
-        pins = wheels.resolve(requirements, target, containers.package_index, max_download)
+        pins = wheels.resolve(requirements, target, containers.package_index, max_download, progress)
         return Package.of(files, "\n".join(pins))
 
     def requirements_size(self, package: Package, containers: ContainerOptions) -> int:

@@ -7,6 +7,7 @@ import platform
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,12 +16,15 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from arena.config.units import show_size
-from arena.sandbox import pip_inside
 from arena.sandbox.blame import BuildFailed, Reason, build_error
 from arena.sandbox.disk import cache_folder, content_key, exclusively, remove_tree, trim
 from arena.sandbox.exit_reasons import exited
-from arena.sandbox.pip_inside import Report, public_address
-from arena.sandbox.pip_limits import Excess
+from arena.sandbox.fetching import pip_inside
+from arena.sandbox.fetching.pip_inside import PROGRESS_FILE, PROGRESS_SECONDS, Report, public_address
+from arena.sandbox.fetching.pip_limits import Cuda, Excess
+from arena.sandbox.fetching.progress import published
+from arena.sandbox.fetching.unmet import MIN_VERSIONS, Unmet, explain
+from arena.text import Notify
 
 MAX_BYTES = 2 * 2**30
 """Of a bot's wheels, both as they are downloaded and once they are unpacked."""
@@ -28,12 +32,10 @@ MAX_SECONDS = 600
 MAX_CACHED_DOWNLOADS = 2 * 2**30
 """pip never empties its cache, which also gets the wheels of bots that are refused."""
 
-# A bot's own copy of these would be imported in place of the SDK's, which needs at least this much.
-_MIN_VERSIONS = "grpcio>=1.68.1\nprotobuf>=5.28.1\n"
 _ALWAYS_THERE = "typing-extensions"
 _NAMED = 3  # of the largest packages, in a refusal
 _CUDA = (
-    "A bot has no GPU, so it cannot use CUDA, which `torch` brings with it. Export your model to ONNX and "
+    "A bot has no GPU, so it cannot use CUDA. Export your model to ONNX and "
     "list `onnxruntime` instead, or ask the organiser for a `package_index` with torch's `+cpu` wheels."
 )
 _DISK_FULL = "The disk has no room for a bot's requirements. Free some, for example with `arena clean`."
@@ -61,6 +63,8 @@ class Target:
         """pip would judge a marker such as `sys_platform == "win32"` by the host."""
         facts = {"sys_platform": "linux", "platform_system": "Linux", "os_name": "posix"}
         facts |= {"platform_machine": self.machine, "python_version": self.python}
+        if self.python != Target.python:  # uv writes its conditions with this one
+            facts["python_full_version"] = f"{self.python}.0"
         try:
             return requirement.marker is None or requirement.marker.evaluate(facts)
         except (ValueError, KeyError):
@@ -69,12 +73,18 @@ class Target:
 
 
 def resolve(
-    requirements: Sequence[str], target: Target | None, index: str | None, max_download: int = MAX_BYTES
+    requirements: Sequence[str],
+    target: Target | None,
+    index: str | None,
+    max_download: int = MAX_BYTES,
+    progress: Notify | None = None,
 ) -> list[str]:
     """`name==version` for the requirements and all that they need. With no target, for this interpreter."""
     with _disk_failures(), tempfile.TemporaryDirectory() as folder:
         options = ("--dry-run", "--report=chosen.json")
-        report = _pip(requirements, target, index, Path(folder), *options, max_download=max_download)
+        report = _pip(
+            requirements, target, index, Path(folder), progress, *options, max_download=max_download
+        )
         chosen = [
             item["metadata"] for item in json.loads(Path(folder, "chosen.json").read_bytes())["install"]
         ]
@@ -98,7 +108,8 @@ def libraries(
             remove_tree(work)
             (work / "site").mkdir(parents=True)
             try:
-                _pip(requirements, target, index, work, "--no-compile", pinned=pinned)
+                with published(requirements) as progress:
+                    _pip(requirements, target, index, work, progress, "--no-compile", pinned=pinned)
                 (work / "site").rename(folder)
             finally:
                 remove_tree(work)
@@ -128,12 +139,13 @@ def _pip(
     target: Target | None,
     index: str | None,
     work: Path,
+    progress: Notify | None,
     *more: str,
     pinned: bool = False,
     max_download: int = MAX_BYTES,
 ) -> Report:
     """Run pip in an empty folder, where no file can pass for a module or a requirement."""
-    (work / "floors.txt").write_text(_MIN_VERSIONS)
+    (work / "floors.txt").write_text("\n".join(map(">=".join, MIN_VERSIONS.items())))
     (work / "wanted.txt").write_text("\n".join(_for_target(requirements, target)))
     limits = {"download": min(max_download, MAX_BYTES), "unpacked": MAX_BYTES}
     downloads = cache_folder() / "downloads"
@@ -148,9 +160,7 @@ def _pip(
         *([f"--extra-index-url={index}"] if index else []),
     ]
     try:
-        done = subprocess.run(
-            command, cwd=work, capture_output=True, text=True, errors="replace", timeout=MAX_SECONDS
-        )
+        code, complaints = _run(command, work, progress)
     except subprocess.TimeoutExpired:
         message = f"pip did not fetch {', '.join(requirements)} within {MAX_SECONDS} s."
         raise build_error(Reason.INDEX_DOWN, message) from None
@@ -160,9 +170,31 @@ def _pip(
     if report.excess:
         excess = Excess(*report.excess)  # JSON has made it a list
         raise build_error(Reason.BAD_REQUIREMENTS, _too_large(excess, limits[excess.stage]))
-    if done.returncode:
-        raise _failure(report, _quote(done.stderr) or f"pip {exited(done.returncode)}", pinned)
+    if report.cuda:
+        raise build_error(Reason.BAD_REQUIREMENTS, _needs_cuda(Cuda(*report.cuda)))
+    if code:
+        raise _failure(report, _quote(complaints) or f"pip {exited(code)}", target, pinned)
     return report
+
+
+def _run(command: list[str], work: Path, progress: Notify | None) -> tuple[int, str]:
+    """The exit code and the errors."""
+    deadline, news = time.monotonic() + MAX_SECONDS, "looking for them"
+    with subprocess.Popen(
+        command, cwd=work, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, errors="replace"
+    ) as pip:
+        try:
+            while time.monotonic() < deadline:
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    complaints = pip.communicate(timeout=PROGRESS_SECONDS)[1]
+                    return pip.returncode, complaints
+                with contextlib.suppress(FileNotFoundError):
+                    news = (work / PROGRESS_FILE).read_text("utf-8", "replace") or news
+                if progress:
+                    progress(f"Fetching the packages in requirements.txt: {news}")
+            raise subprocess.TimeoutExpired(command, MAX_SECONDS)
+        finally:
+            pip.kill()
 
 
 def _for_target(requirements: Sequence[str], target: Target | None) -> list[str]:
@@ -171,7 +203,7 @@ def _for_target(requirements: Sequence[str], target: Target | None) -> list[str]
     return [text.partition(";")[0] for text in requirements if target.wants(Requirement(text))]
 
 
-def _failure(report: Report, quote: str, pinned: bool) -> Exception:
+def _failure(report: Report, quote: str, target: Target | None, pinned: bool) -> Exception:
     if report.disk_full:
         return build_error(Reason.DISK_FULL, _DISK_FULL)
     if report.direct_url:
@@ -191,8 +223,11 @@ def _failure(report: Report, quote: str, pinned: bool) -> Exception:
             f"The packages that were fixed at a bot's submission cannot be installed here: {quote}. "
             "Use the Python version and the package index that the submission did, or withdraw the bot.",
         )
-    message = f"requirements.txt: {quote}. Only packages that have a wheel can be used."
-    return build_error(Reason.BAD_REQUIREMENTS, message)
+    linux = "Linux " * bool(target or sys.platform == "linux")
+    why = f"{quote}. Only packages that have a wheel can be used."
+    if causes := [Unmet(*each) for each in report.unmet]:  # JSON has made them lists
+        why = explain(causes, f"{linux}wheel for Python {(target or Target()).python}")
+    return build_error(Reason.BAD_REQUIREMENTS, f"requirements.txt: {why}")
 
 
 def _too_large(excess: Excess, limit: int) -> str:
@@ -210,6 +245,12 @@ def _too_large(excess: Excess, limit: int) -> str:
     ):
         message += f" {_CUDA}"
     return message
+
+
+def _needs_cuda(cuda: Cuda) -> str:
+    torch = f"torch {cuda.version}" + f", which {cuda.needed_by} needs," * bool(cuda.needed_by)
+    named = ", ".join(cuda.packages[:_NAMED]) + " and more" * (len(cuda.packages) > _NAMED)
+    return f"requirements.txt: {torch} is too large with its CUDA packages ({named}). {_CUDA}"
 
 
 def _index_down(report: Report) -> Exception:

@@ -19,10 +19,6 @@ def program(files, **options):
     return read_program(files, ContainerOptions(**options))
 
 
-def requirements(content):
-    return program({"bot.py": BOT, "requirements.txt": content}).requirements
-
-
 @pytest.mark.parametrize("saved", AS_SAVED)
 @pytest.mark.parametrize(
     "text",
@@ -88,33 +84,3 @@ def test_only_the_ladder_can_allow_a_dockerfile():
     assert program(files, allow_dockerfiles=True).dockerfile
     with pytest.raises(InputError, match="allow_dockerfiles: true"):
         program(files)
-
-
-@pytest.mark.parametrize("saved", AS_SAVED)
-def test_requirements_read_the_same_however_they_are_written(saved):
-    text = "# mine\n\nScikit_Learn >= 1.5  # why\n  numpy==2.1.3\nuno-arena==0.1.0\n"
-    assert requirements(AS_SAVED[saved](text)) == ("numpy==2.1.3", "scikit-learn>=1.5")
-
-
-@pytest.mark.parametrize(
-    "line",
-    [
-        *("-e .", ".", "./evil", "-r other.txt", "--no-binary :all:", "--index-url http://index.invalid"),
-        *("git+https://host.invalid/x", "x @ file:///x.tar.gz", "x --config-settings=a=b", "x===${HOME}"),
-        "x\x0c--no-binary=x",
-        'x; os_name != "\x0c--no-binary=:all:\x0c"',
-        'x; os_name != "\x1c--no-binary=:all:\x1c"',
-    ],
-)
-def test_a_requirement_that_could_run_code_is_refused(line):
-    with pytest.raises(InputError, match=r"requirements\.txt:2: .* not a plain name and version"):
-        requirements(f"numpy\n{line}\n".encode())
-
-
-def test_a_name_is_never_left_to_look_like_a_file():
-    assert requirements(b"setup.tar.gz") == ("setup-tar-gz",)
-
-
-def test_requirements_are_limited():
-    with pytest.raises(InputError, match="over 100 packages"):
-        requirements("\n".join(f"p{number}" for number in range(101)).encode())

@@ -50,11 +50,28 @@ def test_the_announced_sizes_are_added_up_before_any_wheel_is_fetched(launchers,
 @pytest.mark.parametrize(("sizes", "in_buffers"), [("page", 0), ("header", MIB)])
 def test_wheels_with_no_metadata_apart_are_fetched_only_up_to_the_limit(launchers, index, sizes, in_buffers):
     index.sizes = sizes
-    publish_large(index, "torch", 2, needs="nvidia-cublas")
+    publish_large(index, "jax", 2, needs="nvidia-cublas")
     publish_large(index, "nvidia_cublas", 3)
 
-    assert "nvidia_cublas 1 (3.0 MiB), torch 1 (2.0 MiB). A bot has no GPU" in refusal(launchers, "torch", 4)
-    assert 0 <= index.served - next(index.folder.glob("torch-*")).stat().st_size <= in_buffers
+    assert "nvidia_cublas 1 (3.0 MiB), jax 1 (2.0 MiB). A bot has no GPU" in refusal(launchers, "jax", 4)
+    assert 0 <= index.served - next(index.folder.glob("jax-*")).stat().st_size <= in_buffers
+
+
+def test_a_torch_that_needs_cuda_is_refused_before_any_of_that_is_asked_for(launchers, index):
+    index.metadata = True
+    publish(index.folder, "sb3_contrib", 1, "Requires-Dist: torch")
+    publish(index.folder, "torch", 2, "Requires-Dist: nvidia-cudnn\nRequires-Dist: cuda-toolkit")
+
+    assert refusal(launchers, "sb3-contrib", 4) == (
+        "requirements.txt: torch 2, which sb3-contrib needs, is too large with its CUDA packages "
+        "(cuda-toolkit, nvidia-cudnn). A bot has no GPU, so it cannot use CUDA. Export your model to ONNX "
+        "and list `onnxruntime` instead, or ask the organiser for a `package_index` with torch's "
+        "`+cpu` wheels."
+    )
+    assert (index.served, "nvidia-cudnn" in index.asked) == (0, False)
+
+    publish(index.folder, "torch", 3, 'Requires-Dist: nvidia-cudnn; extra == "gpu"')
+    assert launchers.freeze(needing("sb3-contrib"), ContainerOptions()).pins() == "sb3-contrib==1\ntorch==3"
 
 
 @pytest.mark.parametrize(("sizes", "metadata"), [(None, False), ("lie", True)])

@@ -21,6 +21,14 @@ class Excess(NamedTuple):
     """In bytes, by the file's name. pip may not have come to every wheel."""
 
 
+class Cuda(NamedTuple):
+    """A torch that needs CUDA. With those packages it is far over any limit, so none of them is fetched."""
+
+    version: str
+    needed_by: str
+    packages: list[str]
+
+
 class _Stop(BaseException):
     """pip would take an `Exception` for a failure that is worth another try."""
 
@@ -33,6 +41,9 @@ class Guard:
         self._pinned = pinned
         self.excess: Excess | None = None
         self.direct_url = ""
+        self.cuda: Cuda | None = None
+        self.latest = ""
+        """The name of the file that pip last asked for."""
         self._most = {"download": max_download, "unpacked": max_unpacked}
         self._listed: dict[str, int] = {}
         """The sizes that the indexes' pages give, by address."""
@@ -44,10 +55,14 @@ class Guard:
     def install(self) -> None:
         preparer = import_module("pip._internal.operations.prepare").RequirementPreparer
         resolver = import_module("pip._internal.resolution.resolvelib.resolver").Resolver
-        _wrap(preparer, "prepare_linked_requirement", self._prepare)
-        _wrap(preparer, "prepare_linked_requirements_more", self._fetch_rest)
-        _wrap(resolver, "resolve", self._resolve)
-        _wrap(zipfile.ZipFile, "__init__", self._open_zip)
+        wrap(preparer, "prepare_linked_requirement", self._prepare)
+        wrap(preparer, "prepare_linked_requirements_more", self._fetch_rest)
+        wrap(resolver, "resolve", self._resolve)
+        wrap(zipfile.ZipFile, "__init__", self._open_zip)
+
+    @property
+    def received(self) -> int:
+        return sum(self._received.copy().values())  # a copy, since another thread asks
 
     def saw_page(self, response: Any, files: list[Any], head: Callable[[str], Any]) -> None:
         """`files` are those of a page in JSON. `head` makes a HEAD request for a URL."""
@@ -58,6 +73,7 @@ class Guard:
 
     def download(self, url: str, request: Callable[[], Any]) -> Any:
         """The response to `request`, whose body is counted as pip reads it."""
+        self.latest = Path(_address(url)).name
         self._count(url, self._listed.get(_address(url), 0))
         response = request()
         if not response.ok:
@@ -82,7 +98,13 @@ class Guard:
             raise _Stop
         if wanted.link.is_file:
             self._count(wanted.link.url, Path(wanted.link.file_path).stat().st_size)
-        return prepare(preparer, wanted, *given, **options)
+        wheel = prepare(preparer, wanted, *given, **options)
+        if wheel.canonical_name == "torch" and not self._pinned:
+            needs = (each.name.lower() for each in wheel.iter_dependencies())
+            if cuda := sorted(name for name in needs if name.startswith(("nvidia", "cuda"))):
+                self.cuda = Cuda(str(wheel.version), getattr(wanted.comes_from, "name", ""), cuda)
+                raise _Stop
+        return wheel
 
     def _resolve(self, resolve: Any, resolver: Any, *given: Any, **options: Any) -> Any:
         """The wheels are fetched even for a dry run, since only that shows whether their sizes are true."""
@@ -128,7 +150,7 @@ class Guard:
             raise _Stop
 
 
-def _wrap(owner: type, method: str, wrapper: Callable[..., Any]) -> None:
+def wrap(owner: type, method: str, wrapper: Callable[..., Any]) -> None:
     """`wrapper` is called in the method's place, with the method and then its arguments."""
     original = getattr(owner, method)
     setattr(owner, method, lambda *given, **options: wrapper(original, *given, **options))

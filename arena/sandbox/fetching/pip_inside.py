@@ -10,7 +10,10 @@ import logging
 import re
 import runpy
 import sys
+import threading
+import time
 import traceback
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from functools import partial
 from importlib import import_module
@@ -18,7 +21,13 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
-from arena.sandbox.pip_limits import Excess, Guard
+from packaging.utils import canonicalize_name
+
+from arena.sandbox.fetching.pip_limits import Cuda, Excess, Guard, wrap
+from arena.sandbox.fetching.unmet import Unmet
+
+PROGRESS_FILE = "progress.txt"
+PROGRESS_SECONDS = 0.25
 
 _UNSATISFIABLE = {"DistributionNotFound", "UnsupportedPythonVersion", "ResolutionTooDeepError", "_NoBuilds"}
 _REFUSES_URLS = "check_pypi_direct_references"  # pip's own check, which may come before the guard's
@@ -39,8 +48,10 @@ class Report:
     blank: list[str] = field(default_factory=list)
     """Pages that list no file. A few indexes say so that they lack a project, but so does any error page."""
     excess: Excess | None = None
+    cuda: Cuda | None = None
     direct_url: str = ""
     """The package that a wheel asks for by a URL."""
+    unmet: list[Unmet] = field(default_factory=list)
 
 
 class _NoBuilds(PermissionError):
@@ -56,6 +67,35 @@ class _Witness(logging.Handler):
         self._request = session.request
         session.request = lambda *given, **options: self._watch(*given, **options)
         logging.getLogger("pip._internal").addHandler(self)
+        self._on_index: set[str] = set()
+        finder = import_module("pip._internal.index.package_finder")
+        wrap(finder.LinkEvaluator, "evaluate_link", self._see_file)
+        factory = import_module("pip._internal.resolution.resolvelib.factory").Factory
+        wrap(factory, "get_installation_error", self._give_up)
+
+    def _see_file(self, evaluate: Any, evaluator: Any, link: Any) -> Any:
+        name = canonicalize_name(evaluator.project_name)
+        if canonicalize_name(link.filename).startswith(f"{name}-"):
+            self._on_index.add(name)
+        return evaluate(evaluator, link)
+
+    def _give_up(self, explain: Any, factory: Any, error: Any, *given: Any) -> Any:
+        with suppress(AttributeError):  # With another pip, or for a Python version, its own words will do.
+            self.report.unmet = [self._unmet(factory, *cause) for cause in error.causes]
+        return explain(factory, error, *given)
+
+    def _unmet(self, factory: Any, requirement: Any, parent: Any) -> Unmet:
+        name, wanted = requirement.project_name, requirement.get_candidate_lookup()[1].specifier
+        versions = [each.version for each in factory._finder.find_all_candidates(name)]
+        finals = [each for each in versions if not each.is_prerelease] or versions
+        return Unmet(
+            name,
+            f"{name}{wanted}",
+            parent.project_name if parent else "",
+            name in self._on_index,
+            str(max(finals, default="")),
+            any(wanted.filter(versions)),
+        )
 
     def emit(self, record: logging.LogRecord) -> None:
         """pip logs the exception that ends it while it handles it."""
@@ -127,16 +167,28 @@ def _refuse_children(event: str, _: object) -> None:
         raise _NoBuilds("a package would have to be built from source")
 
 
+def _tell_progress(guard: Guard) -> None:
+    while True:
+        time.sleep(PROGRESS_SECONDS)
+        if guard.latest:
+            name = guard.latest.partition("-")[0][:80]
+            with suppress(OSError):
+                Path(PROGRESS_FILE).write_text(
+                    f"{name}, {guard.received >> 20:,} MiB so far", encoding="utf-8"
+                )
+
+
 def main() -> None:
     path = Path(sys.argv.pop(1))
     sys.addaudithook(_refuse_children)
     guard = Guard(int(sys.argv.pop(1)), int(sys.argv.pop(1)), pinned=sys.argv.pop(1) == "pinned")
     guard.install()
     witness = _Witness(guard)
+    threading.Thread(target=_tell_progress, args=[guard], daemon=True).start()
     try:
         runpy.run_module("pip", run_name="__main__", alter_sys=True)
     finally:
-        witness.report.excess = guard.excess
+        witness.report.excess, witness.report.cuda = guard.excess, guard.cuda
         witness.report.direct_url = guard.direct_url or witness.report.direct_url
         path.write_text(json.dumps(asdict(witness.report)))
 

@@ -1,0 +1,1 @@
+"""The parts of `wheels`: what runs inside pip, how far it has come, and why it found no wheels."""
