@@ -17,7 +17,8 @@ def write_new(folder: Path, files: Mapping[str, bytes]) -> None:
     path = folder
     try:
         with ExitStack() as undo:
-            for path in reversed((folder, *folder.parents)):
+            inner = sorted({folder / parent for name in files for parent in Path(name).parents})
+            for path in (*reversed(folder.parents), *inner):
                 if not path.is_dir():
                     _make_folder(path)
                     undo.callback(_remove_if_empty, path)

@@ -18,6 +18,7 @@ from arena.web.hosting.desk import Desk
 from arena.web.hosting.entrant_api import EntrantApi
 from arena.web.hosting.entrant_pages import EntrantPages
 from arena.web.hosting.gate import Gate
+from arena.web.hosting.kit import KitDownload
 from arena.web.hosting.refusals import Refusals
 from arena.web.hosting.results import Results
 from arena.web.hosting.visitors import Visitors
@@ -39,6 +40,7 @@ def application(
         routes=[
             *EntrantApi(desk, results).routes(),
             *EntrantPages(desk, results, visitors, links).routes(),
+            *KitDownload(portal, visitors).routes(),
             *(Route(path, partial(_public, results, visitors, path)) for path in VIEWS),
             Route("/static/{name}", _static),
         ],

@@ -32,6 +32,8 @@ ENTRANT_REQUESTS = 32
 ENTRANT_UPLOADS = 4
 ADDRESS_RATE = Rate(200, 1000)
 WRONG_TOKENS = Rate(0.5, 60)
+KIT_DOWNLOADS = Rate(1, 100)
+"""A whole class may share an address."""
 PENALTY_SECONDS = 1.0
 """A request over a rate waits for its answer, so that one connection cannot keep the server busy."""
 WAITING_PAGES = 200

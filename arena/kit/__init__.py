@@ -1,0 +1,1 @@
+"""What to hand to the entrants: a starter bot, a ladder with no secrets, instructions and the package."""
