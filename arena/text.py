@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 Notify = Callable[[str], None]
 """Tells the user something while the work goes on."""
@@ -29,6 +29,14 @@ def erased_name(number: int) -> str:
 def is_erased(name: str) -> bool:
     """Whether it is an `erased_name`."""
     return _ERASED.fullmatch(name) is not None
+
+
+def some_of(names: Sequence[str], most: int) -> str:
+    """
+    >>> some_of(["a", "b", "c"], 2)
+    'a, b and 1 more'
+    """
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
 def plural(count: int, noun: str, nouns: str = "") -> str:

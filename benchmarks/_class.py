@@ -47,7 +47,7 @@ def write_export(folder: Path, strategies: int = ENTRIES) -> list[Student]:
         ("Syntax Error", zipped_bot("return ("), "syntax error"),
         ("Endless Loop", zipped_bot("while True: pass"), "hung"),
         ("No Bot", zipped({"essay.txt": "It is nearly done."}), "no bot.py"),
-        ("Zip In Zip", zipped({"inner.zip": sound[0]}), "has an archive"),
+        ("Two Bots", zipped({"one.zip": sound[0], "other.zip": sound[1]}), "holds 2 bots"),
         ("Empty File", b"", "the file is empty"),
         ("නිමල් පෙරේරා", sound[1], ""),
         ("=SUM(1;2)", sound[2], ""),

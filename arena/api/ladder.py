@@ -44,6 +44,7 @@ class Ladder:
         name: str | None = None,
         team: str | None = None,
         force: bool = False,
+        late: bool = False,
         sandbox: str | None = None,
         workers: int | None = None,
         progress: OnProgress | None = None,
@@ -51,6 +52,7 @@ class Ladder:
         """Check one bot or several, and put those that pass on the ladder. A refusal raises nothing.
 
         The exception is a single path that is not a bot at all. That raises InputError, and makes no entry.
+        With `late`, one entry is taken even if the ladder is closed, and its new version is marked late.
         """
         from arena.api import submitting
         from arena.config.ladder import load_ladder
@@ -58,9 +60,9 @@ class Ladder:
         ladder, reporter = load_ladder(self._path), Reporter(progress)
         given = arguments.bots(bots), arguments.optional_path("roster", roster)
         names = arguments.text("name", name), arguments.text("team", team)
-        submissions = submitting.gather(ladder, *given, *names, reporter.notify)
+        found = submitting.gather(ladder, *given, *names, late, reporter.notify)
         where = arguments.sandbox(sandbox), arguments.workers(workers)
-        return submitting.submit(ladder, submissions, force, *where, reporter)
+        return submitting.submit(ladder, *found, force, *where, reporter)
 
     @public_errors()
     def withdraw(self, name: str) -> WithdrawResult:

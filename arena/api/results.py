@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from arena.api.display import Display, standings_display
 from arena.api.rows import BotRow, GameRow, SubmissionRow
 from arena.report.progress import rough_time
-from arena.text import plural
+from arena.text import plural, some_of
 
 if TYPE_CHECKING:
     from arena.entries.submission import Receipt
@@ -146,15 +146,26 @@ class SubmitResult(_Result):
     accepted: bool
     """Whether no bot was refused."""
     submissions: tuple[SubmissionRow, ...]
+    export: str | None
+    """The course system whose export was recognised."""
+    skipped: tuple[str, ...]
+    """The export's files and folders that belong to no student."""
     _report: tuple[Receipt, ...] = field(compare=False)
     _running: bool = field(compare=False)
 
     def _json(self) -> dict[str, Any]:
-        return {"accepted": self.accepted, "submissions": [asdict(row) for row in self.submissions]}
+        rows = [asdict(row) for row in self.submissions]
+        return {
+            "accepted": self.accepted,
+            "submissions": rows,
+            "export": self.export,
+            "skipped": self.skipped,
+        }
 
     def _display(self) -> Display:
         rows = [(row.bot, "yes" if row.accepted else "no", row.version) for row in self.submissions]
         reasons = [f"{row.bot}: {row.reason}" for row in self.submissions if row.reason]
+        reasons += [f"Skipped, as no student's: {some_of(self.skipped, 10)}"] * bool(self.skipped)
         return Display(plural(len(rows), "submission"), ("Bot", "Accepted", "Version"), rows, reasons)
 
 

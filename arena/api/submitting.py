@@ -16,16 +16,17 @@ from arena.config.settings import AskedSandbox
 from arena.config.terms import differences
 from arena.entries.admission import Admission
 from arena.entries.check import Check, check_block, run_checks
+from arena.entries.exports.recognition import Export
 from arena.entries.sources import from_arguments, from_roster
 from arena.entries.submission import Receipt, Submission
-from arena.errors import InputError
+from arena.errors import BadArgument, InputError
 from arena.execution.dispatcher import Dispatcher
 from arena.execution.pool import open_pool
 from arena.report.receipts import LEFT_OUT, describe_receipt
 from arena.sandbox.choice import SandboxChoice
 from arena.sandbox.fetching.progress import Fetches
 from arena.store.store import Store
-from arena.text import Notify
+from arena.text import Notify, plural
 
 
 def gather(
@@ -34,23 +35,35 @@ def gather(
     roster: Path | None,
     name: str | None,
     team: str | None,
+    late: bool,
     notify: Notify,
-) -> list[Submission]:
+) -> tuple[list[Submission], Export | None]:
     if roster and (bots or name is not None):
         raise InputError("a roster says what to submit, and under which names. Give no bot or name with it.")
     if not (roster or bots):
         raise InputError(
             "name a bot, or a roster.", advice="Write `arena submit my_bot`, or use --roster FILE."
         )
-    submissions = from_roster(roster, notify) if roster else from_arguments(ladder, bots, name)
-    return [
-        each if team is None else replace(each, team=each.team or check_name(team)) for each in submissions
-    ]
+    export = None
+    if roster:
+        submissions = from_roster(roster, notify)
+    else:
+        submissions, export = from_arguments(ladder, bots, name, notify)
+    if late and len(submissions) > 1:
+        raise BadArgument(
+            f"late is for one entry, but you gave {len(submissions):,}. Submit each on its own."
+        )
+    if export:
+        notify(f"Recognised an export from {export.title}, with {plural(len(submissions), 'hand-in')}.")
+    if team is not None:
+        submissions = [replace(each, team=each.team or check_name(team)) for each in submissions]
+    return [replace(each, late=late) for each in submissions], export
 
 
 def submit(
     ladder: LadderConfig,
     submissions: Sequence[Submission],
+    export: Export | None,
     force: bool,
     sandbox: AskedSandbox | None,
     workers: int | None,
@@ -61,6 +74,7 @@ def submit(
         kind = SandboxChoice(sandbox or ladder.sandbox, reporter.notify).kind_for(bots)
         packages = dict.fromkeys(bots.values())
         blocks = [check_block(each, ladder.settings, kind, ladder.containers) for each in packages]
+        pools.close()  # that of the batch before
         pool = pools.enter_context(open_pool(workers, None, reporter.notify, len(blocks)))
         fetches.add(packages)
         return run_checks(blocks, Dispatcher(pool, reporter.notify))
@@ -72,7 +86,7 @@ def submit(
     receipts, total, fetches = [], len(submissions), Fetches((), ladder.containers)
     with Store.for_writing(ladder.path) as store, ExitStack() as pools:
         admission = Admission(ladder, store, show)
-        for receipt in admission.submit(submissions, None if force else checker):
+        for receipt in admission.submit(submissions, None if force else checker, reporter.notify):
             if receipt:
                 receipts.append(receipt)
                 reporter.receipt(describe_receipt(receipt, in_full=total == 1))
@@ -80,12 +94,14 @@ def submit(
                 show(fetches.status())
         running = _run_will_follow(ladder, store, reporter.notify)
     accepted = not any(receipt.refusal for receipt in receipts)
-    return SubmitResult(accepted, tuple(map(_row, receipts)), tuple(receipts), running)
+    system, skipped = (export.system, export.skipped) if export else (None, ())
+    return SubmitResult(accepted, tuple(map(_row, receipts)), system, skipped, tuple(receipts), running)
 
 
 def _row(receipt: Receipt) -> SubmissionRow:
     reason = LEFT_OUT if receipt.left_out else receipt.refusal
-    return SubmissionRow(receipt.name, not reason, receipt.version or None, receipt.new, reason)
+    about = receipt.late, receipt.student.id if receipt.student else None, receipt.unused
+    return SubmissionRow(receipt.name, not reason, receipt.version or None, receipt.new, reason, *about)
 
 
 def _run_will_follow(ladder: LadderConfig, store: Store, notify: Notify) -> bool:

@@ -1,25 +1,37 @@
-"""Reads zip and tar archives into memory. Nothing is extracted, so no entry can reach the disk."""
+"""Lists and reads zip and tar archives. Nothing is extracted, so no entry can reach the disk."""
 
 import bz2
 import gzip
 import io
 import lzma
+import re
 import stat
 import struct
 import tarfile
+import weakref
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
 from typing import IO, Any, cast
 
-from arena.bots.intake import MAX_BYTES, Intake, not_a_file
+from arena.bots.intake import Member, check_entries, not_a_file
 from arena.errors import InputError
 
-SUFFIXES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
+TAR_OR_ZIP = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
+SUFFIXES = (*TAR_OR_ZIP, ".gz", ".bz2", ".xz")
+"""A browser saves a second bot.tar.gz as bot.tar-1.gz."""
+SNIFFED_BYTES = 512
 MAX_TAR_BYTES = 2**30
 """A compressed tar must be inflated even to skip what is left out."""
 
 _ZIP_DIRECTORY_BYTES = 16 * 2**20
+_ZIP_HEADER_BYTES = 256 * 2**10
+_ARCHIVE = re.compile(
+    rb"PK\x03\x04|PK\x05\x06|\x1f\x8b|BZh[1-9]1AY&SY|\xfd7zXZ|.{257}ustar(\0|  \0)", re.DOTALL
+)
 _TAR_HEADER_BYTES = 16 * 2**10
 _TAR_PADDING_BYTES = 16 * 2**20
 INFLATERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
@@ -43,22 +55,61 @@ DAMAGE = (
 )
 
 
-def read_archive(source: IO[bytes]) -> dict[str, bytes]:
-    """The bot's files. The kind of archive is detected from its first bytes, not from its name."""
+def is_archive(start: bytes) -> bool:
+    return bool(_ARCHIVE.match(start))
+
+
+def unreadable_format(start: bytes) -> str:
+    """What to tell the author of an archive that we cannot open. It is empty for any other file."""
+    kinds = {b"Rar!\x1a\x07": "RAR", b"7z\xbc\xaf\x27\x1c": "7z"}
+    kind = next((kind for magic, kind in kinds.items() if start.startswith(magic)), "")
+    return kind and f"it is a {kind} archive, not a zip or tar. Pack it again as a zip."
+
+
+def list_archive(source: IO[bytes]) -> list[Member]:
+    """Its members can be read while `source` is open. Its kind is told by its first bytes, not its name."""
     start = source.read(8)
     source.seek(0)
-    intake = Intake()
+    if problem := unreadable_format(start):
+        raise InputError(problem)
+    if start.startswith(b"PK"):
+        return _list_zip(_LimitedReader(source), _ZIP_DIRECTORY_BYTES)
+    with _explaining_damage():
+        inflate = next((way for magic, way in INFLATERS.items() if start.startswith(magic)), None)
+        return _list_tar(_LimitedReader(inflate(source) if inflate else source))
+
+
+def open_zip(path: Path, directory_bytes: int) -> list[Member]:
+    """The file stays open for as long as one of its members is in use."""
+    file = path.open("rb")
+    reader = _LimitedReader(file)
+    weakref.finalize(reader, file.close)
+    return _list_zip(reader, directory_bytes)
+
+
+def _list_zip(reader: "_LimitedReader", directory_bytes: int) -> list[Member]:
+    reader.ration = directory_bytes
+    with _explaining_damage():
+        archive = zipfile.ZipFile(reader)
+    members = []
+    for entry in archive.infolist():
+        name = _zip_name(entry) + "/" * stat.S_ISDIR(entry.external_attr >> 16)
+        members.append(Member(name, partial(_open_zipped, archive, reader, entry)))
+    return members
+
+
+@contextmanager
+def _explaining_damage() -> Iterator[None]:
     try:
-        if start.startswith(b"PK"):
-            _read_zip(_LimitedReader(source), intake)
-        else:
-            inflate = next((way for magic, way in INFLATERS.items() if start.startswith(magic)), None)
-            _read_tar(_LimitedReader(inflate(source) if inflate else source), intake)
+        yield
     except DAMAGE as error:
         raise InputError(
             f"it is damaged, or not a zip or tar archive ({str(error)[:100]}). Pack it again as a zip."
         ) from None
-    return intake.files()
+
+
+class HeadersTooLarge(InputError):
+    """An archive's list of files is over its limit."""
 
 
 class _LimitedReader(io.RawIOBase):
@@ -73,7 +124,7 @@ class _LimitedReader(io.RawIOBase):
         data = self.last_read = self._source.read(size if 0 <= size <= self.ration else self.ration + 1)
         self.ration -= len(data)
         if self.ration < 0:
-            raise InputError("its archive headers are too large. Pack only the bot's own files.")
+            raise HeadersTooLarge("its archive headers are too large. Pack only the bot's own files.")
         return data
 
     def seek(self, offset: int, whence: int = 0, /) -> int:
@@ -86,25 +137,21 @@ class _LimitedReader(io.RawIOBase):
         return True
 
 
-def _read_zip(source: _LimitedReader, intake: Intake) -> None:
-    source.ration = _ZIP_DIRECTORY_BYTES
-    with zipfile.ZipFile(source) as archive:
-        source.ration = 2 * MAX_BYTES
-        for entry in archive.infolist():
-            name = _zip_name(entry)
-            path = intake.wanted(name)
-            kind = stat.S_IFMT(entry.external_attr >> 16)
-            if path is None or kind == stat.S_IFDIR or name.endswith(("/", "\\")):
-                continue
-            if kind not in (0, stat.S_IFREG):
-                raise not_a_file(path, link=kind == stat.S_IFLNK)
-            if entry.flag_bits & 1:
-                raise InputError(f"{path} is encrypted. Pack it again with no password.")
-            # zipfile inflates the other methods in one piece, however large.
-            if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                raise InputError(f"{path} is compressed in an unusual way. Pack it again with Deflate.")
-            with archive.open(entry) as content:
-                intake.add(path, content)
+@contextmanager
+def _open_zipped(
+    archive: zipfile.ZipFile, source: _LimitedReader, entry: zipfile.ZipInfo
+) -> Iterator[IO[bytes]]:
+    path, kind = _zip_name(entry), stat.S_IFMT(entry.external_attr >> 16)
+    if kind not in (0, stat.S_IFREG):
+        raise not_a_file(path, link=kind == stat.S_IFLNK)
+    if entry.flag_bits & 1:
+        raise InputError(f"{path} is encrypted. Pack it again with no password.")
+    # zipfile inflates the other methods in one piece, however large.
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise InputError(f"{path} is compressed in an unusual way. Pack it again with Deflate.")
+    source.ration = _ZIP_HEADER_BYTES + min(entry.compress_size, 2 * entry.file_size)
+    with _explaining_damage(), archive.open(entry) as content:
+        yield content
 
 
 def _zip_name(entry: zipfile.ZipInfo) -> str:
@@ -117,24 +164,35 @@ def _zip_name(entry: zipfile.ZipInfo) -> str:
         return entry.filename
 
 
-def _read_tar(source: _LimitedReader, intake: Intake) -> None:
+def _list_tar(source: _LimitedReader) -> list[Member]:
     source.ration = _TAR_HEADER_BYTES
-    with tarfile.open(fileobj=cast(IO[bytes], source), mode="r:", encoding="utf-8") as archive:
-        for entry in archive:
-            if entry.size < 0 or not entry.offset < archive.offset <= MAX_TAR_BYTES:
-                raise InputError(f"it unpacks to more than {MAX_TAR_BYTES >> 30} GiB. Pack only the bot.")
-            path = intake.wanted(entry.name)
-            if path is not None and not entry.isdir():
-                content = archive.extractfile(entry) if entry.isreg() and not entry.issparse() else None
-                if content is None:
-                    raise not_a_file(path, link=entry.issym() or entry.islnk())
-                source.ration = entry.size
-                intake.add(path, content)
-            source.ration = _TAR_HEADER_BYTES
-            entry.pax_headers = {}  # tarfile keeps every entry until it is closed
-            archive.pax_headers = {}
+    members: list[Member] = []
+    archive = tarfile.TarFile(fileobj=cast(IO[bytes], source), encoding="utf-8")
+    for entry in archive:
+        if entry.size < 0 or not entry.offset < archive.offset <= MAX_TAR_BYTES:
+            raise InputError(f"it unpacks to more than {MAX_TAR_BYTES >> 30} GiB. Pack only the bot.")
+        members.append(
+            Member(entry.name + "/" * entry.isdir(), partial(_open_tarred, archive, source, entry))
+        )
+        check_entries(len(members))
+        source.ration = _TAR_HEADER_BYTES
+        entry.pax_headers = {}  # tarfile keeps every entry
+        archive.pax_headers = {}
     # tarfile takes a missing or damaged header for the end, and stops short of the compression's checksum.
     if source.last_read != bytes(tarfile.BLOCKSIZE):
         raise EOFError("it ends too soon")
     source.ration = _TAR_PADDING_BYTES
     source.read()
+    return members
+
+
+@contextmanager
+def _open_tarred(
+    archive: tarfile.TarFile, source: _LimitedReader, entry: tarfile.TarInfo
+) -> Iterator[IO[bytes]]:
+    content = archive.extractfile(entry) if entry.isreg() and not entry.issparse() else None
+    if content is None:
+        raise not_a_file(entry.name, link=entry.issym() or entry.islnk())
+    source.ration = entry.size
+    with _explaining_damage(), content:
+        yield content

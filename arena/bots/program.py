@@ -4,7 +4,6 @@ import shlex
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from arena.bots.archives import SUFFIXES
 from arena.bots.package import Files
 from arena.bots.requirements import read_requirements
 from arena.config.document import MAX_BYTES, parse_yaml
@@ -46,7 +45,7 @@ def read_program(files: Files, containers: ContainerOptions) -> Program:
             )
         return Program(dockerfile=True)
     if not command and "bot.py" not in files:
-        raise InputError(_no_bot(files))
+        raise InputError("it has no bot.py, and no bot.yaml with a command.")
     return Program(command, requirements=read_requirements(files.get("requirements.txt", b"")))
 
 
@@ -96,22 +95,3 @@ def _words(node: Node) -> list[str]:
     if not words or any("\0" in word for word in words):
         raise node.expected("a program and its arguments, such as ./my_bot --fast")
     return words
-
-
-def _no_bot(files: Files) -> str:
-    if not files:
-        return "it has no files. A bot needs a bot.py."
-    if nested := sorted(path for path in files if path.endswith("/bot.py")):
-        return f"it has no bot.py at the top level, but has {nested[0]}. Use only the bot's own folder."
-    packed = sorted(path for path in files if path.lower().endswith(SUFFIXES))
-    if len(packed) > 1:
-        return (
-            f"it has no bot.py, but has {len(packed):,} archives, such as {packed[0]}. Submit only one. "
-            "Teachers: submit a course export as an unpacked folder, or use `arena submit inbox/*.zip`."
-        )
-    if packed:
-        return f"it has no bot.py, but has an archive, {packed[0]}. Submit that archive instead."
-    if sources := sorted(path for path in files if path.endswith((".py", ".py.txt"))):
-        return f"it has no bot.py. If {sources[0]} is the bot, rename it to bot.py."
-    shown = ", ".join(sorted(files)[:3]) + (" and more" if len(files) > 3 else "")
-    return f"it has no bot.py, only {shown}."

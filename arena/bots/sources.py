@@ -1,20 +1,26 @@
 """From a `BOT`, as a user types it, to a checked package."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
+from typing import NamedTuple
 
-from arena.bots.archives import SUFFIXES, read_archive
+from arena.bots.archives import SNIFFED_BYTES, SUFFIXES, is_archive, list_archive, unreadable_format
 from arena.bots.examples import example_bots
-from arena.bots.folders import read_folder
-from arena.bots.intake import Intake
+from arena.bots.finding import find_in
+from arena.bots.folders import list_folder, on_disk
+from arena.bots.intake import Member
+from arena.bots.loose_files import is_python
 from arena.bots.package import Package
 from arena.bots.program import read_program
 from arena.bots.python_source import check_python
 from arena.config.bots import default_name, split_bot
 from arena.config.settings import ContainerOptions
 from arena.errors import InputError
+
+_KINDS = "a bot is a .py file, a folder with bot.py in it, or a zip or tar of such a folder."
 
 
 class NotABot(InputError):
@@ -23,6 +29,12 @@ class NotABot(InputError):
     def __init__(self, path: Path | str, reason: str) -> None:
         super().__init__(f"{path}: {reason}")
         self.reason = reason
+
+
+class Loaded(NamedTuple):
+    package: Package
+    left_out: tuple[str, ...]
+    """The files and folders that lay outside the bot."""
 
 
 @dataclass(frozen=True)
@@ -47,18 +59,43 @@ def find_bot(argument: str, base: Path = Path()) -> Source:
 
 def load_package(path: Path, containers: ContainerOptions | None = None) -> Package:
     """Read and check the bot at `path`. None of its code runs."""
-    containers = containers or ContainerOptions()
+    return load_path(path, containers or ContainerOptions()).package
+
+
+def load_path(path: Path, containers: ContainerOptions) -> Loaded:
     try:
-        files = _read(path)
-        program = read_program(files, containers)
-        # Another base image may hold a newer Python, whose syntax ours cannot judge.
-        if program.runs_sdk and containers.base_image is None:
-            check_python(files)
+        if path.is_dir():
+            return load_members(list_folder(path), containers)
+        if not path.is_file():
+            raise InputError(_KINDS)
+        with path.open("rb") as content:
+            start, name = content.read(SNIFFED_BYTES), path.name.lower()
+            content.seek(0)
+            if is_archive(start) or unreadable_format(start) or (start and name.endswith(SUFFIXES)):
+                return load_members(list_archive(content), containers)
+        if not (is_python(name) or name.endswith(SUFFIXES)):
+            raise InputError(_KINDS)
+        if not start:
+            raise InputError("the file is empty. Save or upload it again.")
+        return load_members([on_disk(path.resolve(), "bot.py")], containers)
     except InputError as error:
         raise NotABot(path, str(error)) from None
     except OSError as error:
         raise NotABot(error.filename or path, f"cannot be read: {error.strerror}.") from None
-    return Package.of(files)
+
+
+def load_members(members: Sequence[Member], containers: ContainerOptions) -> Loaded:
+    files, main, left_out = find_in(members, dockerfiles=containers.allow_dockerfiles)
+    program = read_program(files, containers)
+    # Another base image may hold a newer Python, whose syntax ours cannot judge.
+    if program.runs_sdk and containers.base_image is None:
+        try:
+            check_python(files)
+        except InputError as error:
+            if not str(error).startswith("bot.py"):
+                raise
+            raise InputError(main + str(error).removeprefix("bot.py")) from None
+    return Loaded(Package.of(files), left_out)
 
 
 def locate(text: str, base: Path) -> Path | None:
@@ -81,18 +118,3 @@ def _missing(text: str, base: Path) -> InputError:
     close = get_close_matches(text, known, n=1, cutoff=0.7)
     advice = f'Did you mean "{close[0]}"?' if close else f"The example bots are {', '.join(examples)}."
     return InputError(f'There is no bot "{text[:200]}": it is not a file, folder or example. {advice}')
-
-
-def _read(path: Path) -> dict[str, bytes]:
-    if path.is_dir():
-        return read_folder(path)
-    if not path.is_file() or not path.name.lower().endswith((".py", *SUFFIXES)):
-        raise InputError("a bot is a .py file, a folder with bot.py in it, or a zip or tar of such a folder.")
-    if path.stat().st_size == 0:
-        raise InputError("the file is empty. Save or upload it again.")
-    with path.open("rb") as content:
-        if not path.name.lower().endswith(".py"):
-            return read_archive(content)
-        intake = Intake()
-        intake.add("bot.py", content)
-        return intake.files()

@@ -1,16 +1,19 @@
 """Puts bots on a ladder, and takes them off. Submitted or listed, each is read and stored in one way."""
 
+import shlex
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NoReturn
 
+from arena.bots.finding import SEVERAL
 from arena.bots.package import Package
-from arena.bots.sources import NotABot, load_package
+from arena.bots.sources import NotABot, load_path
 from arena.config.bots import check_name
 from arena.config.ladder import LadderConfig
 from arena.config.location import for_ladder
 from arena.entries.check import Check
+from arena.entries.exports.identity import identify
 from arena.entries.listed import read_listed
 from arena.entries.names import check_free, listed_as
 from arena.entries.submission import Receipt, Submission
@@ -24,6 +27,8 @@ from arena.text import Notify
 Checker = Callable[[Mapping[str, Package]], Iterator[Check | None]]
 """Checks these bots, as `run_checks` does."""
 _MOST_NAMED = 10
+BATCH_BYTES = 128 * 2**20
+"""Bots are read until they take this much memory, and those are checked and stored before the next."""
 
 
 class Admission:
@@ -34,13 +39,17 @@ class Admission:
         self.decided = 0
         """How many of the submissions have their verdict."""
 
-    def submit(self, submissions: Sequence[Submission], checker: Checker | None) -> Iterator[Receipt | None]:
+    def submit(
+        self, submissions: Sequence[Submission], checker: Checker | None, notify: Notify
+    ) -> Iterator[Receipt | None]:
         """Yields the receipts in the order given, which is the seeding, and None as a heartbeat.
 
         A refusal does not stop the others, and the machine's failure at some bots is raised only at the end.
         A name clash stops all before anything is stored.
         """
-        self._check_open()
+        if not all(each.late for each in submissions):
+            self._check_open()
+        submissions = identify(submissions, self._store.entries.all(), self._ladder, notify)
         check_free([each.name for each in submissions], self._ladder, self._store)
         known = self._store.entries.names()
         submissions = [replace(each, name=known.key(each.name)) for each in submissions]
@@ -49,35 +58,49 @@ class Admission:
             each.name for each in submissions if each.stays_withdrawn(self._store.entries.find(each.name))
         }
         postponed: dict[str, MachineError] = {}
-        for submission in submissions:
+        for count, submission in enumerate(submissions, 1):
             try:
                 waiting.append(submission if submission.name in left_out else self._read(submission))
             except Outage as error:
                 postponed[submission.name] = error
             yield None
-        if len(submissions) == len(waiting) == 1 and waiting[0].refusal and waiting[0].columns is None:
-            self._reject_lone(waiting[0])
+            if len(submissions) == len(waiting) == 1 and waiting[0].refusal and waiting[0].columns is None:
+                self._reject_lone(waiting[0])
+            size = sum(len(each.package.archive) for each in waiting if each.package)
+            if count == len(submissions) or size >= BATCH_BYTES:
+                yield from self._decide(waiting, checker, left_out, postponed, count)
+        if postponed:
+            names = [*map(known.shown, postponed)][:_MOST_NAMED] + ["..."] * (len(postponed) > _MOST_NAMED)
+            cause = next(iter(postponed.values()))
+            raise MachineError(f"{cause}\nNothing was stored for {', '.join(names)}. Submit again later.")
+
+    def _decide(
+        self,
+        waiting: deque[Submission],
+        checker: Checker | None,
+        left_out: set[str],
+        postponed: dict[str, MachineError],
+        read: int,
+    ) -> Iterator[Receipt | None]:
+        """Empties `waiting`, and adds to `postponed` those that the machine failed to check."""
+        known = self._store.entries.names()
         to_check = {each.name: each.package for each in waiting if each.package and not self._plays(each)}
         undecided, refusals = dict(to_check if checker else {}), dict[str, str]()
         as_shown = {known.shown(name): package for name, package in to_check.items()}
         for check in _until_failure(checker(as_shown)) if checker and to_check else [None]:
             if isinstance(check, MachineError):
                 postponed |= dict.fromkeys(undecided, check)
-                waiting = deque(each for each in waiting if each.name not in postponed)
             elif check:
                 names = [name for name, package in undecided.items() if package == check.block.lineup[0]]
                 refusals |= dict.fromkeys(names, "\n".join(map(str, check.problems())))
                 undecided = {name: package for name, package in undecided.items() if name not in refusals}
-            self.decided = len(submissions) - len(undecided)
-            while waiting and waiting[0].name not in undecided:
+            self.decided = read - len(undecided)
+            while waiting and (waiting[0].name not in undecided or waiting[0].name in postponed):
                 each = waiting.popleft()
-                each = replace(each, refusal=refusals.get(each.name, each.refusal))
-                yield self.record(each, left_out=each.name in left_out)
+                if each.name not in postponed:
+                    each = replace(each, refusal=refusals.get(each.name, each.refusal))
+                    yield self.record(each, left_out=each.name in left_out)
             yield None
-        if postponed:
-            names = [*map(known.shown, postponed)][:_MOST_NAMED] + ["..."] * (len(postponed) > _MOST_NAMED)
-            cause = next(iter(postponed.values()))
-            raise MachineError(f"{cause}\nNothing was stored for {', '.join(names)}. Submit again later.")
 
     def take_listed(self, notify: Notify) -> None:
         """Admit the ladder file's bots unchecked, all or none, and withdraw those that it lists no longer."""
@@ -121,15 +144,19 @@ class Admission:
     def _check_open(self) -> None:
         if self._store.entries.closed:
             undo = for_ladder("arena close --undo", self._ladder.path)
-            raise InputError(
-                f"{self._ladder.path} is closed to submissions.", advice=f"`{undo}` opens it again."
-            )
+            advice = f"`{undo}` opens it again. With --late, it takes one entry, and marks it late."
+            raise InputError(f"{self._ladder.path} is closed to submissions.", advice=advice)
 
     def _read(self, each: Submission) -> Submission:
         """With its package, whose requirements are pinned, or else with a refusal."""
         containers = self._ladder.containers
         try:
-            each = replace(each, package=load_package(each.path, containers)) if each.path else each
+            if (
+                loaded := each.hand_in.load(containers)
+                if each.hand_in
+                else each.path and load_path(each.path, containers)
+            ):
+                each = replace(each, package=loaded.package, unused=loaded.left_out)
             if not each.package:
                 return each
             if known := each.version_in(self._store.entries.find(each.name)):
@@ -150,14 +177,18 @@ class Admission:
         """A single path that is no bot is likely a typing mistake, and must not make an entry."""
         if self._store.entries.find(each.name):
             self.record(each)
-        raise InputError(f"{each.given}: {each.refusal}")
+        advice = ""
+        if each.path and each.path.is_dir() and each.refusal.endswith(SEVERAL):
+            command = f"arena submit {shlex.quote(str(each.path))}/*"
+            advice = f"If they belong to different entrants, use `{command}`."
+        raise InputError(f"{each.given}: {each.refusal}", advice=advice)
 
     def record(self, each: Submission, *, left_out: bool = False) -> Receipt:
         """Store the verdict on a submission that has been read and checked."""
         entries = self._store.entries
         with self._store.transaction():
             name = entries.names().key(each.name)  # again, since a bot may have been renamed meanwhile
-            if not (each.listed or each.received):
+            if not (each.listed or each.received or each.late):
                 self._check_open()  # again, since the checks can take minutes
             before = entries.find(name)
             if left_out or each.stays_withdrawn(before):
@@ -170,7 +201,9 @@ class Admission:
                 receipt = Receipt(name, 0)
             else:
                 stored = entries.submit(name, each.package, listed=each.listed, when=each.received)
-                receipt = _accepted(name, *stored, before)
+                receipt = _accepted(name, *stored, before)._replace(late=self._mark_late(name, *stored, each))
+            if each.student:
+                entries.set_student(name, each.student)
             if each.team is not None:
                 entries.set_team(name, each.team or None)
             if each.columns is not None:
@@ -179,7 +212,16 @@ class Admission:
                 entries.set_origin(name, each.origin)
             if each.shown:
                 entries.set_shown(name, each.shown)
-            return receipt._replace(name=entries.names().shown(name))
+            return receipt._replace(
+                name=entries.names().shown(name), student=each.student, unused=each.unused
+            )
+
+    def _mark_late(self, name: str, version: int, new: bool, each: Submission) -> bool:
+        """An export's word holds, as an extension may be granted. Otherwise only a new version is late."""
+        entries, said = self._store.entries, each.hand_in.late if each.hand_in else None
+        if (late := True if each.late and new else said) is not None:
+            entries.set_late(name, version, late)
+        return entries.named(name).versions[version - 1].late
 
 
 def _accepted(name: str, version: int, new: bool, before: Entry | None) -> Receipt:

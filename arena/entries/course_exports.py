@@ -1,43 +1,17 @@
-"""Assigns submitted files to entrants, by their paths."""
+"""Names the entrants of a list of paths, such as a shell makes of `export/*`."""
 
 import os
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from arena.bots.archives import SUFFIXES
 from arena.config.bots import check_name, default_name
-
-_COURSE_FOLDER = re.compile(r"(.+_\d+)_assignsubmission_(?:file|onlinetext)_?")
-_BOT_FILES = {"bot.py", "bot.yaml", "bot.yml", "dockerfile"}
-_CLUTTER = {"__macosx", "thumbs.db", "desktop.ini"}
+from arena.entries.exports.moodle import owner_of
 
 
 def course_folder(path: Path) -> Path | None:
     """The folder that a course system made for the entrant: the outermost, as they choose what is in it."""
     path = Path(os.path.normpath(path))
-    return next((each for each in (*reversed(path.parents), path) if _is_course_folder(each)), None)
-
-
-def course_folders_in(export: Path) -> list[Path]:
-    """Empty unless it is a whole export."""
-    if course_folder(export) or not export.is_dir():
-        return []
-    return sorted(filter(_is_course_folder, export.iterdir()))
-
-
-def bot_in(path: Path) -> Path:
-    """An entrant's folder stands for the one archive in it, or for a Python file that is there alone."""
-    if not (_is_course_folder(path) and path.is_dir() and os.access(path, os.R_OK)):
-        return path
-    names = [
-        each.name for each in path.iterdir() if each.name[0] != "." and each.name.lower() not in _CLUTTER
-    ]
-    kinds = (*SUFFIXES, ".py") if len(names) == 1 else SUFFIXES
-    bots = [path / name for name in names if name.lower().endswith(kinds)]
-    if len(bots) != 1 or bots[0].is_symlink() or _BOT_FILES & {name.lower() for name in names}:
-        return path
-    return bots[0]
+    return next((each for each in (*reversed(path.parents), path) if owner_of(each.name)), None)
 
 
 def names_for(paths: Sequence[Path]) -> list[str]:
@@ -58,14 +32,10 @@ def names_for(paths: Sequence[Path]) -> list[str]:
 
 def _own_name(path: Path) -> str:
     if folder := course_folder(path):
-        return check_name(_COURSE_FOLDER.sub(r"\1", folder.name))
+        return check_name(owner_of(folder.name) or "")
     name = default_name(str(path))
     # Or ann/bot.zip today and bob/bot.zip tomorrow would be two versions of one bot.
     return default_name(str(path.parent)) if name.casefold() == "bot" and path.parent.name else name
-
-
-def _is_course_folder(path: Path) -> bool:
-    return bool(_COURSE_FOLDER.fullmatch(path.name))
 
 
 def _distinct(names: Sequence[str]) -> bool:

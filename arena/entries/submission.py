@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.bots.package import Package
-from arena.store.entries import Entry, EntryStatus, Qualification
+from arena.entries.exports.layout import HandIn
+from arena.store.entries import Entry, EntryStatus, Qualification, Student
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,15 @@ class Submission:
     """The name that a qualifier has on the ladder that it comes from."""
     received: float | None = None
     """When the host took it in. It counts even if the ladder has closed since."""
+    hand_in: HandIn | None = None
+    """Its files in an export, which are read in place of `path`."""
+    student: Student | None = None
+    by_student: bool = False
+    """Whether nobody chose its name, so that it goes to the entry that its student has."""
+    late: bool = False
+    """Whether the organiser takes it as a late entry, even on a closed ladder."""
+    unused: tuple[str, ...] = ()
+    """The files that were handed in and are not part of the bot."""
 
     @property
     def digest(self) -> str | None:
@@ -69,6 +79,10 @@ class Receipt(NamedTuple):
     """Whether its files are those of a stored version other than the one that played until now."""
     left_out: bool = False
     """Whether it stays withdrawn."""
+    late: bool = False
+    """Whether the version that it was accepted as is marked late."""
+    student: Student | None = None
+    unused: tuple[str, ...] = ()
 
     @property
     def changed(self) -> bool:

@@ -16,4 +16,7 @@ def describe_receipt(receipt: Receipt, *, in_full: bool) -> str:
     if receipt.switched:
         return f"{name} has the files of its version {version}, which plays again and keeps its games."
     news = f"Submitted {name} as" if receipt.new else f"{name} is unchanged: still"
-    return f"{news} version {version}." + " It is back in play." * receipt.returned
+    return (
+        f"{news} version {version}{', marked late' * receipt.late}."
+        + " It is back in play." * receipt.returned
+    )

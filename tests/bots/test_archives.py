@@ -12,7 +12,7 @@ from pathlib import PurePosixPath
 import pytest
 
 from arena.bots import intake
-from arena.bots.archives import read_archive
+from arena.bots.archives import list_archive
 from arena.bots.package import Package
 from arena.errors import InputError
 from tests.bots.packing import BOT, tar_of, zip_of
@@ -28,7 +28,7 @@ both_kinds = pytest.mark.parametrize("pack", [zip_of, tar_of])
 
 
 def read(archive):
-    return read_archive(io.BytesIO(archive))
+    return intake.read_files(intake.wanted(list_archive(io.BytesIO(archive))))
 
 
 def refusal(archive):
@@ -130,7 +130,7 @@ def tar_bomb(name, kind, mebibytes):
     ("bomb", "words"),
     [
         (lambda: zip_of({"zeros": bytes(101 << 20)}), "limit of 100 MiB"),
-        (lambda: tar_bomb("zeros", tarfile.REGTYPE, 900), "limit of 100 MiB"),
+        (lambda: tar_bomb("zeros", tarfile.REGTYPE, 150), "limit of 100 MiB"),
         (lambda: tar_bomb(".git/zeros", tarfile.REGTYPE, 2000), "more than 1 GiB"),
         (lambda: tar_bomb("name", tarfile.GNUTYPE_LONGNAME, 900), "headers are too large"),
         (lambda: tar_bomb("header", tarfile.XHDTYPE, 900), "headers are too large"),

@@ -88,10 +88,8 @@ def test_a_pipe_in_a_folder_is_never_opened(tmp_path):
     ("files", "words"),
     [
         ({}, "has no files"),
-        ({"main.py": BOT}, "If main.py is the bot, rename it"),
-        ({"bot.py.txt": BOT}, "If bot.py.txt is the bot"),
-        ({"a/bot.py": BOT, "b/bot.py": BOT}, "but has a/bot.py"),
-        ({"final.zip": b"PK"}, "Submit that archive instead"),
+        ({"a/bot.py": BOT, "b/bot.py": BOT + b"#"}, "it holds 2 bots: a, b. Hand in only"),
+        ({"final.zip": b"PK"}, "final.zip: it is damaged"),
         ({"essay.pdf": b"x"}, "no bot.py, only essay.pdf"),
         ({"bot.py": b" \n"}, "bot.py is empty"),
         ({"bot.py": b"x = 1\ndef play(:\n"}, "bot.py:2: syntax error"),

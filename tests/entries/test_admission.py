@@ -117,10 +117,11 @@ def test_it_goes_on_past_refusals_and_keeps_the_order_given(organiser):
 
 
 def test_a_single_path_that_is_no_bot_makes_no_entrant(organiser):
-    hand_in(organiser, "inbox/ann.zip", "inbox/bo.zip")
+    hand_in(organiser, "inbox/ann.zip")
+    hand_in(organiser, "inbox/bo.zip", habit="bolder")
     said = organiser("submit", "inbox", code=2).stderr
-    assert "inbox: it has no bot.py, but has 2 archives" in said
-    assert "`arena submit inbox/*.zip`" in said
+    assert "inbox: it holds 2 bots: ann.zip, bo.zip" in said
+    assert "`arena submit inbox/*`" in said
     assert entries(organiser) == {}
 
 

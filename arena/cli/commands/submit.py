@@ -43,6 +43,9 @@ def submit(
         str | None, typer.Option("--team", metavar="TEAM", help="Bots of one team never play each other.")
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Skip the games of `arena check`.")] = False,
+    late: Annotated[
+        bool, typer.Option("--late", help="Take one entry even if the ladder is closed, and mark it late.")
+    ] = False,
     sandbox: SandboxOption = None,
     workers: WorkersOption = None,
     ladder_path: LadderOption = DEFAULT_LADDER,
@@ -78,6 +81,7 @@ def submit(
             "--name": name,
             "--team": team,
             "--force": force or None,
+            "--late": late or None,
         }
         local |= {"--sandbox": sandbox, "--workers": workers}
         refuse_with_to(ladder_path, *(flag for flag, value in local.items() if value is not None))
@@ -100,6 +104,7 @@ def submit(
             name=name,
             team=team,
             force=force,
+            late=late,
             sandbox=sandbox,
             workers=workers,
             progress=progress,
@@ -107,7 +112,7 @@ def submit(
     if as_json:
         print_json(result.to_dict())
     else:
-        show_summary(result._report, ladder_path, running=result._running)
+        show_summary(result._report, result.skipped, ladder_path, running=result._running)
     if not result.accepted:
         raise typer.Exit(CheckFailed.exit_code)
 

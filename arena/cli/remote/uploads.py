@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.bots.archives import SUFFIXES, is_archive
 from arena.bots.folders import read_folder
 from arena.bots.intake import MAX_BYTES
 from arena.bots.package import Package
@@ -39,7 +40,9 @@ def pack(bot: str) -> Upload:
             return Upload(f"{name or 'bot'}.zip", Package.of(read_folder(path)).archive)
         if not path.is_file() or path.stat().st_size > MAX_BYTES:
             raise InputError(f"a bot is a folder, or a file of at most {MAX_BYTES >> 20} MiB.")
-        return Upload(name, path.read_bytes())
+        content = path.read_bytes()
+        # A host takes a file by its name's ending, and then tells the kind of archive by its bytes.
+        return Upload(name + ".zip" * (is_archive(content) and not name.lower().endswith(SUFFIXES)), content)
     except InputError as error:
         raise NotABot(path, str(error)) from None
     except OSError as error:

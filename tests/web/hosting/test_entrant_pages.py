@@ -4,8 +4,9 @@ import os
 import pytest
 from playwright.sync_api import expect
 
-from arena.bots.archives import read_archive
+from arena.bots.archives import list_archive
 from arena.bots.folders import read_folder
+from arena.bots.intake import read_files, wanted
 from arena.host.database import host_folder
 from arena.record.identity import Version
 from arena.store.store import Store
@@ -83,7 +84,7 @@ def test_a_folder_arrives_as_arena_submit_would_read_it_and_its_verdict_comes_by
     (receipt,) = host.ask("api/me", bearer(token)).json()["submissions"]
     expect(page.locator("#latest")).to_contain_text(receipt["sha256"])
     (upload,) = (host_folder(host.ladder) / "uploads").iterdir()
-    assert read_archive(io.BytesIO(upload.read_bytes())) == read_folder(folder) == kept
+    assert read_files(wanted(list_archive(io.BytesIO(upload.read_bytes())))) == read_folder(folder) == kept
 
     page.locator("#file").set_input_files(folder / "bot.py")
     host.finish(receipt["id"], reason=f"it crashed\n{BREAKOUT}")
