@@ -11,6 +11,8 @@ from arena.errors import InputError
 MAX_REQUIREMENTS = 100
 MAX_BYTES = 64 * 2**10
 _MAX_LINE = 300
+# pip takes a line for a file's name if it ends so, even where that is part of a version.
+_ARCHIVE = re.compile(r"\.(whl|zip|tar|t?gz|t?bz2?|t?xz|t?lz|lzma)\b", re.IGNORECASE)
 
 # Every sandbox has the SDK, and a package index may hold a stranger's work under these names.
 _PROVIDED = {"uno-arena", "arena-sdk"}
@@ -43,6 +45,8 @@ def _parse(text: str, number: int) -> Requirement:
     except InvalidRequirement:
         raise refusal from None
     if requirement.url or any(part.operator == "===" for part in requirement.specifier):
+        raise refusal
+    if _ARCHIVE.search(str(requirement.specifier)):
         raise refusal
     # With its dots, pip would take a name such as `setup.zip` for a file to build.
     requirement.name = canonicalize_name(requirement.name)

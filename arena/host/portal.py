@@ -3,10 +3,12 @@
 It never unpacks an upload, talks to Docker or writes the store.
 """
 
+import math
 import threading
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar, cast
 
@@ -149,7 +151,12 @@ class Portal:
                 account = Accounts(database).numbered(task.account)
                 if account is None or account.revoked:
                     raise Closed("your token has been revoked.")
-                self._allowance(database, account, task.received).check(task.kind, task.disk)
+                allowance = self._allowance(database, account, task.received)
+                allowance.check(task.kind, task.disk)
+                # The store knows a refusal by its time, so no two of an entrant's tasks may share one.
+                taken = {each.received for each in allowance.tasks}
+                while task.received in taken:
+                    task = replace(task, received=math.nextafter(task.received, math.inf))
                 tasks.add(task)
                 if upload:
                     upload.keep_as(tasks.file_of(task))

@@ -76,7 +76,7 @@ class Allowance:
             TaskKind.SUBMISSION: self.hosting.submissions_a_day,
             TaskKind.PRACTICE: self.hosting.practice_a_day,
         }
-        counted = [task for task in self.tasks if task.kind is kind and not task.machine_fault]
+        counted = [task for task in self.tasks if task.kind is kind and not task.is_free]
         return Quota(limits.get(kind, MAX_A_DAY), self._today(counted))
 
     def check(self, kind: TaskKind, size: int = 0) -> None:

@@ -31,11 +31,15 @@ def check_filename(text: str) -> str:
     return name
 
 
+def has_room(folder: Path, hosting: Hosting) -> bool:
+    return shutil.disk_usage(folder).free >= KEPT_FREE + hosting.max_upload
+
+
 class Upload:
     """A context manager, which deletes the file unless it has been kept."""
 
     def __init__(self, folder: Path, filename: str, hosting: Hosting) -> None:
-        if shutil.disk_usage(folder).free < KEPT_FREE + hosting.max_upload:
+        if not has_room(folder, hosting):
             raise MachineError(f"{folder}: the disk is nearly full, so no upload is taken.")
         self.id, self.filename, self.size = new_id(), filename, 0
         self._hosting = hosting

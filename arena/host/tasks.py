@@ -56,12 +56,17 @@ class Task:
     state: TaskState = TaskState.RECEIVED
     reason: str = ""
     machine_fault: bool = False
-    """Whether it was refused, or is held up, through no fault of the entrant's. It then costs no quota."""
+    """Whether it was refused, or is held up, through no fault of the entrant's."""
     retry_at: float = 0.0
 
     @property
     def is_open(self) -> bool:
         return self.state in (TaskState.RECEIVED, TaskState.CHECKING)
+
+    @property
+    def is_free(self) -> bool:
+        """Of quota. One that is only held up can still count."""
+        return self.machine_fault and not self.is_open
 
     @property
     def is_ranked(self) -> bool:
@@ -139,7 +144,7 @@ class Tasks:
 
     def charge(self, task: Task, digest: str, files: int, pins: str, requirements: int) -> None:
         """Note the bytes of a bot's image. Files and requirements that it has had before cost nothing."""
-        had = "SELECT 1 FROM tasks WHERE account = ? AND id != ? AND {} = ?"
+        had = "SELECT 1 FROM tasks WHERE account = ? AND id != ? AND {} = ? AND disk"
         with self._database.transaction():
             disk = sum(
                 size
@@ -170,8 +175,8 @@ class Tasks:
             if not self.find(task.id):
                 return
             self._database.write(
-                """UPDATE tasks SET state = ?, reason = ?, version = ?, machine_fault = ?, results = ?,
-                   disk = disk * (digest IS NOT NULL) + ? WHERE id = ?""",
+                """UPDATE tasks SET state = ?1, reason = ?2, version = ?3, machine_fault = ?4, results = ?5,
+                   disk = disk * (digest IS NOT NULL AND NOT ?4) + ?6 WHERE id = ?7""",
                 *(state, printable(verdict.reason), verdict.version or task.version, verdict.machine_fault),
                 *(json.dumps(verdict.results), len(log.encode()), task.id),
             )

@@ -10,6 +10,6 @@ def hosted(organiser, monkeypatch):
     monkeypatch.setattr("arena.host.runner.league.GRACE_SECONDS", 0)
     monkeypatch.setattr("arena.host.runner.checkers._POLL_SECONDS", 0.01)
     monkeypatch.setattr("arena.host.runner.checker._DYING_SECONDS", 0)
-    monkeypatch.setattr("arena.host.runner.checker.RETRY_SECONDS", 0.05)
+    monkeypatch.setattr("arena.host.runner.failures.RETRY_SECONDS", 0.05)
     monkeypatch.setattr("arena.host.runner.ladder_file.SETTLE_SECONDS", 0.02)
     return lambda **keys: Hosted(organiser.folder, **keys)

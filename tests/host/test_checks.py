@@ -3,14 +3,20 @@
 import hashlib
 import lzma
 import threading
+import time
 import zlib
 
 import pytest
 
+from arena.bots.package import digest_of
 from arena.errors import MachineError
+from arena.host.accounts import Accounts
+from arena.host.database import HostDatabase
 from arena.host.portal import NotFound
 from arena.host.quotas import Closed
+from arena.host.runner import checker
 from arena.host.tasks import TaskKind
+from arena.sandbox.blame import Outage
 from arena.store.store import Store
 from benchmarks._class import zipped
 from tests.host.hosted import bot, games_of, rows, soon
@@ -23,7 +29,7 @@ def outage(monkeypatch):
 
     def freeze(_, package, *__):
         if down.is_set() and "requirements.txt" in package.files():
-            raise MachineError("/private/path is down")
+            raise Outage("/private/path is down")
         return package
 
     monkeypatch.setattr("arena.sandbox.launchers.Launchers.freeze", freeze)
@@ -55,6 +61,7 @@ def test_an_accepted_upload_plays_and_is_dated_by_its_receipt(hosted, organiser)
         ((b"def (",), ["bot.py:1: syntax error"]),
         ((b"no archive", "bot.zip"), ["not a zip or tar"]),
         ((zipped({"Dockerfile": "FROM scratch"}), "bot.zip"), ["a host never does"]),
+        ((zipped({"bot.py": bot(), "requirements.txt": "six==1+a.whl"}), "a.zip"), ["not a plain name"]),
         ((zipped({"../bot.py": bot()}), "../../bot.zip"), ["outside the bot's folder"]),
     ],
 )
@@ -162,7 +169,7 @@ def test_close_to_the_deadline_an_upload_outlasts_the_machines_fault(hosted, out
     with hosted(hosting={"deadline": soon(hours=1)}).running() as host:
         receipt = host.upload("Otter", *NEEDY)
         host.notice("It waits, and is tried again")
-        assert host.status("Otter")["quota"]["submissions"]["left"] == 10
+        assert host.status("Otter")["quota"]["submissions"]["left"] == 9
         assert host.hand_in("Otter", b"def (")["state"] == "refused"
         outage.clear()
         verdict = host.verdict("Otter", receipt)
@@ -176,6 +183,59 @@ def test_an_upload_that_was_held_up_never_replaces_a_later_one(hosted, outage):
         outage.clear()
         assert "a later one has been accepted" in host.verdict("Otter", receipt)["reason"]
     assert len(host.status("Otter")["versions"]) == 1
+
+
+def test_revoking_a_token_gives_up_what_is_held(hosted, organiser, outage):
+    with hosted(hosting={"deadline": soon(hours=1)}).running() as host:
+        account = host.account("Otter")
+        host.upload("Otter", *NEEDY)
+        host.notice("It waits")
+        host.path.write_text("a broken: [edit")
+        organiser("invite", "Otter", "--revoke")
+        host.notice("It is refused")
+    assert [each["state"] for each in host.portal.status(account)["submissions"]] == ["refused"]
+
+
+@pytest.mark.parametrize("others_work", [True, False])
+def test_only_an_upload_that_fails_alone_stops_being_held(hosted, monkeypatch, others_work):
+    tries = []
+
+    def buggy(*_):
+        tries.append(1)
+        raise ZeroDivisionError
+
+    monkeypatch.setattr("arena.host.runner.checker.unpack", buggy)
+    if not others_work:
+        monkeypatch.setattr("arena.host.runner.checker.Checker._example_passes", lambda *_: False)
+    with hosted(hosting={"deadline": soon(hours=1)}).running() as host:
+        host.upload("Otter")
+        host.until(lambda: len(tries) > 6 or host.status("Otter")["submissions"][0]["state"] == "refused")
+    assert ("at no other" in host.status("Otter")["submissions"][0]["reason"]) == others_work
+    assert "ZeroDivisionError" in host.notice("could not be checked")
+
+
+def test_two_uploads_of_one_moment_get_their_own_verdicts(hosted):
+    host, now = hosted(), time.time()
+    receipts = [host.upload("Otter", content, received=now) for content in (b"def (", bot())]
+    with host.running():
+        assert [host.verdict("Otter", each)["state"] for each in receipts] == ["refused", "accepted"]
+
+
+def test_the_image_of_an_entrant_who_is_erased_during_the_check_is_removed(hosted, organiser, monkeypatch):
+    removed, real = [], checker.run_checks
+
+    def erasing(*arguments):
+        with HostDatabase(host.path) as database:
+            Accounts(database).erase(account)
+        return real(*arguments)
+
+    monkeypatch.setattr(checker, "run_checks", erasing)
+    monkeypatch.setattr(checker, "remove_bot_images", removed.extend)
+    host = hosted()
+    account = host.account("Otter")
+    host.upload("Otter")
+    with host.running():
+        assert host.until(lambda: removed) == [digest_of({"bot.py": bot("Otter")})]
 
 
 def test_practice_is_unranked_on_other_deals_and_outlasts_the_deadline(hosted, organiser):

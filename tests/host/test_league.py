@@ -6,6 +6,7 @@ import pytest
 
 from arena.errors import InputError
 from arena.host.quotas import Closed
+from arena.host.tasks import TaskKind
 from tests.host.hosted import games_of, rows, soon
 from tests.store.sample import restore
 
@@ -37,11 +38,13 @@ def test_edits_are_taken_up(hosted, organiser):
         ("rules: party\nsandbox: process\n", "does not contain"),
         ("allow_dockerfiles: true\n", "takes no Dockerfiles"),
         ("bots: [tactican]\n", 'Did you mean "tactician"'),
+        ("bots: [otter=tactician]\n", "the name of an invited entrant"),
         ("hosting: {dedline: 2131-01-01}\n", 'Did you mean "deadline"'),
     ],
 )
 def test_a_broken_edit_is_reported_once_and_ignored(hosted, organiser, text, words):
     with hosted(hosting={"notice": "kept"}).running() as host:
+        host.account("Otter")
         host.path.unlink() if text is None else host.path.write_text(text)
         assert words in host.notice("is ignored")
         host.hand_in("Otter")
@@ -67,6 +70,10 @@ def test_a_stored_dockerfile_is_not_left_to_forfeit(hosted, organiser):
     host.edit(allow_dockerfiles=False)
     with pytest.raises(InputError, match="whale has a Dockerfile"), host.running():
         pass
+    organiser("submit", "whale=tactician")
+    with host.running():
+        receipt = host.portal.use_version(host.account("whale"), TaskKind.ACTIVATION, 1)
+        assert "it has a Dockerfile" in host.verdict("whale", receipt)["reason"]
 
 
 def test_a_knockout_is_drawn_only_after_the_last_deadline_and_check(hosted, organiser):

@@ -37,11 +37,14 @@ def invite(
     those who are already invited keep their tokens.
     """
     from arena.cli.show.invitations import show_invitations, show_invited, token_sheet
-    from arena.config.ladder import load_ladder
+    from arena.config.ladder import LadderConfig, load_ladder
     from arena.config.units import parse_moment
     from arena.host import invitations
+    from arena.host.database import is_hosted
 
-    ladder, wanted = load_ladder(ladder_path), invitations.invitees(names or (), roster, notice)
+    # A leaked token must be revocable while the host ignores a broken edit.
+    ladder = LadderConfig(ladder_path) if revoke and is_hosted(ladder_path) else load_ladder(ladder_path)
+    wanted = invitations.invitees(names or (), roster, notice)
     if not wanted and (revoke or until or csv):
         raise InputError("name the entrants, or use --roster FILE.")
     if revoke and (until or csv):

@@ -6,39 +6,38 @@ its result in the store, and adds nothing.
 
 import hashlib
 import threading
-import time
-import traceback
-from contextlib import AbstractContextManager, ExitStack
+from contextlib import AbstractContextManager, ExitStack, suppress
 from dataclasses import replace
 
+from arena.bots.examples import example_bots
 from arena.bots.package import Package
+from arena.bots.program import read_program
+from arena.bots.sources import load_package
 from arena.config.ladder import LadderConfig
 from arena.entries.admission import Admission
-from arena.entries.check import Check, check_block, run_checks
+from arena.entries.check import OPPONENT, Check, check_block, run_checks
 from arena.entries.names import check_free
 from arena.entries.submission import Submission
-from arena.errors import ArenaError, InputError
+from arena.errors import ArenaError, InputError, MachineError
 from arena.execution.block import Block
 from arena.execution.dispatcher import Dispatcher
 from arena.execution.pool import open_pool
 from arena.execution.pool.interface import Pool
 from arena.host.accounts import Account, Accounts
 from arena.host.database import HostDatabase
-from arena.host.quotas import DAY
+from arena.host.runner.failures import Failures
 from arena.host.runner.practice import opponents_for, practise
 from arena.host.runner.unpacking import unpack
 from arena.host.tasks import Task, TaskKind, Tasks, TaskState, Verdict
+from arena.sandbox.cleaning import remove_bot_images
 from arena.sandbox.launchers import Launchers
 from arena.store.entries import Entry, EntryStatus, headline
 from arena.store.store import Store
 from arena.text import Notify
 
-RETRY_SECONDS = 30.0
 _DYING_SECONDS = 1.0
 """A signal that stops the host also ends the programs that it has started, which is no failure."""
 
-_HELD_UP = "The host's machine has failed, and not your bot. Your receipt stands, and it is tried again."
-_GIVEN_UP = "The host's machine has failed, and not your bot. This cost no quota. Send it again later."
 _REPLACED = "The host's machine held this up, and a later one has been accepted since. This cost no quota."
 _WITHDRAWN = "The organiser has withdrawn your bot from this ladder."
 
@@ -62,8 +61,11 @@ class Checker:
         self._store, self._lock = store, lock
         self._stop = stop
         self._notify = notify
+        self._failures = Failures(self._tasks, self._example_passes)
         self._pools = ExitStack()
         self._pool: Pool | None = None
+        self._built: str | None = None
+        """The digest of the upload in hand."""
 
     def handle(self, task: Task, ladder: LadderConfig) -> None:
         if not (account := self._accounts.numbered(task.account)):
@@ -75,8 +77,11 @@ class Checker:
         except Exception as error:  # Even a bug of ours must not leave a task open for good.
             self.rest()
             if not self._stop.wait(_DYING_SECONDS):
-                self._on_failure(task, account, ladder, error)
+                with suppress(Stopping):
+                    self._on_failure(task, ladder, error)
             return
+        finally:
+            self._clear_up_if_erased(account)
         self._tasks.finish(task, verdict)
         if task.is_ranked:
             news = f"refused: {headline(verdict.reason)}" if verdict.reason else f"version {verdict.version}"
@@ -95,6 +100,8 @@ class Checker:
         except InputError as error:
             verdict = Verdict(str(error))
             return self._record(task, account, ladder, None, verdict) if task.is_ranked else verdict
+        self._built = package.digest
+        self._charge(task, package, 0)  # so that `erase` knows of the image, even after a kill
         with self._lock:
             entry = self._store.entries.find(account.name)
             opponents = [] if task.is_ranked else opponents_for(package, entry, self._store)
@@ -105,7 +112,8 @@ class Checker:
         else:
             check = self._play(check_block(package, ladder.settings, "docker", ladder.containers))
             verdict = Verdict("\n".join(map(str, check.problems())), log=check.result.output[0])
-        self._charge(task, package, ladder)
+        with Launchers() as launchers:
+            self._charge(task, package, launchers.requirements_size(package, ladder.containers))
         return self._record(task, account, ladder, package, verdict) if task.is_ranked else verdict
 
     def _already_decided(self, task: Task, account: Account) -> Verdict | None:
@@ -128,7 +136,9 @@ class Checker:
             entry = self._store.entries.find(account.name)
             version = entry.version_with(package.digest) if entry and package else task.version
             if version or not package:
-                return self._store.entries.package(account.name, version)
+                stored = self._store.entries.package(account.name, version)
+                read_program(stored.files(), ladder.containers)  # It may have come in with a Dockerfile.
+                return stored
         with Launchers() as launchers:
             return launchers.freeze(package, ladder.containers, ladder.hosting.max_requirements)
 
@@ -140,14 +150,26 @@ class Checker:
                 raise Stopping
         return check
 
-    def _charge(self, task: Task, package: Package, ladder: LadderConfig) -> None:
+    def _charge(self, task: Task, package: Package, requirements: int) -> None:
         """The files are in the store and in an image, and the requirements in the cache and in an image."""
         if task.filename:
             files = len(package.archive) + sum(map(len, package.files().values()))
-            with Launchers() as launchers:
-                requirements = 2 * launchers.requirements_size(package, ladder.containers)
             pins = hashlib.sha256(package.pins().encode()).hexdigest()
-            self._tasks.charge(task, package.digest, files, pins, requirements)
+            self._tasks.charge(task, package.digest, files, pins, 2 * requirements)
+
+    def _clear_up_if_erased(self, account: Account) -> None:
+        """`erase` cannot remove an image that is still being built, or that a check is using."""
+        digest, self._built = self._built, None
+        if digest is None or self._accounts.numbered(account.id):
+            return
+        self.rest()
+        with self._lock:
+            others = [entry for entry in self._store.entries.all() if entry.name != account.name]
+        if not any(entry.version_with(digest) for entry in others):
+            try:
+                remove_bot_images([digest])
+            except MachineError as error:
+                self._notify(f"An erased entrant's image is left, until `arena clean`: {error}")
 
     def _record(
         self, task: Task, account: Account, ladder: LadderConfig, package: Package | None, verdict: Verdict
@@ -168,22 +190,22 @@ class Checker:
             return replace(verdict, reason=_WITHDRAWN)
         return verdict if verdict.reason else replace(verdict, version=receipt.version)
 
-    def _on_failure(self, task: Task, account: Account, ladder: LadderConfig, error: Exception) -> None:
-        """Close to the deadline, a refusal could not be made good. The cause may name private paths."""
-        if not self._accounts.numbered(account.id):
-            return
-        deadline = account.deadline(ladder.hosting.deadline)
+    def _on_failure(self, task: Task, ladder: LadderConfig, error: Exception) -> None:
         with self._lock:
             closed = self._store.entries.closed
-        if held := task.is_ranked and (closed or bool(deadline and deadline.timestamp() < time.time() + DAY)):
-            self._tasks.postpone(task, _HELD_UP, RETRY_SECONDS)
-        else:
-            self._tasks.finish(task, Verdict(_GIVEN_UP, machine_fault=True))
-        if not task.machine_fault:
-            known = isinstance(error, ArenaError | OSError)
-            cause = str(error) if known else "".join(traceback.format_exception(error))
-            fate = "It waits, and is tried again" if held else "It is refused, and costs no quota"
-            self._notify(f"{self._title(task, account)} could not be checked. {fate}: {cause}")
+        account = self._accounts.numbered(task.account)
+        if account and (news := self._failures.settle(task, account, ladder, closed, error)):
+            self._notify(f"{self._title(task, account)} could not be checked. {news}")
+
+    def _example_passes(self, ladder: LadderConfig) -> bool:
+        example = load_package(example_bots()[OPPONENT])
+        try:
+            return not self._play(
+                check_block(example, ladder.settings, "docker", ladder.containers)
+            ).problems()
+        except (ArenaError, OSError):
+            self.rest()
+            return False
 
     def _title(self, task: Task, account: Account) -> str:
         with self._lock:

@@ -9,7 +9,8 @@ from arena.config.ladder import LadderConfig
 from arena.errors import ArenaError
 from arena.host.database import HostDatabase
 from arena.host.queue import Queue
-from arena.host.runner.checker import RETRY_SECONDS, Checker
+from arena.host.runner.checker import Checker
+from arena.host.runner.failures import RETRY_SECONDS
 from arena.host.tasks import Task
 from arena.store.store import Store
 from arena.text import Notify

@@ -1,13 +1,16 @@
 """Which ladders can be hosted, and when an edit to the file is ready to be read."""
 
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from arena.bots.program import read_program
 from arena.config.ladder import LadderConfig, load_ladder
 from arena.config.settings import ContainerOptions
+from arena.entries.names import listed_as
 from arena.errors import InputError
+from arena.host.accounts import Account
 from arena.store.entries import EntryStatus
 from arena.store.store import Store
 
@@ -39,6 +42,16 @@ def check_stored_bots(store: Store) -> None:
             raise InputError(
                 f"{entry.shown} has a Dockerfile, which a host does not build. "
                 "Withdraw that bot, or submit a version without one."
+            )
+
+
+def check_names(ladder: LadderConfig, store: Store, accounts: Sequence[Account]) -> None:
+    """An entrant's token would own the listed bot of that name."""
+    for account in accounts:
+        if listed := listed_as(account.name, ladder, store):
+            raise InputError(
+                f'{listed.place}: "{listed.name}" is the name of an invited entrant. '
+                f"Give this bot another: {{name: ..., bot: {listed.bot}}}"
             )
 
 

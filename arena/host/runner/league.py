@@ -13,7 +13,7 @@ from arena.execution.pool.interface import Pool
 from arena.host.accounts import Accounts
 from arena.host.database import HostDatabase
 from arena.host.draws import awaits_draw
-from arena.host.runner.checker import RETRY_SECONDS
+from arena.host.runner.failures import RETRY_SECONDS
 from arena.host.tasks import Tasks
 from arena.ladder.entrants import entrants_of
 from arena.ladder.run import LadderRun

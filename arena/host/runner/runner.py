@@ -13,9 +13,10 @@ from arena.entries.admission import Admission
 from arena.errors import ArenaError, MachineError
 from arena.execution.pool import open_pool
 from arena.execution.pool.local import usable_cores
+from arena.host.accounts import Accounts
 from arena.host.database import HostDatabase
 from arena.host.runner.checkers import Checkers
-from arena.host.runner.ladder_file import LadderFile, check_stored_bots, load_hostable
+from arena.host.runner.ladder_file import LadderFile, check_names, check_stored_bots, load_hostable
 from arena.host.runner.league import League
 from arena.host.tasks import Tasks
 from arena.sandbox.choice import choose_sandbox
@@ -48,8 +49,8 @@ class Runner:
             self._store = stack.enter_context(Store.for_writing(self.ladder.path))
             stack.enter_context(self._store.running.lock())
             check_stored_bots(self._store)
-            self._take_up(self.ladder)
             self._database = stack.enter_context(HostDatabase(self.ladder.path))
+            self._take_up(self.ladder)
             Tasks(self._database).restart_all()
             Tasks(self._database).sweep(parts=True)
             stack.enter_context(self._checkers)
@@ -86,6 +87,7 @@ class Runner:
             )
 
     def _take_up(self, ladder: LadderConfig) -> None:
+        check_names(ladder, self._store, Accounts(self._database).all())
         Admission(ladder, self._store).take_listed(self._reporter.notify)
         self.ladder = self._checkers.ladder = ladder
         until, deadline = ladder.stages[0].until, ladder.hosting.deadline
