@@ -19,6 +19,8 @@ MAX_BYTES = 2**20
 """With hashes, one package can take 20 KiB."""
 _MAX_LINE = 2000
 _MAX_BRACKETS = 150  # markers are parsed by recursion
+# pip takes a line for a file's name if it ends so, even where that is part of a version.
+_ARCHIVE = re.compile(r"\.(whl|zip|tar|t?gz|t?bz2?|t?xz|t?lz|lzma)\b", re.IGNORECASE)
 
 # Every sandbox has the SDK, and a package index may hold a stranger's work under these names.
 _PROVIDED = {"uno-arena", "arena-sdk"}
@@ -142,6 +144,8 @@ def _parse(text: str) -> Requirement:
     except InvalidRequirement:
         raise InputError(_NOT_PLAIN) from None
     if requirement.url or any(part.operator == "===" for part in requirement.specifier):
+        raise InputError(_NOT_PLAIN)
+    if _ARCHIVE.search(str(requirement.specifier)):
         raise InputError(_NOT_PLAIN)
     # With its dots, pip would take a name such as `setup.zip` for a file to build.
     requirement.name = canonicalize_name(requirement.name)
