@@ -56,13 +56,15 @@ class Ladder:
         """
         from arena.api import submitting
         from arena.config.ladder import load_ladder
+        from arena.entries.gradebook.reading import roster_sheet
 
         ladder, reporter = load_ladder(self._path), Reporter(progress)
-        given = arguments.bots(bots), arguments.optional_path("roster", roster)
+        given, table = arguments.bots(bots), arguments.optional_path("roster", roster)
         names = arguments.text("name", name), arguments.text("team", team)
-        found = submitting.gather(ladder, *given, *names, late, reporter.notify)
+        sheet = roster_sheet(table, reporter.notify, needs="path") if table else None
+        found = submitting.gather(ladder, given, sheet or table, *names, late, reporter.notify)
         where = arguments.sandbox(sandbox), arguments.workers(workers)
-        return submitting.submit(ladder, *found, force, *where, reporter)
+        return submitting.submit(ladder, *found, sheet, force, *where, reporter)
 
     @public_errors()
     def withdraw(self, name: str) -> WithdrawResult:

@@ -17,6 +17,9 @@ from arena.config.terms import differences
 from arena.entries.admission import Admission
 from arena.entries.check import Check, check_block, run_checks
 from arena.entries.exports.recognition import Export
+from arena.entries.gradebook.enrolling import check_fits, enrol
+from arena.entries.gradebook.matching import Known
+from arena.entries.gradebook.sheet import Sheet
 from arena.entries.sources import from_arguments, from_roster
 from arena.entries.submission import Receipt, Submission
 from arena.errors import BadArgument, InputError
@@ -32,12 +35,16 @@ from arena.text import Notify, plural
 def gather(
     ladder: LadderConfig,
     bots: Sequence[str],
-    roster: Path | None,
+    roster: Path | Sheet | None,
     name: str | None,
     team: str | None,
     late: bool,
     notify: Notify,
 ) -> tuple[list[Submission], Export | None]:
+    if isinstance(roster, Sheet):
+        if not bots and name is None and team is None and not late:
+            return [], None
+        roster = None
     if roster and (bots or name is not None):
         raise InputError("a roster says what to submit, and under which names. Give no bot or name with it.")
     if not (roster or bots):
@@ -64,6 +71,7 @@ def submit(
     ladder: LadderConfig,
     submissions: Sequence[Submission],
     export: Export | None,
+    sheet: Sheet | None,
     force: bool,
     sandbox: AskedSandbox | None,
     workers: int | None,
@@ -85,13 +93,18 @@ def submit(
 
     receipts, total, fetches = [], len(submissions), Fetches((), ladder.containers)
     with Store.for_writing(ladder.path) as store, ExitStack() as pools:
+        if sheet:
+            check_fits(sheet, store, [Known(each.name, each.student) for each in submissions])
         admission = Admission(ladder, store, show)
-        for receipt in admission.submit(submissions, None if force else checker, reporter.notify):
+        checking = None if force else checker
+        for receipt in admission.submit(submissions, checking, reporter.notify) if submissions else ():
             if receipt:
                 receipts.append(receipt)
                 reporter.receipt(describe_receipt(receipt, in_full=total == 1))
             else:
                 show(fetches.status())
+        if sheet:
+            reporter.notify(enrol(sheet, store))
         running = _run_will_follow(ladder, store, reporter.notify)
     accepted = not any(receipt.refusal for receipt in receipts)
     system, skipped = (export.system, export.skipped) if export else (None, ())

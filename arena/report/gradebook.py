@@ -11,11 +11,12 @@ from arena.config.node import quoted
 from arena.entries.gradebook.matching import Known, match_rows
 from arena.entries.gradebook.sheet import MarkColumn, Sheet, StudentRow, number_in
 from arena.entries.gradebook.table import Line
+from arena.entries.reasons import real_reason
 from arena.errors import BadArgument, InputError
 from arena.report.figures import Json
 from arena.report.sheets import inert
 from arena.report.standings.marks import Mark, points_text
-from arena.store.entries import Entry, EntryStatus, headline
+from arena.store.entries import Entry, EntryStatus
 from arena.text import folded
 
 
@@ -223,5 +224,5 @@ def _result(
 def _comment(entry: Entry, mark: Mark) -> str:
     """Moodle shows it as HTML, and a reason may quote the student's own code."""
     refused = entry.status is EntryStatus.REFUSED
-    lines = [f"No bot was accepted: {headline(entry.reason)}"] if refused else mark.explanation
+    lines = [f"No bot was accepted: {real_reason(entry.reason)}"] if refused else mark.explanation
     return inert("<br>".join(html.escape(line, quote=False) for line in lines))

@@ -33,7 +33,11 @@ def submit(
     ] = None,
     roster: Annotated[
         Path | None,
-        typer.Option("--roster", metavar="FILE", help="A CSV of path, name, team and any other columns."),
+        typer.Option(
+            "--roster",
+            metavar="FILE",
+            help="A CSV of path, name, team and any other columns, or a Moodle or Canvas sheet.",
+        ),
     ] = None,
     name: Annotated[
         str | None,

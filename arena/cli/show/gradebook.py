@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from arena.config.location import for_ladder
+from arena.entries.reasons import real_reason
 from arena.report.gradebook import Filled, Outcome, RowResult, written
 from arena.text import plural
 
@@ -33,6 +34,8 @@ def summary(filled: Filled, out: Path, ladder: Path) -> Iterator[str]:
     for outcome, heading in _HEADINGS.items():
         rows = [each for each in filled.rows if each.outcome is outcome]
         yield from _section(heading, [_who(each) + _detail(each, filled) for each in rows])
+    refused = [(each, each.entry) for each in ours if each.entry and not each.entry.versions]
+    yield from _section("Given 0", [f"{_who(each)}: {real_reason(entry.reason)}" for each, entry in refused])
     yield from _section("Entries with no row in the sheet", [entry.shown for entry in filled.without_row])
     yield from _section(
         "Rows that are no student's", [f"line {line.number}: {line[0][:60]}" for line in sheet.skipped]

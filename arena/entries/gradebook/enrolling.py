@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 from arena.config.bots import MAX_BOTS, MAX_NAME, check_name
 from arena.config.roster import MAX_CELL
+from arena.entries.exports.layout import NOTHING
 from arena.entries.gradebook.matching import Known, match_rows
 from arena.entries.gradebook.sheet import Sheet, StudentRow
 from arena.errors import InputError
 from arena.store.entries import Student
 from arena.store.store import Store
-from arena.text import folded, plural
+from arena.text import folded, plural, some_of
 
-NOTHING = "Nothing was handed in."
+_MOST_NAMED = 20
 
 
 class Member(NamedTuple):
@@ -42,7 +43,7 @@ def _member(sheet: Sheet, rows: tuple[StudentRow, ...]) -> Member:
     first, place = rows[0], sheet.place(rows[0].line)
     # As an export names them. The id tells apart two students of one name.
     suffix = "" if first.group else f"_{first.student.id}"
-    words = first.group or first.name.removesuffix(first.student.id).replace("_", " ").strip() or "Student"
+    words = (first.group or first.name.removesuffix(first.student.id)).replace("_", " ").strip() or "Student"
     try:
         name = check_name(words[: MAX_NAME - len(suffix)] + suffix)
     except InputError as error:
@@ -64,10 +65,6 @@ def check_fits(sheet: Sheet, store: Store, coming: Sequence[Known]) -> None:
         raise InputError(
             f"{sheet.table.path}: none of its students is in the export, so nothing was submitted. "
             "Download the sheet and the submissions from the same assignment."
-        )
-    if not (stored or coming) and any(row.group for row in sheet.rows):
-        raise InputError(
-            f"{sheet.table.path} has groups, whose ids are only in the export. Submit the export with it."
         )
 
 
@@ -97,10 +94,13 @@ def enrol(sheet: Sheet, store: Store) -> str:
                 missing.append(own[0].shown if own else member.name)
     count = plural(len(members), "group" if any(row.group for row in sheet.rows) else "student")
     skipped = "".join(f" Line {line.number} is no student's, and was skipped." for line in sheet.skipped)
-    return f"{sheet.title} has {count}. {_missing(missing, len(members))}{skipped}"
+    found = {name for names in matched.values() for name in names}
+    others = [entry.shown for entry in known.values() if entry.name not in found]
+    without_row = f" It has no row for {some_of(others, _MOST_NAMED)}." if others else ""
+    return f"{sheet.title} has {count}. {_missing(missing, len(members))}{without_row}{skipped}"
 
 
 def _missing(names: Sequence[str], members: int) -> str:
     if len(names) in (0, members):
         return "None has handed in anything yet." if names else "All have handed in something."
-    return f"Nothing was handed in by {len(names):,}: {'; '.join(names)}."
+    return f"Nothing was handed in by {len(names):,}: {some_of(names, _MOST_NAMED)}."
