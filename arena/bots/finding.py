@@ -1,16 +1,16 @@
 """Finds the one bot among the files of a hand-in, whatever it is called and however it is packed."""
 
 import hashlib
-import io
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import PurePosixPath
-from typing import NamedTuple
+from tempfile import SpooledTemporaryFile
+from typing import IO, NamedTuple
 
 from arena.bots.archives import SNIFFED_BYTES, SUFFIXES, is_archive, list_archive, unreadable_format
-from arena.bots.intake import MAX_BYTES, Member, enclosing_folder, folder_of, read_files, wanted
+from arena.bots.intake import Member, enclosing_folder, folder_of, read_files, wanted
 from arena.bots.loose_files import (
     bots_among,
     imports_of,
@@ -19,12 +19,15 @@ from arena.bots.loose_files import (
     read_sources,
     with_first_names,
 )
-from arena.errors import InputError
+from arena.errors import InputError, MachineError
 from arena.text import some_of
 
 MAX_DEPTH = 3
 """How many archives within each other are opened, inside the hand-in itself."""
 MAX_ARCHIVES = 20
+MAX_PACKED_BYTES = 2**30
+"""Of those archives together. One may have a virtual environment in it, so they can exceed a bot's limit."""
+_KEPT_IN_MEMORY = 2**20
 _MOST_COMPARED = 4
 SEVERAL = "Hand in only the one that should play."
 
@@ -54,28 +57,27 @@ class _Place:
         return self.main or self.folder.removesuffix("/")
 
 
-def find_in(members: Sequence[Member], *, dockerfiles: bool) -> FoundBot:
+def find_in(members: Sequence[Member], *, dockerfiles: bool, room: int = MAX_PACKED_BYTES) -> FoundBot:
     """A bot at the top is taken with all that is beside it. Only without one is the rest searched."""
-    files = wanted(members)
-    if (top := top_bot(files, dockerfiles=dockerfiles)) is not None:
-        return _take(_Place(top), files)
-    search = _Search()
-    places = list(search.places(files, "", MAX_DEPTH))
-    files = _outside(search.files, _environments(search.files))
-    certain = [place for place in places if place.certain]
-    if not certain and search.problems:
-        raise InputError(search.problems[0])
-    if not certain and len(places) != 1:
-        raise InputError(_no_bot([each.name for each in files]))
-    places = certain or places
-    if len(places) > _MOST_COMPARED or (len(places) > 1 and not _are_copies(places, files)):
-        names = some_of(sorted(map(str, places)), 5)
-        raise InputError(f"it holds {len(places):,} bots: {names}. {SEVERAL}")
-    return _take(places[0], files)
+    with ExitStack() as copies:
+        search = _Search(copies, room, dockerfiles)
+        places = list(search.places(wanted(members), "", MAX_DEPTH))
+        certain = [place for place in places if place.certain]
+        if not certain and search.problems:
+            raise InputError(search.problems[0])
+        if not certain and len(places) != 1:
+            raise InputError(_no_bot([each.name for each in search.files]))
+        places = certain or places
+        if len(places) > _MOST_COMPARED or (len(places) > 1 and not _are_copies(places, search.files)):
+            names = some_of(sorted(map(str, places)), 5)
+            raise InputError(f"it holds {len(places):,} bots: {names}. {SEVERAL}")
+        return _take(places[0], search.files)
 
 
 def holds_bot(members: Sequence[Member]) -> bool:
-    return any(place.certain for place in _Search().places(wanted(members), "", MAX_DEPTH))
+    with ExitStack() as copies:
+        search = _Search(copies, MAX_PACKED_BYTES, dockerfiles=False)
+        return any(place.certain for place in search.places(wanted(members), "", MAX_DEPTH))
 
 
 def top_bot(files: Sequence[Member], *, dockerfiles: bool) -> str | None:
@@ -88,27 +90,35 @@ def top_bot(files: Sequence[Member], *, dockerfiles: bool) -> str | None:
 
 
 class _Search:
-    def __init__(self) -> None:
+    def __init__(self, copies: ExitStack, room: int, dockerfiles: bool) -> None:
         self.files: list[Member] = []
         """All that it has seen, also inside archives."""
         self.problems: list[str] = []
         self._archives = 0
-        self._room = MAX_BYTES
+        self._copies = copies
+        self._limit = self._room = room
+        self._dockerfiles = dockerfiles
 
     def places(self, files: Sequence[Member], prefix: str, depth: int) -> Iterator[_Place]:
         files = [each._replace(name=prefix + each.name) for each in files]
-        self.files += files
+        if (top := top_bot(files, dockerfiles=self._dockerfiles)) is not None:
+            self.files += files
+            yield _Place(top)
+            return
         files = _outside(files, _environments(files))
+        self.files += files
         folders = {folder_of(each.name) for each in files if _starts_bot(each)}
         yield from (_Place(each) for each in sorted(folders) if not _is_in(each[:-1], folders))
         files = _outside(files, folders)
         sources = read_sources(files)
         bots = bots_among(sources)
         yield from (_Place(folder_of(path), path) for path in bots)
-        if len(sources) == 1 and not bots:  # The check of that file says best what it lacks.
+        built = [folder_of(each.name) for each in files if _is_dockerfile(each)]
+        if len(sources) == 1 and not bots and not (built and self._dockerfiles):
+            # The check of that file says best what it lacks.
             yield from (_Place(folder_of(path), path, certain=False) for path in sources)
         else:
-            yield from (_Place(folder_of(each.name), certain=False) for each in files if _is_dockerfile(each))
+            yield from (_Place(folder, certain=False) for folder in built)
         for each in files:
             if not (_DOCUMENT.fullmatch(each.name) or _DATA.fullmatch(each.name)):
                 try:
@@ -129,19 +139,32 @@ class _Search:
         self._archives += 1
         if not depth or self._archives > MAX_ARCHIVES:
             raise InputError("there are too many archives to search. Pack the bot's folder in one zip.")
+        return wanted(list_archive(self._copy(file)))
+
+    def _copy(self, file: Member) -> IO[bytes]:
+        """Reading an archive needs seeking, which is slow inside another."""
+        copy = self._copies.enter_context(SpooledTemporaryFile(_KEPT_IN_MEMORY))  # noqa: SIM115 (closed by the stack)
         with file.open() as source:
-            content = source.read(self._room + 1)
-        if len(content) > self._room:
-            raise InputError(f"it exceeds the limit of {MAX_BYTES >> 20} MiB. Pack only the bot's own files.")
-        if not content:
+            while chunk := source.read(_KEPT_IN_MEMORY):
+                self._room -= len(chunk)
+                if self._room < 0:
+                    raise InputError(
+                        f"it exceeds the limit of {self._limit >> 20:,} MiB. Pack only the bot's own files."
+                    )
+                try:
+                    copy.write(chunk)
+                    copy.flush()
+                except OSError as error:
+                    raise MachineError(f"a temporary file cannot be written: {error.strerror}.") from None
+        if not copy.tell():
             raise InputError("the file is empty. Save or upload it again.")
-        self._room -= len(content)
-        return wanted(list_archive(io.BytesIO(content)))
+        copy.seek(0)
+        return copy
 
 
 def _take(place: _Place, files: Sequence[Member]) -> FoundBot:
     own = _inside(files, place.folder)
-    if place.main:  # An archive beside the bot's file is its data, and stays packed.
+    if place.main or not place.certain:  # An archive that was searched is its data, and stays packed.
         own = _outside(own, {f"{each.name}/" for each in own})
     if not any(_is_named(each, place.folder, "requirements.txt") for each in own):
         lists = (each for each in files if _is_named(each, folder_of(each.name), "requirements.txt"))

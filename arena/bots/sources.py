@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from arena.bots.archives import SNIFFED_BYTES, SUFFIXES, is_archive, list_archive, unreadable_format
 from arena.bots.examples import example_bots
-from arena.bots.finding import find_in
+from arena.bots.finding import MAX_PACKED_BYTES, find_in
 from arena.bots.folders import list_folder, on_disk
-from arena.bots.intake import Member
+from arena.bots.intake import MAX_BYTES, Member
 from arena.bots.loose_files import is_python
 from arena.bots.package import Package
 from arena.bots.program import read_program
@@ -72,7 +72,8 @@ def load_path(path: Path, containers: ContainerOptions) -> Loaded:
             start, name = content.read(SNIFFED_BYTES), path.name.lower()
             content.seek(0)
             if is_archive(start) or unreadable_format(start) or (start and name.endswith(SUFFIXES)):
-                return load_members(list_archive(content), containers)
+                # A host's uploads come this way, and a small one must not fill its disk.
+                return load_members(list_archive(content), containers, MAX_BYTES)
         if not (is_python(name) or name.endswith(SUFFIXES)):
             raise InputError(_KINDS)
         if not start:
@@ -84,8 +85,10 @@ def load_path(path: Path, containers: ContainerOptions) -> Loaded:
         raise NotABot(error.filename or path, f"cannot be read: {error.strerror}.") from None
 
 
-def load_members(members: Sequence[Member], containers: ContainerOptions) -> Loaded:
-    files, main, left_out = find_in(members, dockerfiles=containers.allow_dockerfiles)
+def load_members(
+    members: Sequence[Member], containers: ContainerOptions, room: int = MAX_PACKED_BYTES
+) -> Loaded:
+    files, main, left_out = find_in(members, dockerfiles=containers.allow_dockerfiles, room=room)
     program = read_program(files, containers)
     # Another base image may hold a newer Python, whose syntax ours cannot judge.
     if program.runs_sdk and containers.base_image is None:

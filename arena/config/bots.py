@@ -69,7 +69,11 @@ def default_name(bot: str, folder: Path = Path()) -> str:
     path = Path(os.path.normpath(folder.absolute() / bot))
     if path.name.casefold() == "bot.py" and path.parent.name:
         return check_name(path.parent.name)
-    return check_name(_SUFFIX.sub("", path.name))
+    return check_name(without_suffix(path.name))
+
+
+def without_suffix(file: str) -> str:
+    return _SUFFIX.sub("", file)
 
 
 def read_bots(node: Node, folder: Path) -> tuple[ListedBot | Qualifiers, ...]:

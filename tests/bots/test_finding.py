@@ -5,6 +5,7 @@ import stat
 import pytest
 
 from arena.bots import finding, intake
+from arena.bots.folders import list_folder
 from arena.bots.sources import load_package, load_path
 from arena.config.settings import ContainerOptions
 from arena.errors import InputError
@@ -102,10 +103,15 @@ def test_a_large_document_beside_the_bot_is_left_out(load, monkeypatch):
     assert (loaded.package.files(), loaded.left_out) == (ONLY, ("demo.mp4",))
 
 
-def test_inner_archives_share_one_limit(load, monkeypatch):
-    monkeypatch.setattr(finding, "MAX_BYTES", 15_000)
+def test_inner_archives_share_one_limit(tmp_path):
+    folder_of(tmp_path, {"a.tar": tar_of({"a": b""}), "b.tar": tar_of(ONLY)})
     with pytest.raises(InputError, match=r"b\.tar: it exceeds the limit"):
-        load({"a.tar": tar_of({"a": b""}), "b.tar": tar_of(ONLY)})
+        finding.find_in(list_folder(tmp_path), dockerfiles=False, room=15_000)
+
+
+def test_an_archive_in_a_folder_is_the_same_bot_as_on_its_own(tmp_path):
+    folder_of(tmp_path, {"a.zip": zip_of({**ONLY, **VENV, ".venv/big": bytes(2**21)}, method=0)})
+    assert load_package(tmp_path) == load_package(tmp_path / "a.zip")
 
 
 @pytest.mark.parametrize("main", ["bot.py", "mine/bot.py"])

@@ -402,3 +402,19 @@ def test_a_closed_ladder_takes_one_late_entry_and_stays_closed(organiser, downlo
     assert api.Ladder().submit("otter.py", late=True).submissions[0].late
     organiser("submit", "otter.py", code=2)
     assert {row["bot"] for row in organiser.run()["standings"] if row["games"]} >= {"a_1", "b_2", "otter"}
+
+
+@pytest.mark.parametrize("path", [f"{A}/bot.zip", "a_101_90001_bot.zip"])
+def test_a_students_own_zip_is_not_an_export_whatever_is_in_it(organiser, path):
+    folder_of(organiser.folder, {path: zip_of({f"{B}/bot.zip": ZIP, f"{C}/bot.zip": ZIP})})
+    result = api.Ladder().submit(path, force=True)
+    assert (result.export, len(result.submissions)) == (None, 1)
+
+
+def test_of_the_entries_that_one_students_files_became_the_accepted_one_is_theirs(organiser, download):
+    files = {
+        f"UNO_c_103_{TIME}{end}": content for end, content in {"_bot.py": BOT, ".txt": b"(c_103)"}.items()
+    }
+    export = download(files)
+    organiser("submit", *(f"{export}/{name}" for name in files), "--force", code=3)
+    assert api.Ladder().submit(export).submissions[0].bot == f"UNO_c_103_{TIME}_bot"

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from itertools import chain, count
 
-from arena.config.bots import MAX_NAME, ListedBot, check_name
+from arena.config.bots import MAX_NAME, ListedBot, check_name, without_suffix
 from arena.config.ladder import LadderConfig
 from arena.entries.exports import blackboard, canvas, gradescope, moodle
 from arena.entries.submission import Submission
@@ -17,7 +17,7 @@ from arena.text import Notify, printable, some_of
 _Keys = Iterable[Hashable]
 
 
-def _student_in_file(name: str) -> Student | None:
+def student_in_file(name: str) -> Student | None:
     """Of one file from an export that has no folders."""
     if "_assignsubmission_" in name:
         return moodle.student_in(name)
@@ -41,7 +41,6 @@ def identify(
         submissions = [_lone_file(submissions[0], entries)]
     typed = {each.name for at, each in enumerate(submissions) if at not in students}
     free = [each for each in entries if not (each.listed or {each.name, each.shown} & typed)]
-    free.sort(key=lambda entry: (bool(entry.versions), entry.latest and entry.versions[-1].submitted))
     with_id, without = [e for e in free if e.student], [e for e in free if not e.student]
     found: dict[int, Entry] = {}
 
@@ -56,8 +55,8 @@ def identify(
         for at, each in students.items():
             fitting = [entry for key in ours(each) for entry in by_key[key] if entry.name not in claimed]
             if fitting and at not in found:
-                found[at] = fitting[-1]
-                claimed.add(fitting[-1].name)
+                found[at] = max(fitting, key=_last_accepted)
+                claimed.add(found[at].name)
 
     pair(with_id, lambda entry: [(entry.student, entry.name)], lambda each: [(each.student, each.name)])
     pair(with_id, lambda entry: _members(entry.student), lambda each: _members(each.student))
@@ -84,7 +83,7 @@ def identify(
 
 def _lone_file(each: Submission, entries: Sequence[Entry]) -> Submission:
     """One file of an export goes to its student, if the ladder knows the id."""
-    student = _student_in_file(each.path.name) if each.by_student and each.path else None
+    student = student_in_file(each.path.name) if each.by_student and each.path else None
     if not student or any(entry.name == each.name for entry in entries):
         return each
     return next((replace(each, name=entry.name) for entry in entries if entry.student == student), each)
@@ -111,6 +110,11 @@ def _with_ids_once(
     return kept
 
 
+def _last_accepted(entry: Entry) -> float:
+    """File by file, a student's receipt and helpers became entries too, which were refused."""
+    return entry.versions[-1].submitted if entry.versions else 0.0
+
+
 def _free_name(name: str, taken: set[str]) -> str:
     others = (f"{name[: MAX_NAME - 10]} ({number})" for number in count(2))
     return next(each for each in chain([name], others) if each.casefold() not in taken)
@@ -128,7 +132,8 @@ def _group_name(each: Submission) -> list[str]:
 
 
 def _paths(each: Submission) -> list[str]:
-    return [usable_name(path) for path in each.hand_in.paths] if each.hand_in else []
+    paths = each.hand_in.paths if each.hand_in else []
+    return [usable_name(name) for path in paths for name in (path, without_suffix(path))]
 
 
 def _students_in(entry: Entry) -> set[Student | None]:

@@ -9,6 +9,9 @@ from arena.entries.exports.items import Item
 from arena.entries.exports.layout import HandIn, Layout, number
 from arena.store.entries import Student
 
+NO_GROUP = "0"
+"""Moodle's own number for those who are in no group. Their folder has none."""
+
 _NAME = re.compile(r"(?P<who>.+?)_assignsubmission_(?P<kind>[a-z0-9]+)(?:_(?P<file>.*))?", re.DOTALL)
 _NUMBERED = re.compile(r"(.+)_([0-9]+)", re.DOTALL)
 _BOT_FILES = {"bot.py", "bot.yaml", "bot.yml", "dockerfile"}
@@ -39,9 +42,8 @@ def owner_of(folder: str) -> str | None:
 
 
 def student_of(who: str) -> Student:
-    """Students who are in no group have no number in the export. In Moodle, their group is 0."""
     numbered = _NUMBERED.fullmatch(who)
-    return Student("moodle", number(numbered[2]) if numbered else "0")
+    return Student("moodle", number(numbered[2]) if numbered else NO_GROUP)
 
 
 def student_in(name: str) -> Student | None:

@@ -9,7 +9,9 @@ from typing import NamedTuple
 from arena.bots.finding import holds_bot, top_bot
 from arena.bots.folders import on_disk
 from arena.bots.intake import wanted
+from arena.entries.course_exports import course_folder
 from arena.entries.exports import blackboard, canvas, github, gradescope, moodle
+from arena.entries.exports.identity import student_in_file
 from arena.entries.exports.items import Item, folder_item, zip_item
 from arena.entries.exports.layout import HandIn, Layout
 from arena.errors import InputError
@@ -34,8 +36,8 @@ class Export(NamedTuple):
 def read_export(path: Path, notify: Notify) -> Export | None:
     """None for anything else."""
     is_folder = path.is_dir()
-    if is_folder and moodle.owner_of(path.name):
-        return None
+    if course_folder(path) or (not is_folder and student_in_file(path.name)):
+        return None  # A student chose what is in it.
     whole = folder_item(path) if is_folder else zip_item(path) if _is_zip(path) else None
     top = whole
     for depth in range(_MOST_ENCLOSING + 1):
@@ -47,9 +49,9 @@ def read_export(path: Path, notify: Notify) -> Export | None:
             layout = system.read(top, items)
             if not (layout.hand_ins and (layout.certain or _has_two_bots(layout.hand_ins))):
                 continue
-            unpacked = (
-                is_folder and not depth and system is moodle and any(e.folders for e in layout.hand_ins)
-            )
+            # Moodle's numbered folders have always made a folder an export, even with a bot beside them.
+            numbered = any(each.folders and each.student.id != moodle.NO_GROUP for each in layout.hand_ins)
+            unpacked = is_folder and not depth and system is moodle and numbered
             if unpacked or not (has_bot or (len(items) == 1 and _is_one_bot(whole))):
                 return _export(layout, items)
             if not has_bot:
