@@ -60,7 +60,7 @@ def likely_references(ladder: Path) -> Iterator[Reference]:
             continue
         if path.is_file() and store_path(path).exists():
             yield Reference(word, path, is_ladder=True)
-        elif _is_bot(path):
+        elif not ladder.resolve().is_relative_to(path.resolve()) and _is_bot(path):  # `.` may hold one bot
             yield Reference(word, path, is_ladder=False)
 
 
