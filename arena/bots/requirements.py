@@ -17,6 +17,7 @@ from arena.errors import InputError
 MAX_REQUIREMENTS = 100
 MAX_BYTES = 2**20
 """With hashes, one package can take 20 KiB."""
+_MAX_TEXT = 64 * 2**10  # of what is left to be parsed, which is slow
 _MAX_LINE = 2000
 _MAX_BRACKETS = 150  # markers are parsed by recursion
 # pip takes a line for a file's name if it ends so, even where that is part of a version.
@@ -56,7 +57,10 @@ def read_requirements(content: bytes) -> tuple[str, ...]:
     if len(content) > MAX_BYTES:
         raise InputError(f"requirements.txt is larger than the limit of {MAX_BYTES >> 20} MiB.")
     found: set[str] = set()
-    for number, line in _lines(decode_text(content, "requirements.txt")):
+    lines = list(_lines(decode_text(content, "requirements.txt")))
+    if sum(len(line) for _, line in lines) > _MAX_TEXT:
+        raise InputError(f"requirements.txt is over {_MAX_TEXT >> 10} KiB, not counting hashes and comments.")
+    for number, line in lines:
         try:
             requirement = _read_line(line)
         except InputError as error:

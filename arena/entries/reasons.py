@@ -5,11 +5,15 @@ from collections.abc import Collection
 from itertools import dropwhile, takewhile
 from pathlib import PurePosixPath
 
-from arena.execution.fault_notices import QUOTE, TRACEBACK
+from arena.execution.fault_notices import QUOTE, TRACEBACK, excerpt, last_output
+from arena.record.identity import Version
+from arena.store.entries import Entry, EntryStatus
+from arena.store.store import Store
 from arena.text import printable
 
 HINT = "  Hint: "
 _MOST_QUOTED = 600
+_UNBUILT = "could not be built."
 _WINDOWS_MODULES = ("msvcrt", "winreg", "winsound")
 
 
@@ -24,11 +28,22 @@ def real_reason(reason: str) -> str:
     quoted = [line.removeprefix(QUOTE) for line in lines if line.startswith(QUOTE)]
     # At a turn, anything but a traceback is only what the bot happened to print before.
     explains = not headline.startswith("Fault (") or any(TRACEBACK in line for line in quoted)
-    error = _error(quoted, built=not headline.endswith("could not be built.")) if explains else ""
+    error = _error(quoted, built=not headline.endswith(_UNBUILT)) if explains else ""
     if len(error) > _MOST_QUOTED:
         error = f"{error[: _MOST_QUOTED // 2]} ... {error[-_MOST_QUOTED // 2 :]}"
     hints = [line.strip() for line in lines if line.startswith(HINT)]
+    if hints and not error.endswith("."):
+        error += "."
     return printable(" ".join(" ".join([headline, error, *hints]).split()))
+
+
+def why_it_is_out(entry: Entry, store: Store) -> str:
+    """As `real_reason`. A benched bot was never refused, so its error is in its log."""
+    if entry.status is not EntryStatus.BENCHED:
+        return real_reason(entry.reason)
+    words = last_output(store.logs.read(Version(entry.name, entry.playing)))
+    explains = TRACEBACK in words or entry.reason.endswith(_UNBUILT)
+    return real_reason(entry.reason.rstrip(".") + "." + excerpt(words) if explains else entry.reason)
 
 
 def _error(lines: list[str], *, built: bool) -> str:

@@ -33,6 +33,7 @@ MAX_CACHED_DOWNLOADS = 2 * 2**30
 """pip never empties its cache, which also gets the wheels of bots that are refused."""
 
 _ALWAYS_THERE = "typing-extensions"
+_MOST_SAID = 500  # characters, since a wheel chooses the names in a refusal
 _NAMED = 3  # of the largest packages, in a refusal
 _CUDA = (
     "A bot has no GPU, so it cannot use CUDA. Export your model to ONNX and "
@@ -226,7 +227,7 @@ def _failure(report: Report, quote: str, target: Target | None, pinned: bool) ->
     linux = "Linux " * bool(target or sys.platform == "linux")
     why = f"{quote}. Only packages that have a wheel can be used."
     if causes := [Unmet(*each) for each in report.unmet]:  # JSON has made them lists
-        why = explain(causes, f"{linux}wheel for Python {(target or Target()).python}")
+        why = explain(causes, f"{linux}wheel for Python {(target or Target()).python}")[:_MOST_SAID]
     return build_error(Reason.BAD_REQUIREMENTS, f"requirements.txt: {why}")
 
 
@@ -250,7 +251,8 @@ def _too_large(excess: Excess, limit: int) -> str:
 def _needs_cuda(cuda: Cuda) -> str:
     torch = f"torch {cuda.version}" + f", which {cuda.needed_by} needs," * bool(cuda.needed_by)
     named = ", ".join(cuda.packages[:_NAMED]) + " and more" * (len(cuda.packages) > _NAMED)
-    return f"requirements.txt: {torch} is too large with its CUDA packages ({named}). {_CUDA}"
+    why = f"{torch} is too large with its CUDA packages ({named})"
+    return f"requirements.txt: {why[:_MOST_SAID]}. {_CUDA}"
 
 
 def _index_down(report: Report) -> Exception:

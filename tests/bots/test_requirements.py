@@ -108,3 +108,6 @@ def test_a_name_is_never_left_to_look_like_a_file():
 def test_requirements_are_limited():
     with pytest.raises(InputError, match="over 100 packages"):
         requirements("\n".join(f"p{number}" for number in range(101)).encode())
+    with pytest.raises(InputError, match="over 64 KiB, not counting hashes"):
+        requirements(b"six\n" * 30_000)
+    assert requirements(b"six" + f" \\\n --hash=sha256:{'0' * 64}".encode() * 2000) == ("six",)

@@ -20,18 +20,18 @@ NO_START = "The bot did not start: it exited with code 1. "
 CLASS = {
     "asks": (
         "input('Level? ')\n" + EAGER,
-        f"{NO_START}EOFError: EOF when reading a line "
+        f"{NO_START}EOFError: EOF when reading a line. "
         "Hint: nobody can type an answer for a bot. Remove the call to input().",
     ),
     "missing": (
         "import no_such_module\n" + EAGER,
-        f"{NO_START}ModuleNotFoundError: No module named 'no_such_module' Hint: if no_such_module is from a "
+        f"{NO_START}ModuleNotFoundError: No module named 'no_such_module'. Hint: if no_such_module is from a "
         "package, add that package to requirements.txt, beside bot.py. "
         "If it is your own file, hand it in too.",
     ),
     "backslash": (
         "open('data\\\\w.txt')\n" + EAGER,
-        f"{NO_START}FileNotFoundError: [Errno 2] No such file or directory: 'data\\\\w.txt' "
+        f"{NO_START}FileNotFoundError: [Errno 2] No such file or directory: 'data\\\\w.txt'. "
         "Hint: bots run on Linux, where a path has / and not \\ between its parts.",
     ),
     "raises": (
@@ -58,6 +58,16 @@ def test_the_summary_and_the_grades_have_each_exception_and_the_public_has_none(
     public += "".join(page.read_text() for page in (tmp_path / "site").rglob("*.html"))
     assert "exited with code 1" in public
     assert not any(word in public for word in ("EOFError", "no_such_module", "w.txt", "ValueError", "Hint"))
+
+
+@pytest.mark.slow
+def test_the_grades_say_what_a_benched_bot_raised(arena, tmp_path):
+    (tmp_path / "ladder.yaml").write_text(LADDER + "bots: [./missing.py]")
+    (tmp_path / "missing.py").write_text(CLASS["missing"][0])
+    public = arena("run", "--json", "--workers", 1).stdout
+
+    assert f"{NO_START}ModuleNotFoundError" in arena("standings", "--csv", "-").stdout
+    assert ("benched" in public, "no_such_module" in public) == (True, False)
 
 
 @pytest.mark.parametrize(

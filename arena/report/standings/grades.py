@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from arena.entries.reasons import real_reason
+from arena.entries.reasons import real_reason, why_it_is_out
 from arena.record.identity import Version
 from arena.report.figures import Faults, estimate_json
 from arena.report.sheets import Value, markdown_table
@@ -42,7 +42,7 @@ def _distinct(headings: Sequence[str], ours: Sequence[str]) -> Iterator[str]:
 
 def _reason(entry: Entry, store: Store) -> str:
     """A teacher must know when the version that played is not the last one that was handed in."""
-    reasons = [real_reason(entry.reason)] if entry.reason else []
+    reasons = [why_it_is_out(entry, store)] if entry.reason else []
     for refusal in store.entries.refusals(entry.name)[-1:]:
         if entry.versions and refusal.submitted > entry.versions[-1].submitted:
             reasons.append(f"a later submission was refused: {real_reason(refusal.reason)}")
