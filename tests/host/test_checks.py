@@ -27,7 +27,7 @@ def outage(monkeypatch):
     """While it is set, the package index is down for the bots that have requirements."""
     down = threading.Event()
 
-    def freeze(_, package, *__):
+    def freeze(_, package, *__, **___):
         if down.is_set() and "requirements.txt" in package.files():
             raise Outage("/private/path is down")
         return package
