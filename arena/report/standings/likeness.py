@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import PurePosixPath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from arena.bots.examples import example_bots
 from arena.bots.folders import read_folder
@@ -109,24 +109,25 @@ def _bare_code(source: bytes) -> str | None:
 def _tokens(tree: ast.Module) -> Iterator[str]:
     """The tree in prefix order. Its classes go by number, since to rename the starter's changes nothing."""
     classes = {node.name: at for at, node in enumerate(n for n in tree.body if isinstance(n, ast.ClassDef))}
-    waiting: list[object] = [tree]
+    waiting: list[Any] = [tree]
     while waiting:
-        match node := waiting.pop():
-            case ast.Constant(value=value):
-                yield f"={value:x}" if type(value) is int else f"={value!r}"  # repr refuses a huge int
-            case ast.AST():
-                yield type(node).__name__
-                waiting += [getattr(node, field, None) for field in node._fields]
-            case list():
-                kept = [each for each in node if not _does_nothing(each)]
-                yield f"[{len(kept)}"
-                waiting += kept
-            case str() if node in classes:
-                yield f"#{classes[node]}"
-            case _:
-                yield repr(node)
+        kind = type(node := waiting.pop())
+        if kind is str or kind is int or node is None:
+            yield f"#{classes[node]}" if node in classes else repr(node)
+        elif kind is list:
+            kept = [each for each in node if not _does_nothing(each)]
+            yield f"[{len(kept)}"
+            waiting += kept
+        elif kind is ast.Constant:  # repr refuses a huge int
+            yield f"={node.value:#x}" if type(node.value) is int else f"={node.value!r}"
+        elif isinstance(node, ast.AST):
+            yield kind.__name__
+            for field in node._fields:
+                waiting.append(getattr(node, field, None))
+        else:
+            yield repr(node)
 
 
 def _does_nothing(node: object) -> bool:
     """A docstring, a string that serves as a comment, or the `pass` that takes the place of one."""
-    return isinstance(node, ast.Pass) or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant))
+    return type(node) is ast.Pass or (type(node) is ast.Expr and type(node.value) is ast.Constant)
