@@ -93,9 +93,14 @@ def _list_zip(reader: "_LimitedReader", directory_bytes: int) -> list[Member]:
         archive = zipfile.ZipFile(reader)
     members = []
     for entry in archive.infolist():
-        name = _zip_name(entry) + "/" * stat.S_ISDIR(entry.external_attr >> 16)
+        name = _marked(_zip_name(entry), is_folder=stat.S_ISDIR(entry.external_attr >> 16))
         members.append(Member(name, partial(_open_zipped, archive, reader, entry)))
     return members
+
+
+def _marked(name: str, *, is_folder: bool) -> str:
+    """A folder's name ends in one slash."""
+    return f"{name}/" if is_folder and name and not name.endswith(("/", "\\")) else name
 
 
 @contextmanager
@@ -172,7 +177,9 @@ def _list_tar(source: _LimitedReader) -> list[Member]:
         if entry.size < 0 or not entry.offset < archive.offset <= MAX_TAR_BYTES:
             raise InputError(f"it unpacks to more than {MAX_TAR_BYTES >> 30} GiB. Pack only the bot.")
         members.append(
-            Member(entry.name + "/" * entry.isdir(), partial(_open_tarred, archive, source, entry))
+            Member(
+                _marked(entry.name, is_folder=entry.isdir()), partial(_open_tarred, archive, source, entry)
+            )
         )
         check_entries(len(members))
         source.ration = _TAR_HEADER_BYTES

@@ -1,6 +1,7 @@
 """`arena submit EXPORT`, in each course system's layouts, zipped and unpacked."""
 
 import json
+import shutil
 import stat
 import tracemalloc
 from itertools import count
@@ -418,3 +419,10 @@ def test_of_the_entries_that_one_students_files_became_the_accepted_one_is_their
     export = download(files)
     organiser("submit", *(f"{export}/{name}" for name in files), "--force", code=3)
     assert api.Ladder().submit(export).submissions[0].bot == f"UNO_c_103_{TIME}_bot"
+
+
+def test_an_export_that_was_zipped_again_with_entries_for_its_folders_is_the_same(organiser, download):
+    export = download({f"{A}/bot.zip": ZIP, f"{B}/mine/bot.py": BOT})
+    api.Ladder().submit(export, force=True)
+    result = api.Ladder().submit(shutil.make_archive("again", "zip", base_dir=export))
+    assert [(row.accepted, row.new) for row in result.submissions] == [(True, False)] * 2
