@@ -422,7 +422,7 @@ def test_of_the_entries_that_one_students_files_became_the_accepted_one_is_their
 
 
 def test_an_export_that_was_zipped_again_with_entries_for_its_folders_is_the_same(organiser, download):
-    export = download({f"{A}/bot.zip": ZIP, f"{B}/mine/bot.py": BOT})
+    export = download({f"{A}/bot.zip": ZIP, f"{A}/.DS_Store": b"", f"{B}/mine/bot.py": BOT})
     api.Ladder().submit(export, force=True)
     result = api.Ladder().submit(shutil.make_archive("again", "zip", base_dir=export))
-    assert [(row.accepted, row.new) for row in result.submissions] == [(True, False)] * 2
+    assert [(row.accepted, row.new, row.unused) for row in result.submissions] == [(True, False, ())] * 2

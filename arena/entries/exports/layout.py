@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from arena.bots.intake import Member
+from arena.bots.intake import Member, wanted
 from arena.bots.sources import Loaded, load_members
 from arena.config.settings import ContainerOptions
 from arena.entries.exports.items import Item
@@ -52,7 +52,7 @@ class HandIn:
     def _with_rest(self, chosen: list[Member], members: list[Member], containers: ContainerOptions) -> Loaded:
         package, left_out = load_members(chosen, containers)
         taken = {each.open for each in chosen}
-        rest = {each.name.partition("/")[0] for each in members if each.open not in taken}
+        rest = {each.name.partition("/")[0] for each in wanted(members) if each.open not in taken}
         return Loaded(package, (*left_out, *sorted(rest), *self.unused))
 
 
