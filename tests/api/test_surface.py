@@ -28,7 +28,11 @@ PUBLIC = {
 }
 ERRORS = ("ArenaError", "InputError", "MachineError", "CheckFailed")
 FUNCTIONS = ("match", "compare", "check")
-ONLY_IN_THE_CLI = {"standings": {"head_to_head", "markdown"}, "verify": {"from", "seed"}}
+ONLY_IN_THE_CLI = {
+    "standings": {"head_to_head", "markdown"},
+    "submit": {"to", "practice", "no_wait"},
+    "verify": {"from", "seed"},
+}
 
 
 def test_the_public_names():

@@ -69,7 +69,7 @@ def test_a_refused_command_changes_nothing(organiser, arguments, message):
     ("change", "words"),
     [
         ({"limits": {"memory": "1GiB"}}, "limits.memory is 1GiB, not 512MiB. That run"),
-        ({"seed": "8"}, "it has another seed. That run"),
+        ({"seed": "8"}, "it has another seed, or names another season. That run"),
         ({"games": 12}, None),
     ],
 )

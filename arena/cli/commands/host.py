@@ -30,7 +30,7 @@ def host(
     cluster: ClusterOption = None,
     ladder_path: LadderOption = DEFAULT_LADDER,
 ) -> None:
-    """Host a contest: take entrants' uploads, check them, play, and show the results.
+    """Host a contest, to which entrants hand in by themselves.
 
     It runs until you stop it, and follows edits to the ladder file. `arena invite` makes the tokens.
     """
