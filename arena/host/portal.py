@@ -53,14 +53,6 @@ class Portal:
         self._kept = threading.local() if keep_open else None
         self._last_places: tuple[str, dict[str, int]] = ("", {})
 
-    def with_token(self, token: str) -> Account | None:
-        with self._database() as database:
-            return Accounts(database).with_token(token)
-
-    def with_session(self, session: str) -> Account | None:
-        with self._database() as database:
-            return Accounts(database).with_session(session)
-
     def log_in(self, token: str) -> str | None:
         """The secret for a cookie, or None for a wrong token, which takes no lock."""
         with self._database() as database:

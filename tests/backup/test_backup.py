@@ -19,6 +19,7 @@ from arena.host.database import HostDatabase
 from arena.host.portal import Portal
 from arena.host.tasks import TaskKind, Tasks, Verdict
 from arena.store.store import Store, store_path
+from tests.host.hosted import owner
 from tests.ladder.live import LiveLadder, standings_of
 from tests.organiser import EAGER, write_bots
 from tests.store import sample
@@ -111,7 +112,7 @@ def test_tokens_verdicts_and_waiting_uploads_come_back(organiser, move):
     move()
 
     portal = Portal(load_ladder(LADDER))
-    assert portal.task(portal.with_token(token), done)["reason"] == "it crashed"
+    assert portal.task(owner(portal.ladder.path, token), done)["reason"] == "it crashed"
     assert waiting_uploads() == {waiting: b"second"}
 
 
@@ -259,5 +260,5 @@ def test_the_sample_of_format_1_restores(organiser):
     organiser("restore", SAMPLES / "format-1.zip")
     assert json.loads(organiser("verify", "--json").stdout)["games"] == 10
     assert list(waiting_uploads().values()) == [EAGER.encode()]
-    assert Portal(load_ladder(LADDER)).with_token("arena_sample").name == "Otter"
+    assert owner(LADDER, "arena_sample").name == "Otter"
     assert organiser.run()["new_games"] == 0

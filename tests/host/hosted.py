@@ -7,6 +7,8 @@ from datetime import UTC, datetime, timedelta
 
 from arena.api.progress import Reporter
 from arena.config.ladder import load_ladder
+from arena.host.accounts import Accounts
+from arena.host.database import HostDatabase
 from arena.host.invitations import Invitee, invite
 from arena.host.portal import Portal
 from arena.host.runner.runner import Runner
@@ -32,6 +34,11 @@ def soon(**delta):
     return (datetime.now(UTC) + timedelta(**delta)).isoformat(timespec="seconds")
 
 
+def owner(ladder, token):
+    with HostDatabase(ladder) as database:
+        return Accounts(database).with_token(token)
+
+
 class Hosted:
     def __init__(self, folder, **keys):
         self.path = folder / "ladder.yaml"
@@ -50,7 +57,14 @@ class Hosted:
         if name not in self._accounts:
             (invitation,) = invite(self.portal.ladder, [Invitee(name)], None, lambda _: None)
             self._accounts[name] = invitation.token
-        return self.portal.with_token(self._accounts[name])
+        return self.with_token(self._accounts[name])
+
+    def with_token(self, token):
+        return owner(self.path, token)
+
+    def with_session(self, session):
+        with HostDatabase(self.path) as database:
+            return Accounts(database).with_session(session)
 
     def upload(self, name, content=None, filename="bot.py", kind=TaskKind.SUBMISSION, received=None):
         account = self.account(name)

@@ -20,7 +20,7 @@ def invite(organiser, *arguments):
 
 def test_a_token_has_256_bits_and_is_stored_only_as_a_hash(host, organiser):
     tokens = invite(organiser, "Otter", " Grey  Heron ")
-    assert {name: host.portal.with_token(token).name for name, token in tokens.items()} == {
+    assert {name: host.with_token(token).name for name, token in tokens.items()} == {
         "Otter": "Otter",
         "Grey Heron": "Grey Heron",
     }
@@ -35,10 +35,10 @@ def test_a_token_has_256_bits_and_is_stored_only_as_a_hash(host, organiser):
 def test_a_replaced_or_revoked_token_ends_with_its_cookies(host, organiser, flags):
     token = invite(organiser, "Otter")["Otter"]
     session = host.portal.log_in(token)
-    assert host.portal.with_session(session).name == "Otter"
+    assert host.with_session(session).name == "Otter"
     invite(organiser, "OTTER", *flags)
-    assert (host.portal.with_token(token), host.portal.with_session(session)) == (None, None)
-    assert host.portal.with_token(invite(organiser, "Otter")["Otter"])
+    assert (host.with_token(token), host.with_session(session)) == (None, None)
+    assert host.with_token(invite(organiser, "Otter")["Otter"])
 
 
 def test_a_roster_can_be_used_again_and_its_columns_reach_the_sheet_and_the_grades(host, organiser):
@@ -58,7 +58,7 @@ def test_a_roster_can_be_used_again_and_its_columns_reach_the_sheet_and_the_grad
     assert "exists" in organiser("invite", "--roster", roster, "--csv", sheet, code=2).stderr
     again = invite(organiser, "--roster", roster)
     assert [name for name, token in again.items() if token] == ["Sloth"]
-    assert (host.portal.with_token(otter["token"]).name, host.portal.with_token(heron["token"])) == (
+    assert (host.with_token(otter["token"]).name, host.with_token(heron["token"])) == (
         "Otter",
         None,
     )
@@ -71,7 +71,7 @@ def test_a_roster_can_be_used_again_and_its_columns_reach_the_sheet_and_the_grad
 
 def test_the_owner_of_a_submitted_bot_gets_its_versions(host, organiser):
     organiser("submit", "Otter=tactician")
-    status = host.portal.status(host.portal.with_token(invite(organiser, "otter")["Otter"]))
+    status = host.portal.status(host.with_token(invite(organiser, "otter")["Otter"]))
     assert (status["name"], status["playing"]) == ("Otter", 1)
 
 

@@ -34,7 +34,7 @@ def marks(
     ladder: LadderOption = DEFAULT_LADDER,
     as_json: JsonOption = False,
 ) -> None:
-    """Fill in a course system's sheet with the marks, ready to upload.
+    """Fill in a course system's sheet with the marks.
 
     Students are found by the system's own id. Nothing else in the sheet changes.
     """
