@@ -1,4 +1,4 @@
-"""A roster: a table of entrants, however a spreadsheet saved it. docs/classroom.md describes it."""
+"""A roster: a table of entrants, however a spreadsheet saved it. docs/rosters.md describes it."""
 
 import csv
 import io

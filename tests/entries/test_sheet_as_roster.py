@@ -76,3 +76,13 @@ def test_a_sheet_that_was_given_a_column_of_paths_is_a_plain_roster(organiser):
     download(organiser, "Student,ID,Section,path\nStudent A,101,One,export/otter.py\n", "otter.py")
     organiser("submit", "--roster", "sheet.csv", "--force")
     assert list(organiser.grades()) == ["otter"]
+
+
+def test_a_late_entry_replaces_the_zero_of_its_student(organiser, tmp_path):
+    download(organiser, worksheet(STUDENTS), HAND_IN["moodle"])
+    organiser("submit", "--roster", "sheet.csv")
+    organiser("close")
+    organiser("submit", "export/Student A_101_assignsubmission_file", "--late", "--force")
+    said = organiser("marks", "out.csv", "--gradebook", "sheet.csv").stdout
+    assert (tmp_path / "out.csv").read_text() == worksheet(STUDENTS, {101: 100, 102: 0})
+    assert "no points taken off (1):\n  Student A (101)" in said

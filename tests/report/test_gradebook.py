@@ -118,6 +118,7 @@ def test_a_mark_waits_for_its_games_and_a_close_call_is_named(course):
     data, said = course.marks(worksheet(STUDENTS))
     assert data.decode() == worksheet(STUDENTS, {102: 0})
     assert "not known (1):\n  Student A (101): " in said
+    assert "use `arena run`, and write it again" in said
 
     course.run()
     with Store.for_reading(Path("ladder.yaml")) as store:

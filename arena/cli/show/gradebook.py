@@ -6,6 +6,7 @@ from pathlib import Path
 from arena.config.location import for_ladder
 from arena.entries.reasons import real_reason
 from arena.report.gradebook import Filled, Outcome, RowResult, written
+from arena.store.entries import EntryStatus
 from arena.text import plural
 
 _HEADINGS = {
@@ -24,7 +25,7 @@ def summary(filled: Filled, out: Path, ladder: Path) -> Iterator[str]:
     same = sum(each.outcome is Outcome.SAME for each in ours)
     yield (
         f"{sheet.title} has {plural(len(filled.rows), 'student')}. "
-        f'Filled in {plural(len(ours) - same, "mark")} under "{column.heading}", out of {column.maximum}'
+        f'Filled in {plural(len(ours) - same, "mark")} under "{column.heading}" (maximum {column.maximum})'
         + f", and {plural(filled.comments, 'comment')}" * bool(filled.comments)
         + f". It had {plural(same, 'mark')} right already" * bool(same)
         + "."
@@ -48,7 +49,12 @@ def summary(filled: Filled, out: Path, ladder: Path) -> Iterator[str]:
     )
     if str(out) != "-":
         where = 'with "Upload grading worksheet"' if sheet.system == "moodle" else "under Grades, with Import"
-        yield f"\nWrote {out}. Upload it {where}."
+        step = f"Upload it {where}."
+        if any(_is_awaited(each) for each in filled.rows):
+            step = (
+                f"Some marks are not known yet: use `{for_ladder('arena run', ladder)}`, and write it again."
+            )
+        yield f"\nWrote {out}. {step}"
     if sheet.table.encoding != "utf-8" or sheet.table.separator not in (
         ",;" if sheet.system == "canvas" else ","
     ):
@@ -56,6 +62,11 @@ def summary(filled: Filled, out: Path, ladder: Path) -> Iterator[str]:
             f"Like {sheet.table.path}, it is not UTF-8 with commas, so the upload may fail. "
             "If it does, use the sheet as it was downloaded."
         )
+
+
+def _is_awaited(result: RowResult) -> bool:
+    is_withdrawn = result.entry is not None and result.entry.status is EntryStatus.WITHDRAWN
+    return result.outcome is Outcome.UNKNOWN and not is_withdrawn
 
 
 def _section(heading: str, lines: Sequence[str]) -> Iterator[str]:

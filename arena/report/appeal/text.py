@@ -92,6 +92,8 @@ def _submissions(appeal: Appeal) -> Iterator[str]:
     rows = [[str(each.number), moment(each.submitted), each.digest] for each in appeal.entry.versions]
     if rows:
         yield markdown_table(["Version", "Submitted", "Hash"], rows, words=["Submitted", "Hash"])
+    elif not appeal.refusals:
+        yield "None."
     for refusal in appeal.refusals:
         yield (
             f"Refused at {moment(refusal.submitted)}"
