@@ -67,8 +67,8 @@ class SubmissionRow:
     """False unless its files made a new version."""
     reason: str
     """Why it was refused. Only the first line is for others than its author to see."""
-    late: bool
-    student: str | None
+    late: bool = False
+    student: str | None = None
     """The course system's id, if it came from an export."""
-    unused: tuple[str, ...]
+    unused: tuple[str, ...] = ()
     """What was handed in and is not part of the bot."""

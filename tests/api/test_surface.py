@@ -12,7 +12,7 @@ STANDINGS = "games standings to_dict"
 PUBLIC = {
     "BotRow": "bot version rank tied_with_above rating rating_low rating_high games wins win_rate faults",
     "GameRow": "id seats places winner turns faults highlight",
-    "SubmissionRow": "bot accepted version new reason",
+    "SubmissionRow": "bot accepted version new reason late student unused",
     "CheckResult": "bot passed games problems to_dict",
     "CompareResult": f"verdict edge edge_low edge_high passed seed {STANDINGS}",
     "DryRunResult": "games seconds to_dict",
@@ -20,7 +20,7 @@ PUBLIC = {
     "MatchResult": f"seed {STANDINGS}",
     "RunResult": f"new_games finished {STANDINGS}",
     "StandingsResult": STANDINGS,
-    "SubmitResult": "accepted submissions to_dict",
+    "SubmitResult": "accepted submissions export skipped to_dict",
     "VerifyResult": "passed games differences to_dict",
     "WithdrawResult": "bot changed to_dict",
     "Progress": "message notice done total",
@@ -55,3 +55,8 @@ def test_the_keywords_are_the_flags(name):
     flags = {option[2:].replace("-", "_") for option in options if option.startswith("--")}
     flags -= {"json", *ONLY_IN_THE_CLI.get(name, ()), *["ladder"] * (name not in FUNCTIONS)}
     assert keywords - {"progress"} == flags
+
+
+def test_a_row_is_still_made_from_the_fields_of_its_first_release():
+    row = api.SubmissionRow("Otter", True, 1, True, "")
+    assert (row.late, row.student, row.unused) == (False, None, ())
