@@ -43,7 +43,7 @@ def test_a_refused_resubmission_leaves_the_previous_version_playing(organiser):
     organiser.run()
     row = organiser.grades()["mine"]
     assert (row["version"], row["games"], row["faults"]) == ("1", "10", "0")
-    assert row["reason"] == "a later submission was refused: Fault (crash): it failed"
+    assert row["reason"] == "a later submission was refused: Fault (crash): it failed KeyError: 'hand'"
 
 
 def test_force_skips_the_games_but_not_the_reading(organiser):
@@ -112,8 +112,8 @@ def test_it_goes_on_past_refusals_and_keeps_the_order_given(organiser):
         ("y", "refused"),
         ("x", "active"),
     ]
-    assert "ImportError" in entries(organiser)["z"].reason
-    assert "ImportError" not in organiser.grades()["z"]["reason"]
+    assert "ImportError" in organiser.grades()["z"]["reason"]
+    assert "ImportError" not in organiser("standings", "--json").stdout
 
 
 def test_a_single_path_that_is_no_bot_makes_no_entrant(organiser):
