@@ -63,6 +63,22 @@ def test_the_games_equal_a_local_runs_though_a_worker_is_killed(tmp_path, unbrok
     assert (standings, ladder.games()) == unbroken
 
 
+def test_a_block_for_a_worker_that_has_just_left_is_the_machines_failure(tmp_path, monkeypatch):
+    monkeypatch.setattr("arena.execution.pool.cluster._REFRESH_SECONDS", 600)
+    random = load_package(find_bot("random").path)
+    with Cluster(tmp_path) as cluster:
+        worker = cluster.add_worker()
+        cluster.await_workers()
+        with open_pool(None, cluster.address, print) as pool, Client(cluster.address) as dask:
+            worker.kill()
+            wait_for(lambda: not dask.nthreads())
+            pool.send(pool.workers()[0], 1, Block((random, random), Settings(), "process", "7", "", range(1)))
+            (reply,) = pool.receive(1)
+            assert isinstance(reply.outcome, MachineError)
+            assert "it left the cluster" in str(reply.outcome)
+            assert pool.workers() == []
+
+
 @pytest.mark.slow
 def test_the_games_equal_a_local_runs_over_tls_though_a_block_runs_twice(tmp_path, unbroken, arena):
     ladder, tls = LiveLadder(tmp_path), tls_settings(tmp_path)

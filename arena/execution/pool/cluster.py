@@ -1,5 +1,6 @@
 """A pool on an existing Dask cluster. Each thread of each Dask worker counts as one worker."""
 
+import math
 import pickle
 import secrets
 import time
@@ -119,7 +120,8 @@ class ClusterPool:
             arguments = task.slot, pickle.dumps(replace(task.block, lineup=())), *lineup
             options = {"key": f"arena-{self._run}-{ticket}", "workers": [task.address], "pure": False}
             task.future = self._scheduler.ask(lambda client: client.submit(play, *arguments, **options))
-        except MachineError:  # the next refresh shows whether the worker or the scheduler is gone
+        except (MachineError, KeyError):  # Dask raises KeyError for a worker that has left
+            self._refreshed_at = -math.inf  # a refresh shows whether the worker or the scheduler is gone
             self._ended.put(ticket)
         else:
             task.future.add_done_callback(lambda _: self._ended.put(ticket))
