@@ -10,7 +10,18 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-SLOW = {"contest.md"}  # tests/ladder/test_contest.py takes the same steps without Docker
+SLOW = {
+    "README",
+    "api",
+    "contest",
+    "debugging",
+    "ladder",
+    "results",
+    "rosters",
+    "running",
+    "statistics",
+    "web",
+}
 BLOCK = re.compile(r"^<!-- (?:run|file: (\S+)) -->\n```\w*\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
@@ -27,7 +38,7 @@ def anchors(page):
 @pytest.mark.parametrize(
     "page",
     [
-        pytest.param(page, id=page.name, marks=[pytest.mark.slow] * (page.name in SLOW))
+        pytest.param(page, id=page.name, marks=[pytest.mark.slow] * (page.stem in SLOW))
         for page in PAGES
         if BLOCK.search(text_of(page))
     ],

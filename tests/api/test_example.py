@@ -65,6 +65,7 @@ def from_commands(tmp_path_factory):
     return comparable(dicts)
 
 
+@pytest.mark.slow
 def test_a_script_with_no_main_guard_gets_the_results_of_the_commands_and_prints_nothing(
     tmp_path, from_commands
 ):
@@ -109,6 +110,7 @@ def test_a_notebook_gets_the_results_of_the_commands_as_tables(cell, from_comman
         assert "<table>" in shown["data"]["text/html"]
 
 
+@pytest.mark.slow
 def test_the_stop_button_leaves_no_process_and_the_ladder_can_run_again(cell, tmp_path):
     (tmp_path / "long.yaml").write_text("{bots: [random, tactician], games: 1000000, sandbox: process}")
     cell("import psutil; from arena import api; ladder = api.Ladder('long.yaml')")

@@ -116,6 +116,7 @@ def test_serve_ends_quietly(tmp_path, number):
     assert server.returncode == 128 + number
 
 
+@pytest.mark.slow
 def test_a_terminated_comparison_keeps_its_games(tmp_path, organiser):
     bots = ("compare", "random", "random", "--sandbox", "process", "--margin", 0, "--state", "state.json")
     state = tmp_path / "state.json"

@@ -353,6 +353,7 @@ def test_a_bad_hand_in_refuses_only_that_student(organiser, files, words):
     assert words in second.reason
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_class(organiser, download, monkeypatch):
     monkeypatch.setattr(admission, "BATCH_BYTES", 2**19)
     monkeypatch.setattr(items, "MAX_DIRECTORY_BYTES", 2**16)  # A buffer of that size is reserved.

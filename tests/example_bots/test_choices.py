@@ -72,6 +72,7 @@ def test_every_answer_is_legal_under_any_rules(setting, seed):
     ("bot", "opponent", "games", "least"),
     [("tactician", "random", 600, 0.68), ("strategist", "random", 400, 0.72)],
 )
+@pytest.mark.slow
 def test_it_is_far_stronger_than_chance(bot, opponent, games, least):
     assert play_games([bot, opponent], games)[0].rate > least
 

@@ -46,6 +46,7 @@ def descendants(pid):
     return [each for child in children(pid) for each in (child, *descendants(child))]
 
 
+@pytest.mark.slow
 def test_the_games_equal_a_local_runs_though_a_worker_is_killed(tmp_path, unbroken):
     ladder = LiveLadder(tmp_path)
     with Cluster(tmp_path) as cluster:

@@ -53,6 +53,7 @@ def test_only_the_wanted_numbers_are_played():
 
 @pytest.mark.parametrize(("workers", "games"), [(2, 200), (8, 1000), (64, 10_000)])
 @pytest.mark.parametrize("costs", [{"a": THINKER, "b": THINKER}, {"a": THINKER}])
+@pytest.mark.slow
 def test_one_slow_match_keeps_all_workers_busy_to_its_end(workers, games, costs):
     pool = SimulatedPool(workers, costs)
     numbers_played(dispatch(pool, job_of("a", "b", games=games)))

@@ -38,6 +38,7 @@ def states(client, kind="submissions"):
 
 
 @pytest.mark.docker
+@pytest.mark.slow
 def test_receipts_outlast_kills_and_a_backup_in_mid_run_restores(arena, tmp_path, tmp_path_factory):
     restore(1, tmp_path)
     path = tmp_path / "ladder.yaml"

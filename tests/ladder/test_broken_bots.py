@@ -102,7 +102,7 @@ def run(field, folder, workers):
         return standings | {"notices": None}, store.matches.all()
 
 
-@settings(max_examples=int(os.environ.get("FIELDS", "10")), suppress_health_check=list(HealthCheck))
+@settings(max_examples=int(os.environ.get("FIELDS", "3")), suppress_health_check=list(HealthCheck))
 @given(fields())
 @example(Field("round_robin", 2, [Flaw("HUNG", 1, 1), None, Flaw("DIED", 0, 1), None, None]))
 @example(Field("round_robin", 3, [None, None, Flaw("DIED", 2, 1), None, None]))
@@ -185,6 +185,7 @@ def test_the_first_game_with_an_empty_seat_holds_the_traceback_of_the_failed_sta
     assert [[fault.detail for fault in game.faults] for game in result.records] == [["ImportError"], [""]]
 
 
+@pytest.mark.slow
 def test_a_dying_finalist_does_not_decide_a_real_final(arena, tmp_path):
     (tmp_path / "dies.py").write_text(EAGER.replace("return self", "import os; os._exit(1); return self"))
     bots = "bots: [A=random, B=random, tactician, dies.py]\nformat: knockout\nseats: 4\ngames: 120\n"

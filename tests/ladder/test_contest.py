@@ -2,7 +2,11 @@
 
 import json
 
+import pytest
+
 BOT = """\
+import pytest
+
 from arena_sdk import Bot
 
 print("{name} says {name}-log-secret")  # {name}-source-secret
@@ -17,6 +21,7 @@ HABITS = {"otter": (False, True), "heron": (True, True), "sloth": (False, False)
 TERMS = "games: 30\nsandbox: process\nlimits: {move_time: 10s}\n"
 
 
+@pytest.mark.slow
 def test_a_league_a_final_and_an_appeal(arena, tmp_path):
     def run(ladder):
         return json.loads(arena("run", ladder, "--json", "--workers", "1").stdout)

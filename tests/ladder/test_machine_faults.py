@@ -39,6 +39,7 @@ def image_without_grpc():
 
 
 @pytest.mark.docker
+@pytest.mark.slow
 def test_a_base_image_in_which_no_bot_can_start_is_no_bots_fault(organiser, monkeypatch, image_without_grpc):
     monkeypatch.setattr(setbacks, "TRIES", 1)
     organiser.ladder("ab", sandbox="docker", base_image=image_without_grpc)

@@ -53,6 +53,7 @@ def test_kill_9_ctrl_c_a_full_disk_and_a_killed_worker_one_after_another(tmp_pat
 
 
 @pytest.mark.docker
+@pytest.mark.slow
 def test_docker_one_worker_and_one_table_give_the_same_games(tmp_path, unbroken):
     ladder = LiveLadder(tmp_path, sandbox="docker", limits=PATIENT | {"tables": 1})
     assert (ladder.finish("--workers", 1), ladder.games()) == unbroken

@@ -121,6 +121,7 @@ def test_spelling_out_the_defaults_or_renaming_the_ladder_changes_nothing(organi
 
 
 @pytest.mark.parametrize("keys", FORMATS.values(), ids=FORMATS)
+@pytest.mark.slow
 def test_an_event_that_is_cut_off_again_and_again_ends_as_an_unbroken_one(organiser, keys):
     organiser.ladder("abcde", **keys)
     (organiser.folder / "unbroken.yaml").write_text((organiser.folder / "ladder.yaml").read_text())

@@ -20,7 +20,7 @@ RULES["big hands"] = Rules(hand_size=10, missed_uno="gifts", dealer="cut", max_t
 EVERY_TABLE = pytest.mark.parametrize(
     ("rules", "seats"),
     [
-        pytest.param(r, s, id=f"{name} {s}", marks=[pytest.mark.slow] * (s == 7 and name != "official"))
+        pytest.param(r, s, id=f"{name} {s}", marks=[pytest.mark.slow] * (name not in ("official", "stormy")))
         for name, r in RULES.items()
         for s in (2, 7)
     ],

@@ -118,6 +118,7 @@ def with_fault(game, **changes):
         (lambda _: with_fault(unplayed(11), kind="timeout"), "other than a failed start"),
     ],
 )
+@pytest.mark.slow
 def test_a_figure_that_was_changed_with_its_checksum_and_totals_fails(organiser, store, match, change, words):
     (game,) = games([11], key=match.key.text, faulty=[1])
     store.games.add(match, [change(game)])

@@ -168,6 +168,7 @@ def test_the_relay_is_chosen_where_the_daemon_cannot_see_our_folders(launchers, 
     assert launchers.backend().needs_relay(ContainerOptions(), afresh=True)
 
 
+@pytest.mark.slow
 def test_games_through_the_relay_are_the_same_games(arena, tmp_path):
     def events(sandbox, **env):
         options = ["--games", 20, "--seed", 1, "--workers", 1, "--replays", "games.jsonl"]

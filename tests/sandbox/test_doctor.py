@@ -68,6 +68,7 @@ def test_doctor_reads_back_the_limits_of_the_ladder_here(arena, tmp_path):
 
 
 @pytest.mark.docker
+@pytest.mark.slow
 def test_limits_in_which_no_python_bot_can_play_are_a_problem(runs):
     last = list(diagnose(Limits(processes=3, start_time=2), ContainerOptions()))[-1]
     assert (last.subject, last.state) == ("games", "problem")

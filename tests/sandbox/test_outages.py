@@ -96,6 +96,7 @@ def build(launchers, dockerfile):
 
 @pytest.mark.docker
 @pytest.mark.parametrize(("status", "error"), [(404, InputError), (429, Outage)])
+@pytest.mark.slow
 def test_a_dockerfile_is_blamed_only_for_an_image_that_does_not_exist(launchers, status, error):
     with serving(Registry(status)) as registry, pytest.raises(error, match="otter"):
         build(launchers, f"ARG HOST=127.0.0.1:{registry.server_port}\nFROM $HOST/otter AS first\nFROM first")
@@ -127,6 +128,7 @@ def test_a_dockerfile_that_was_built_before_is_not_blamed(launchers, main):
         build(later, dockerfile)
 
 
+@pytest.mark.slow
 def test_an_outage_at_submit_or_in_a_run_is_stored_against_nobody(organiser, monkeypatch, main):
     def statuses():
         standings = json.loads(organiser("standings", "--json").stdout)

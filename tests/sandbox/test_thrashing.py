@@ -82,6 +82,7 @@ def test_an_answer_that_is_late_for_lack_of_memory_is_not_charged(monkeypatch):
 
 
 @pytest.mark.docker
+@pytest.mark.slow
 def test_a_slow_leak_is_restarted_for_memory_with_no_timeout(runs):
     lineup = (Package.of({"bot.py": LEAK}), load_package(find_bot("random").path))
     settings = Settings(limits=Limits(memory=64 * MIB, tables=1, time_bank=0, start_time=60))

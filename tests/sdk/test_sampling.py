@@ -158,6 +158,7 @@ def test_a_sample_agrees_with_all_that_the_seat_saw(setting, seed, fault_rate):
 
 @pytest.mark.parametrize("preset", ["official", "sinhala", "party", "barbie", "spider-man"])
 @pytest.mark.parametrize("seats", [2, 3])
+@pytest.mark.slow
 def test_so_it_does_when_the_pile_is_refilled_again_and_again(preset, seats):
     for seed in range(3):
         follow_one_seat(Rules.preset(preset, hand_size=96 // seats), seats, seed, 0)

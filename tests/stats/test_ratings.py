@@ -77,6 +77,7 @@ def test_the_order_of_the_matches_changes_not_a_bit():
 
 @pytest.mark.parametrize("luck", [False, True])
 @pytest.mark.parametrize(("seats", "places"), [(2, False), (4, False), (4, True)])
+@pytest.mark.slow
 def test_intervals_cover_the_truth(seats, places, luck):
     assert 0.92 < coverage(100, seats, 60, places=places, luck=luck).covered < 0.98
 

@@ -193,6 +193,7 @@ def test_an_edit_is_reported_and_no_command_fails_without_saying_why(organiser, 
 
 
 @pytest.mark.parametrize("name", [name for name in columns() if name.partition(".")[0] in SEALED])
+@pytest.mark.slow
 def test_an_edit_to_a_store_with_no_checksums_is_reported_where_that_is_possible(organiser, original, name):
     folder, _ = original
     for kind, statements in edits(copy_of(folder, sealed=False), *name.split(".")).items():
@@ -223,6 +224,7 @@ def test_a_later_commit_does_not_make_an_edit_good(organiser, store):
         ("UPDATE seasons SET memory = 'junk'", "season 2: its draw cannot be read"),
     ],
 )
+@pytest.mark.slow
 def test_run_says_that_the_store_is_damaged(organiser, number, statement, words):
     by_hand(restore(number, organiser.folder), statement)
 

@@ -110,6 +110,7 @@ def test_the_secret_leaves_the_address_and_no_script_can_read_it(page, serve, la
     expect(page.locator("#private")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_the_static_site_works_from_disk(page, arena, ladder, tmp_path):
     arena("site", "my site", "--ladder", ladder)
     page.goto((tmp_path / "my site" / "index.html").as_uri())

@@ -34,6 +34,7 @@ def site_of(path, *, pseudonyms=False):
 
 
 @pytest.mark.parametrize("name", ["bot{}", "bot"], ids=["bots", "versions"])
+@pytest.mark.slow
 def test_the_rows_read_and_the_bytes_written_grow_in_step_with_the_matches(tmp_path, monkeypatch, name):
     ladders = [gauntlet(tmp_path / str(count), map(name.format, range(count))) for count in (12, 120)]
     read, rows = [], Database.rows

@@ -52,6 +52,7 @@ def contest(organiser, monkeypatch):
     return folder
 
 
+@pytest.mark.slow
 def test_an_entrant_fails_and_then_enters_the_standings(contest, organiser):
     entrant = organiser
     with hosting(contest) as host:

@@ -112,6 +112,7 @@ def test_a_fault_at_any_kind_of_decision_leaves_a_game_that_verifies(play, prese
 
 
 @pytest.mark.parametrize(("action", "kind"), [("sys.exit(1)", "crash"), ("time.sleep(600)", "timeout")])
+@pytest.mark.slow
 def test_five_hangs_or_deaths_forfeit_the_match(play, action, kind):
     result = play(f"class Dead(Eager):\n def play(self, turn): {action}", "", games=1000, time_bank=0)
 
