@@ -5,8 +5,6 @@ import json
 import pytest
 
 BOT = """\
-import pytest
-
 from arena_sdk import Bot
 
 print("{name} says {name}-log-secret")  # {name}-source-secret
