@@ -112,6 +112,7 @@ def test_it_goes_on_past_refusals_and_keeps_the_order_given(organiser):
         ("y", "refused"),
         ("x", "active"),
     ]
+    assert "ImportError" in entries(organiser)["z"].reason
     assert "ImportError" in organiser.grades()["z"]["reason"]
     assert "ImportError" not in organiser("standings", "--json").stdout
 
