@@ -5,7 +5,7 @@ BIN := .venv/bin
 PROTOC := $(UV) tool run --quiet --python $(BIN)/python --from grpcio-tools==1.68.1 python -m grpc_tools.protoc \
 	-Iarena_sdk/wire=proto/arena/v1 arena_sdk/wire/arena.proto
 
-.PHONY: run test trials lint bench stubs setup
+.PHONY: run test trials lint bench platforms stubs setup
 
 run: $(UV)
 	@$(UV) sync --quiet --frozen --no-dev --inexact --python .tools/bin/python
@@ -30,6 +30,9 @@ lint: setup
 
 bench: setup
 	$(BIN)/python -m benchmarks $(ONLY)
+
+platforms: setup
+	$(BIN)/python -m platforms $(ONLY)
 
 stubs: setup
 	$(PROTOC) --python_out=sdk --pyi_out=sdk

@@ -1,0 +1,1 @@
+"""Builds other machines, and plays on them. `make platforms` runs it."""
