@@ -4,6 +4,7 @@ import shlex
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from arena import system
 from arena.bots.package import Files
 from arena.bots.requirements import read_requirements
 from arena.config.document import MAX_BYTES, parse_yaml
@@ -76,8 +77,9 @@ def _read_command(files: Files) -> tuple[str, ...]:
     if first in ("python", "python3"):
         return ("python", *rest)
     path = str(PurePosixPath(first))
-    if path not in files:
+    if path not in files and not (system.WINDOWS and f"{path}.exe" in files):
         hint = "If it is compiled, build it first." if first.startswith("./") else ""
+        hint = f"{path}.exe is for Windows: build it for Linux too." if f"{path}.exe" in files else hint
         hint = "Folders named target are left out: copy it beside bot.yaml." if "target/" in path else hint
         raise node.error(
             f'the command must begin with python or a file of the bot, not "{first}". {hint}'.strip()

@@ -1,6 +1,5 @@
 """Progress on stderr: a live bar on a terminal, and a plain line now and then anywhere else."""
 
-import shlex
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 from arena.cli.console import console, notice, say
 from arena.cli.streams import OutputError
+from arena.system import shell
 from arena.text import printable
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class ProgressLine:
     def __call__(self, event: "Progress") -> None:
         """The `progress` callback of the API."""
         if event._seed is not None:
-            notice(f"To play the same deals again: --seed {shlex.quote(event._seed)}")
+            notice(f"To play the same deals again: --seed {shell.quote(event._seed)}")
         elif event._receipt and self._receipts:
             with self._aside():
                 say(event.message)

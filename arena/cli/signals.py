@@ -1,14 +1,13 @@
-"""Ctrl-C, SIGTERM and SIGHUP all end a command in one way: by an exception, which unwinds it.
+"""Ctrl-C, Ctrl-Break, SIGTERM and SIGHUP all end a command in one way: by an exception, which unwinds it.
 
 This is imported before anything else, so it imports next to nothing.
 """
 
-import os
 import signal
 import sys
 from types import FrameType, TracebackType
 
-_NAMES = ("SIGINT", "SIGTERM", "SIGHUP")
+_NAMES = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
 _SIGNALLED = 128
 """A command exits with this plus the number of the signal that ended it, as a shell reports it."""
 _AGAIN_SECONDS = 0.05
@@ -62,6 +61,8 @@ class StopOnSignals:
         if isinstance(lost.exc_value, _Stopped):
             import threading
 
-            again = threading.Timer(_AGAIN_SECONDS, os.kill, (os.getpid(), self._first))
+            from arena.system.children import signal_main_thread
+
+            again = threading.Timer(_AGAIN_SECONDS, signal_main_thread, (self._first,))
             again.daemon = True
             again.start()

@@ -1,6 +1,5 @@
 """Puts bots on a ladder, and takes them off. Submitted or listed, each is read and stored in one way."""
 
-import shlex
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -22,6 +21,7 @@ from arena.sandbox.blame import Outage
 from arena.sandbox.launchers import Launchers
 from arena.store.entries import Entry, EntryStatus
 from arena.store.store import Store
+from arena.system import shell
 from arena.text import Notify
 
 Checker = Callable[[Mapping[str, Package]], Iterator[Check | None]]
@@ -179,7 +179,7 @@ class Admission:
             self.record(each)
         advice = ""
         if each.path and each.path.is_dir() and each.refusal.endswith(SEVERAL):
-            command = f"arena submit {shlex.quote(str(each.path))}/*"
+            command = f"arena submit {shell.quote(str(each.path))}/*"
             advice = f"If they belong to different entrants, use `{command}`."
         raise InputError(f"{each.given}: {each.refusal}", advice=advice)
 

@@ -1,6 +1,5 @@
 """One running bot, from its start to its end: what it has been asked, and how long it has taken."""
 
-import select
 import shutil
 import tempfile
 from collections.abc import Sequence
@@ -21,6 +20,7 @@ from arena.sandbox.blame import Reason, ending
 from arena.sandbox.exit_reasons import thrashed
 from arena.sandbox.interface import Launcher
 from arena.sandbox.thrashing import ThrashWatch
+from arena.system.sockets import Poll
 from arena_sdk.bot import MAX_NOTE_LENGTH, MAX_NOTES
 from arena_sdk.wire import arena_pb2 as pb
 from arena_sdk.wire.codec import MAX_MESSAGE, MAX_PROBLEM, PROTOCOL_VERSION
@@ -230,7 +230,7 @@ def _trimmed(answer: pb.Answer) -> pb.Answer:
 
 def watch(sessions: Sequence[Session]) -> None:
     """Wait until one of them sends something, or for one tick."""
-    poll = select.poll()
+    poll = Poll()
     for session in sessions:
         session.connection.register(poll)
     began = perf_counter()

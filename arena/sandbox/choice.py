@@ -6,9 +6,11 @@ from arena.bots.examples import is_example
 from arena.bots.package import Package
 from arena.config.settings import AskedSandbox, SandboxKind
 from arena.errors import MachineError
+from arena.system import WINDOWS
 from arena.text import Notify
 
 _ABILITIES = {"MemoryLimit": "memory", "CpuCfsQuota": "CPU time", "PidsLimit": "processes"}
+_ON_WINDOWS = "On Windows, a bot's threads, cores and file sizes are not limited."
 
 
 class SandboxChoice:
@@ -32,6 +34,8 @@ def choose_sandbox(asked: AskedSandbox, bots: Mapping[str, Package], notify: Not
     """The kind for these bots, by name. Untrusted code runs on the host only if the user asks."""
     if asked == "process":
         notify("The bots run as plain processes, which does not protect your machine. Run only trusted bots.")
+        if WINDOWS:
+            notify(_ON_WINDOWS)
         return "process"
     from arena.sandbox.docker.daemon import connect, docker_failures
 
@@ -42,12 +46,15 @@ def choose_sandbox(asked: AskedSandbox, bots: Mapping[str, Package], notify: Not
         strangers = [name for name, package in bots.items() if not is_example(package)]
         if asked == "docker" or strangers:
             needs = f'The bot "{strangers[0]}" needs a container. ' if asked == "auto" else ""
+            remedy = "Install the arena there" if WINDOWS else "Start Docker"
             raise MachineError(
-                f"{error} {needs}Start Docker, or, if you trust every bot with your files and network, "
+                f"{error} {needs}{remedy}, or, if you trust every bot with your files and network, "
                 "choose the process sandbox.",
                 advice="For that, add --sandbox process.",
             ) from error
         notify(f"{error} The example bots run as plain processes, outside containers.")
+        if WINDOWS:
+            notify(_ON_WINDOWS)
         return "process"
     if ignored := [limit for ability, limit in _ABILITIES.items() if daemon.get(ability) is False]:
         notify(f"This Docker cannot limit a bot's {' or '.join(ignored)}. `arena doctor` says what to fix.")

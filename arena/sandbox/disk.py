@@ -1,7 +1,6 @@
 """What sandboxes keep on disk: a cache that outlives runs, and the locks that let processes share it."""
 
 import contextlib
-import fcntl
 import hashlib
 import os
 import shutil
@@ -10,10 +9,13 @@ from pathlib import Path
 
 from arena.bots.package import Files
 from arena.errors import MachineError
+from arena.system import WINDOWS
+from arena.system.folders import user_cache
+from arena.system.locks import lock
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "uno-arena"
+    return user_cache() / "uno-arena"
 
 
 def content_key(*parts: object) -> str:
@@ -27,11 +29,11 @@ def exclusively(key: str) -> Iterator[None]:
     locks = cache_folder() / "locks"
     try:
         locks.mkdir(parents=True, exist_ok=True)
-        lock = (locks / key).open("w")
+        file = (locks / key).open("w")
     except OSError as error:
         raise MachineError(f"{locks}: {error.strerror}. Set XDG_CACHE_HOME to a writable folder.") from error
-    with lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with file:
+        lock(file.fileno())
         yield
 
 
@@ -41,7 +43,8 @@ def write_files(files: Files, folder: Path) -> None:
         path = folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
-        path.chmod(0o555)
+        if not WINDOWS:  # where a read-only file cannot be deleted
+            path.chmod(0o555)
 
 
 def remove_tree(folder: Path) -> None:

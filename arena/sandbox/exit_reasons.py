@@ -10,11 +10,14 @@ from arena.sandbox.environment import SCRATCH_BYTES
 STOPPED = Ending(Reason.STOPPED, "was stopped")
 HOST_OUT_OF_MEMORY = "was killed because the machine ran out of memory. Use fewer workers, or free some"
 
+_WINDOWS_ERRORS = 0xC0000000
 _COMMAND_RULE = "Its command must be a script or a static binary for this system"
 
 
 def exited(code: int) -> str:
     """A negative code is the signal that ended it."""
+    if code >= _WINDOWS_ERRORS:
+        return f"crashed with Windows error 0x{code:X}"
     if code >= 0:
         return f"exited with code {code}"
     names = {int(known): known.name for known in signal.Signals}

@@ -4,7 +4,6 @@ A run has a private folder, which it keeps locked while it lives. Its containers
 """
 
 import contextlib
-import fcntl
 import os
 import socket
 import subprocess
@@ -16,6 +15,10 @@ from pathlib import Path
 from arena.errors import MachineError
 from arena.sandbox.disk import content_key, remove_tree
 from arena.sandbox.interface import Sandbox
+from arena.system import WINDOWS
+from arena.system.children import DETACHED
+from arena.system.folders import short_temp
+from arena.system.locks import lock
 
 LABEL = "uno-arena"
 """On every image, container and volume of ours."""
@@ -28,9 +31,9 @@ _MARKER = ".arena-run"
 
 class Run:
     def __init__(self) -> None:
-        self.folder = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=_short_temp()))
-        self._lock = os.open(self.folder, os.O_RDONLY)
-        fcntl.flock(self._lock, fcntl.LOCK_EX)
+        self.folder = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=short_temp()))
+        self._lock = _open_lock(self.folder, os.O_CREAT)
+        lock(self._lock)
         (self.folder / _MARKER).touch()  # only now may a sweep judge the folder
         self._sandboxes: set[Sandbox] = set()
         self._uses_docker = False
@@ -39,7 +42,7 @@ class Run:
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
-            start_new_session=True,
+            **DETACHED,
         )
 
     def labels(self) -> dict[str, str]:
@@ -81,23 +84,21 @@ def this_host() -> str:
 
 def is_alive(folder: Path) -> bool:
     try:
-        lock = os.open(folder, os.O_RDONLY)
+        descriptor = _open_lock(folder)
     except OSError as error:
         return not isinstance(error, FileNotFoundError)
     try:
-        fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return True
+        return not lock(descriptor, shared=True, wait=False)
     finally:
-        os.close(lock)
-    return False
+        os.close(descriptor)
 
 
 def run_folders() -> Iterator[Path]:
     """The folders of this user's runs, living and dead."""
-    for folder in _short_temp().glob(f"{_PREFIX}*"):
+    for folder in short_temp().glob(f"{_PREFIX}*"):
         with contextlib.suppress(OSError):
-            if folder.lstat().st_uid == os.getuid() and (folder / _MARKER).exists():
+            # Windows gives each user a temporary folder.
+            if (WINDOWS or folder.lstat().st_uid == os.getuid()) and (folder / _MARKER).exists():
                 yield folder
 
 
@@ -107,7 +108,6 @@ def remove_dead_folders() -> None:
             remove_tree(folder)
 
 
-def _short_temp() -> Path:
-    """Sockets go below it, and a socket's whole path may have only 103 bytes."""
-    usual = tempfile.gettempdir()
-    return Path(usual if len(os.fsencode(usual)) <= 50 and ":" not in usual else "/tmp")
+def _open_lock(folder: Path, create: int = 0) -> int:
+    """The folder itself, except on Windows, which cannot open one."""
+    return os.open(folder / ".lock", os.O_RDWR | create) if WINDOWS else os.open(folder, os.O_RDONLY)

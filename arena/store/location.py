@@ -1,11 +1,11 @@
 """Where a ladder's store lies, and the signs that a rename or a move has left part of it behind."""
 
-import shlex
 from contextlib import suppress
 from pathlib import Path
 
 from arena.config.location import STORE_FOLDER
 from arena.errors import InputError
+from arena.system import shell
 
 _PARTS = ("sqlite", "sqlite-wal", "logs", "host")
 
@@ -76,4 +76,4 @@ def _moves(old: Path, new: Path) -> str:
 
 
 def _move(old: Path, new: Path) -> str:
-    return "  " + shlex.join(["mv", str(old), str(new)])
+    return "  " + shell.move(str(old), str(new))

@@ -1,6 +1,5 @@
 """The lock that allows one run of a ladder at a time, and that run's progress."""
 
-import fcntl
 import json
 import os
 import time
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import IO
 
 from arena.errors import InputError
+from arena.system import locks
 
 _ATTEMPTS = 25
 
@@ -56,7 +56,7 @@ class Running:
 
     def under_way(self) -> bool:
         with suppress(OSError), self._lock.open() as lock:
-            return not _take(lock, fcntl.LOCK_SH)
+            return not locks.lock(lock.fileno(), shared=True, wait=False)
         return False
 
     def progress(self) -> RunProgress | None:
@@ -68,7 +68,7 @@ class Running:
 
     def _acquire(self, lock: IO[str]) -> None:
         for _ in range(_ATTEMPTS):  # whoever asks for the progress holds the lock for an instant
-            if _take(lock, fcntl.LOCK_EX):
+            if locks.lock(lock.fileno(), wait=False):
                 return
             time.sleep(0.02)
         lock.seek(0)
@@ -77,11 +77,3 @@ class Running:
             f"{self._ladder} is already running in another `arena run`{holder}, or in `arena host`. "
             "Wait for it to end, or stop it. `arena standings` shows the results so far."
         )
-
-
-def _take(lock: IO[str], kind: int) -> bool:
-    try:
-        fcntl.flock(lock, kind | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True

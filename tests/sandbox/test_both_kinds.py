@@ -10,7 +10,7 @@ import pytest
 
 from arena.bots.package import Package
 from arena.config.settings import Limits
-from arena.sandbox.process.supervisor import DROPPED, OUTPUT_BYTES
+from arena.sandbox.process.output import DROPPED, OUTPUT_BYTES
 from tests.sandbox.starting import last_words, script, started
 from tests.sandbox.traces import eventually
 

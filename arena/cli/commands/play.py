@@ -25,12 +25,11 @@ def play(
     ladder: SettingsFromOption = None,
 ) -> None:
     """Play a game yourself, against bots. You have no time limit."""
-    import shlex
-
     from arena.api import matches
     from arena.cli.person import HELP, Left, Person, show_result
     from arena.cli.show.tables import show_line
     from arena.report.wording import rules_in_brief
+    from arena.system import shell
 
     if len(bots or ()) > _MOST_BOTS:
         raise InputError(f"you can play against at most {_MOST_BOTS} bots.")
@@ -43,4 +42,4 @@ def play(
         show_result(matches.play(spec, Person(names, played), names), names)
     except Left:
         say("You left the game.")
-    notice(f"To play the same deal again: --seed {shlex.quote(spec.template.seed)}")
+    notice(f"To play the same deal again: --seed {shell.quote(spec.template.seed)}")

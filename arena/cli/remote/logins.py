@@ -14,6 +14,7 @@ from arena.cli.remote.address import QUOTES
 from arena.config.encoding import encoding_of, read_text
 from arena.config.new_files import check_space
 from arena.errors import InputError
+from arena.system.folders import user_settings
 
 VARIABLE = "ARENA_TOKEN"
 MAX_TOKEN = 500
@@ -51,8 +52,7 @@ def ask_for_token(url: str) -> str:
 
 
 def logins_file() -> Path:
-    home = Path(os.environ.get("XDG_CONFIG_HOME", ""))
-    return (home if home.is_absolute() else Path.home() / ".config") / "uno-arena" / "logins.json"
+    return user_settings() / "uno-arena" / "logins.json"
 
 
 def read_logins() -> dict[str, str]:

@@ -1,7 +1,5 @@
 """What `arena check` found."""
 
-import shlex
-
 from arena.cli.console import say
 from arena.cli.show.tables import show_line
 from arena.config.units import show_duration, show_size
@@ -9,6 +7,7 @@ from arena.entries.check import OPPONENT, SEED, Check
 from arena.execution.fault_notices import excerpt
 from arena.report.check import CheckReport
 from arena.report.wording import milliseconds
+from arena.system import shell
 from arena.text import plural
 
 _NEAR_THE_LIMIT = 0.8
@@ -34,7 +33,7 @@ def show_how_to_debug(report: CheckReport, bot: str, rules: str | None) -> None:
         options = {"--ladder": report.ladder, "--rules": rules, "--seed": SEED, "--games": game + 1}
         again = [bot, *[OPPONENT] * (report.settings.seats - 1)]
         again += [str(word) for option in options.items() if option[1] for word in option]
-        say(f"\nTo debug that game: arena match {shlex.join(again)} --debug")
+        say(f"\nTo debug that game: arena match {shell.join(again)} --debug")
 
 
 def _show_time(check: Check, mean_time: float | None) -> None:

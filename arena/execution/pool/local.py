@@ -5,21 +5,20 @@ from __future__ import annotations
 import itertools
 import math
 import os
-import signal
-import socket
 import subprocess
 import sys
 from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from multiprocessing.connection import Connection, wait
+from multiprocessing.connection import wait
 from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from arena.errors import MachineError
 from arena.execution.pool.interface import Reply
+from arena.system.children import start_with_channel
 
 if TYPE_CHECKING:
     from arena.bots.package import Package
@@ -29,6 +28,7 @@ if TYPE_CHECKING:
 _WORKER = (sys.executable, "-P", "-m", "arena.execution.pool.worker_process")
 _STARTED_EARLY = 4  # the rest start with their first block, so a short match on a big machine stays cheap
 _CLEAN_UP_SECONDS = 60
+_SIGKILL = 9
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
@@ -47,17 +47,8 @@ class WorkerProcess:
 
     def __init__(self, share: int) -> None:
         """`share` is the number of workers among which this machine's memory is divided."""
-        ours, theirs = socket.socketpair()
-        with ours, theirs:
-            self._process = subprocess.Popen(
-                [*_WORKER, str(theirs.fileno()), str(share)],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                pass_fds=[theirs.fileno()],
-                env=os.environ | _ONE_THREAD,
-                start_new_session=True,  # Ctrl-C reaches only the parent, which ends the workers in order
-            )
-            self.connection = Connection(ours.detach())
+        # Ctrl-C reaches only the parent, which ends the workers in order.
+        self._process, self.connection = start_with_channel([*_WORKER, str(share)], os.environ | _ONE_THREAD)
         self._unanswered: deque[int] = deque()
         self._numbers: WeakKeyDictionary[Package, int] = WeakKeyDictionary()
         self._sent = itertools.count()
@@ -103,7 +94,7 @@ class WorkerProcess:
 def _cause(exit_code: int) -> str:
     if exit_code >= 0:
         return f"ended with code {exit_code}"
-    hint = ", perhaps for lack of memory" if exit_code == -signal.SIGKILL else ""
+    hint = ", perhaps for lack of memory" if exit_code == -_SIGKILL else ""
     return f"was killed by signal {-exit_code}{hint}"
 
 

@@ -1,7 +1,7 @@
-"""The program of a worker process: it plays the blocks that arrive on a socket, until that socket closes.
+"""The program of a worker process: it plays the blocks that arrive on a channel, until that closes.
 
 One thread reads and one writes, so that neither side ever waits for the other to be ready. The kernel
-closes the socket however the parent ends, so even after `kill -9` the worker stops and ends its sandboxes.
+closes the channel however the parent ends, so even after `kill -9` the worker stops and ends its sandboxes.
 """
 
 import gc
@@ -14,11 +14,11 @@ import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from multiprocessing.connection import Connection
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, NoReturn
 
 from arena.errors import ArenaError, MachineError
+from arena.system.children import Channel, signal_main_thread
 
 if TYPE_CHECKING:
     from arena.bots.package import Package
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 _IDLE_SECONDS = 2.0
 
 
-def serve(connection: Connection, share: int) -> None:
+def serve(connection: Channel, share: int) -> None:
     inbox: SimpleQueue[bytes] = SimpleQueue()
     outbox: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_read, args=(connection, inbox), daemon=True).start()
@@ -75,15 +75,15 @@ def _outcome(play: "Callable[[Block], BlockResult]", block: "Block") -> "BlockRe
         )
 
 
-def _read(connection: Connection, inbox: SimpleQueue[bytes]) -> None:
+def _read(connection: Channel, inbox: SimpleQueue[bytes]) -> None:
     with suppress(EOFError, OSError):
         while True:
             inbox.put(connection.recv_bytes())
-    signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
+    signal_main_thread(signal.SIGTERM)
     inbox.put(b"")  # A signal that comes just before the main thread begins to wait does not wake it.
 
 
-def _write(connection: Connection, outbox: SimpleQueue[bytes]) -> None:
+def _write(connection: Channel, outbox: SimpleQueue[bytes]) -> None:
     with suppress(OSError):
         while True:
             connection.send_bytes(outbox.get())
@@ -95,4 +95,4 @@ def _on_sigterm(*_: object) -> NoReturn:
 
 
 if __name__ == "__main__":
-    serve(Connection(int(sys.argv[1])), share=int(sys.argv[2]))
+    serve(Channel(int(sys.argv[2])), share=int(sys.argv[1]))

@@ -1,7 +1,5 @@
 """Keeps bots running between blocks, within a budget of memory."""
 
-import os
-import resource
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +9,7 @@ from dataclasses import dataclass
 from arena.errors import MachineError
 from arena.referee.session import Session, await_all
 from arena.sandbox.interface import Launcher
+from arena.system.machine import open_files_limit, physical_memory
 from arena_sdk.wire import arena_pb2 as pb
 
 _MEMORY_SHARE = 0.25
@@ -37,9 +36,9 @@ class _Idle:
 class WarmSessions:
     def __init__(self, share: int) -> None:
         """`share` is the number of workers on this machine."""
-        self._budget = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") * _MEMORY_SHARE / share
-        files = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
-        self._most = min(_MAX_IDLE, files // _FILES_A_SESSION) if files > 0 else _MAX_IDLE
+        self._budget = physical_memory() * _MEMORY_SHARE / share
+        files = open_files_limit()
+        self._most = min(_MAX_IDLE, files // _FILES_A_SESSION) if files else _MAX_IDLE
         self._idle: list[_Idle] = []
         """The least recently used first."""
 

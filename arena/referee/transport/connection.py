@@ -1,15 +1,15 @@
-"""The server's end of one bot's gRPC stream, on a Unix socket of its own.
+"""The server's end of one bot's gRPC stream, on a socket of its own.
 
 It runs in the referee's one thread. grpcio's server would buffer a message whole before it checked the size,
 and its threads would put their own delays on the bots' clocks.
 """
 
 import contextlib
-import select
 import socket
 from pathlib import Path
 
 from arena.referee.transport.grpc_stream import Breach, Closed, GrpcStream
+from arena.system.sockets import READ, WRITE, Poll, is_from_bot, listen
 from arena_sdk.wire.codec import MAX_MESSAGE
 
 _READ_BYTES = 2**16
@@ -22,14 +22,8 @@ class Connection:
     def __init__(self, path: Path) -> None:
         self.allowance = 2 * MAX_MESSAGE
         """How many more bytes the bot may send."""
-        self._listener = socket.socket(socket.AF_UNIX)
-        try:
-            self._listener.bind(str(path))
-            path.chmod(0o666)
-            self._listener.listen(2)
-        except OSError:
-            self._listener.close()
-            raise
+        self._listener = listen(path)
+        self._path = path
         self._listener.setblocking(False)
         self._socket: socket.socket | None = None
         self._stream = GrpcStream()
@@ -43,10 +37,10 @@ class Connection:
         """How many bytes the bot has yet to take."""
         return len(self._stream.held_back) + len(self._stream.outgoing)
 
-    def register(self, poll: select.poll) -> None:
-        poll.register(self._listener, select.POLLIN)
+    def register(self, poll: Poll) -> None:
+        poll.register(self._listener, READ)
         if self._socket:
-            poll.register(self._socket, select.POLLIN | (select.POLLOUT if self._stream.outgoing else 0))
+            poll.register(self._socket, READ | (WRITE if self._stream.outgoing else 0))
 
     def serve(self, ready: dict[int, int]) -> list[bytes] | None:
         """Act on a poll's findings. Returns the messages that arrived, or None if there was nothing to do."""
@@ -55,7 +49,7 @@ class Connection:
             return []
         if not self._socket or not (happened := ready.get(self._socket.fileno())):
             return None
-        if happened != select.POLLOUT:
+        if happened != WRITE:
             self._read(self._socket)
         self._write(self._socket)
         return self._stream.messages()
@@ -75,8 +69,11 @@ class Connection:
             self._socket.close()
 
     def _accept(self) -> None:
-        with contextlib.suppress(BlockingIOError, ConnectionAbortedError):
+        with contextlib.suppress(BlockingIOError, ConnectionError):
             accepted, _ = self._listener.accept()
+            if not is_from_bot(accepted, self._path):
+                accepted.close()
+                return
             if self._socket:
                 accepted.close()
                 raise Breach("opened a second connection")

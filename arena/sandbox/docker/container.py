@@ -19,7 +19,7 @@ from arena.sandbox.docker.relay import Relay
 from arena.sandbox.docker.sweep import remove_container
 from arena.sandbox.host_memory import HostMemory
 from arena.sandbox.interface import CpuUsage, Paging
-from arena.sandbox.process.supervisor import DROPPED, OUTPUT_BYTES
+from arena.sandbox.process.output import DROPPED, OUTPUT_BYTES
 from arena.sandbox.run import Run
 
 _OUTPUT_LINES = 1000

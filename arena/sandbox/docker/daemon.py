@@ -11,6 +11,7 @@ from docker import APIClient
 from docker.errors import APIError, DockerException
 
 from arena.errors import MachineError
+from arena.system import WINDOWS
 
 _TIMEOUT_SECONDS = 120
 _GREETING_SECONDS = 10
@@ -18,6 +19,8 @@ _GREETING_SECONDS = 10
 
 def connect() -> APIClient:
     """The daemon that DOCKER_HOST or the current context names."""
+    if WINDOWS:
+        raise MachineError("On Windows, the arena can use Docker only if it runs inside WSL 2.")
     try:
         api = docker.from_env(timeout=_GREETING_SECONDS).api
     except (DockerException, OSError) as error:

@@ -17,9 +17,7 @@ import sys
 import time
 
 from arena.sandbox import procfs
-
-OUTPUT_BYTES = 64 * 2**10
-DROPPED = "\n[some output was dropped]\n"
+from arena.sandbox.process.output import capped
 
 _POLL_SECONDS = 0.05
 _PR_SET_CHILD_SUBREAPER = 36
@@ -35,9 +33,7 @@ class _Output:
 
     def take(self) -> None:
         with contextlib.suppress(BlockingIOError):
-            self.pending += os.read(self.source, 2**20)
-        if len(self.pending) > OUTPUT_BYTES:
-            self.pending = DROPPED.encode() + self.pending[-OUTPUT_BYTES // 2 :]
+            self.pending = capped(self.pending + os.read(self.source, 2**20))
 
     def give(self) -> None:
         with contextlib.suppress(BlockingIOError):
