@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from arena_sdk.bot import Bot
+from arena_sdk.engine import CALL, DECISIONS
+from arena_sdk.engine.moves import UnknownDecision
 from arena_sdk.loading import hidden_file
 from arena_sdk.player import NotAMove, Player, answers_in_batches, play_many
 from arena_sdk.stopwatch import Stopwatch
@@ -29,12 +31,19 @@ class _Seat(Player):
 
         `clocks` are the seconds of the other turns that are answered together with it.
         """
+        if asked.decision not in DECISIONS:
+            raise UnknownDecision
         bank = self.time_bank - asked.bank_used_us / MICROSECONDS
         turn = Turn(self, asked, bank, self.move_time + clocks, watch.charged)
         if not self.started:
             self.start()
             self.started = True
         return turn
+
+    def pass_over(self, asked: pb.Turn) -> int:
+        """The answer to a turn that the bot is not shown: the last legal move, which is any passive one."""
+        self.seen.append(asked.events)
+        return int.from_bytes(asked.legal[-2:]) | CALL
 
 
 class OpenTables:
@@ -78,6 +87,8 @@ class OpenTables:
             wordy = False
             try:
                 answer.move = seat.code_of(seat.bot.play(seat.turn(asked, watch)))
+            except UnknownDecision:
+                answer.move = seat.pass_over(asked)
             except Exception as error:
                 _report(answer, error)
                 wordy = True
@@ -100,6 +111,8 @@ class OpenTables:
         for seat, asked, answer in zip(seats, turns, answers, strict=True):
             try:
                 ready.append((seat, seat.turn(asked, self._stopwatch, others_clocks), answer))
+            except UnknownDecision:
+                answer.move = seat.pass_over(asked)
             except Exception as error:
                 _report(answer, error)
         if ready:
@@ -114,9 +127,16 @@ class OpenTables:
 
     def _replay(self, earlier: pb.Turn) -> None:
         seat = self._seats[earlier.table]
+
+        def play() -> None:
+            try:
+                seat.bot.play(seat.turn(earlier, self._stopwatch))
+            except UnknownDecision:
+                seat.pass_over(earlier)
+
         if earlier.legal:
             self._stopwatch.restart()
-            _log_exceptions(lambda: seat.bot.play(seat.turn(earlier, self._stopwatch)))
+            _log_exceptions(play)
             seat.take_notes()
         else:
             seat.seen.append(earlier.events)

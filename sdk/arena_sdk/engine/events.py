@@ -95,6 +95,9 @@ _REASONS = {
     log.FOR_MISSED_UNO: "missed_uno",
     log.FOR_FAULT: "fault",
 }
+_FAULTS = dict(enumerate(log.FAULTS, 1))
+_OTHER = "other"
+"""A reason or a fault that was added by a later release."""
 _ONE_FOR_EACH_CARD = frozenset({log.DEAL, log.DRAW, log.TAKE, log.SEE, log.GIVE, log.HAND})
 _ALL_BUT_VALUE = 0xFF00FFFF
 
@@ -134,7 +137,7 @@ def _with_cards(*run: int) -> Event:
         cards=tuple([CARDS[code >> 16 & 0xFF] for code in run]) if visible else (),
         count=len(run),
         target=extra if kind in (log.SEE, log.GIVE) else None,
-        reason=_REASONS[extra] if kind == log.TAKE else None,
+        reason=_REASONS.get(extra, _OTHER) if kind == log.TAKE else None,
     )
 
 
@@ -157,7 +160,7 @@ def _single(code: int) -> Event:
         case log.TARGET | log.SWAP | log.PEEK:
             details = {"target": value}
         case log.FAULT:
-            details = {"fault": log.FAULTS[value - 1]}
+            details = {"fault": _FAULTS.get(value, _OTHER)}
         case log.SCORE:
             details = {"points": code >> 16}
     return Event(_KINDS[kind], None if kind in (log.FLIP, log.REFILL, log.BLOCKED) else seat, **details)

@@ -89,5 +89,12 @@ class _Sight(dict[int, bytes]):
 SIGHT: Sequence[Callable[[int], bytes]] = [_Sight(seat).__getitem__ for seat in range(MAX_SEATS)]
 
 
+_KINDS = bytes(range(ROUND, SCORE + 1))
+
+
 def unpack(sent: bytes) -> tuple[int, ...]:
-    return struct.unpack(f"<{len(sent) // 4}I", sent)
+    """The events that a seat was sent, without any whose kind was added by a later release."""
+    events = struct.unpack(f"<{len(sent) // 4}I", sent)
+    if sent[::4].strip(_KINDS):
+        return tuple([each for each in events if each & 0xFF in _KINDS])
+    return events

@@ -166,4 +166,20 @@ _NO_PLAYS = bytes(range(DRAW >> 8, (TARGET >> 8) + 1))
 _move_of = MOVES.__getitem__
 _packed_plays = {card: _pack(tuple(plays_of([card]))) for card in CARDS}.__getitem__
 
-unpack_legal = Remembered(Legal).__getitem__
+
+class UnknownDecision(Exception):
+    """A later release asks something that no bot of this one can answer."""
+
+
+def _known_legal(packed: bytes) -> Legal:
+    """Without the moves that were added by a later release."""
+    try:
+        return Legal(packed)
+    except KeyError:
+        known = [code for code in _codes_in(len(packed))(packed) if code in MOVES]
+    if not known:
+        raise UnknownDecision
+    return Legal(struct.pack(f">{len(known)}H", *known))
+
+
+unpack_legal = Remembered(_known_legal).__getitem__
