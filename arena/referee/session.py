@@ -3,6 +3,7 @@
 import shutil
 import tempfile
 from collections.abc import Sequence
+from contextlib import ExitStack, suppress
 from enum import Enum, auto
 from pathlib import Path
 from time import perf_counter
@@ -12,10 +13,13 @@ from google.protobuf.message import DecodeError
 
 from arena.config.settings import Limits
 from arena.config.units import show_duration
+from arena.errors import MachineError
 from arena.referee.clock import Meter, tick_for, time_to_count
+from arena.referee.splitting import LARGEST, split
 from arena.referee.table_limit import TableLimit
 from arena.referee.transport.connection import Connection
 from arena.referee.transport.grpc_stream import Breach, Closed
+from arena.referee.transport.status import Status
 from arena.sandbox.blame import Reason, ending
 from arena.sandbox.exit_reasons import thrashed
 from arena.sandbox.interface import Launcher
@@ -31,6 +35,15 @@ _MAX_ALLOWANCE = 2**25
 _EXIT_SECONDS = 2.0
 """How long a bot that has closed its stream may take to exit, so that the cause can be named."""
 _EXIT_POLL_SECONDS = 0.1
+_STATUS_SECONDS = 0.03
+"""How long every bot has to read its stream's status before it is killed."""
+_GOOD_END_SECONDS = 0.5
+"""How much longer a bot has if that status is OK."""
+_STATUSES = {
+    Reason.HUNG: Status.DEADLINE_EXCEEDED,
+    Reason.NEVER_CONNECTED: Status.DEADLINE_EXCEEDED,
+    Reason.OUT_OF_MEMORY: Status.RESOURCE_EXHAUSTED,
+}
 _MAX_TIMEOUTS = 20
 """After this many timeouts of silence, a bot has hung, even if it seems to have had no CPU."""
 
@@ -69,6 +82,7 @@ class Session:
         """The microseconds of thinking that each of those answers claims."""
         self.table_limit = TableLimit()
         self._first_turn = 1
+        self._status = Status.OK
         self._folder = Path(tempfile.mkdtemp(prefix="", dir=folder))
         self._folder.chmod(0o755)
         self.connection = Connection(self._folder / "referee.sock")
@@ -95,8 +109,9 @@ class Session:
         self.meter.restart()
         self._silence.restart()
         self.connection.allowance = min(2 * MAX_MESSAGE + turns * _BYTES_A_TURN, _MAX_ALLOWANCE)
+        serialized = message.SerializeToString()
         try:
-            self.connection.send(message.SerializeToString())
+            self.connection.send((serialized,) if len(serialized) <= LARGEST else split(message))
         except (Breach, Closed) as error:
             self._break(error)
         self._last_look = perf_counter()
@@ -132,12 +147,27 @@ class Session:
                 self._lose(*end)
         if awaited and self.loss and self.loss.reason is Reason.OUT_OF_MEMORY:
             self.answers, self.claims = [], []  # Lack of memory made them slow, so they are asked again.
+        if not self.awaited:
+            self.connection.idle = True
 
     def stop(self) -> None:
-        try:
-            self.sandbox.stop()
-        finally:
-            self._close()
+        with ExitStack() as afterwards:
+            afterwards.callback(self._close)
+            afterwards.callback(self.sandbox.stop)
+            self._end_stream()
+
+    def _end_stream(self) -> None:
+        """A client hangs up once it has the status, so the wait is usually a millisecond or two."""
+        if self.loss:
+            self.connection.end(self._status, f"The bot {self.loss.cause}.")
+        elif self.awaited:
+            self.connection.end(Status.ABORTED, "The referee stopped before the bot had answered.")
+        else:
+            self.connection.end(Status.OK)
+        if not self.connection.await_hang_up(_STATUS_SECONDS) and not self.loss and not self.awaited:
+            with suppress(MachineError):
+                self.sandbox.resume()  # An idle bot may have been paused.
+                self.connection.await_hang_up(_GOOD_END_SECONDS)
 
     def _take(self, message: pb.BotMessage, size: int) -> None:
         if not self.greeted:
@@ -149,9 +179,10 @@ class Session:
 
     def _greet(self, message: pb.BotMessage) -> None:
         if not message.HasField("hello") or message.answers:
-            raise Breach("did not begin with a hello")
+            raise Breach("did not begin with a hello", Status.INVALID_ARGUMENT)
         if (version := message.hello.protocol_version) != PROTOCOL_VERSION:
-            raise Breach(f"uses protocol version {version}, but the referee uses {PROTOCOL_VERSION}")
+            text = f"uses protocol version {version}, but the referee uses {PROTOCOL_VERSION}"
+            raise Breach(text, Status.UNIMPLEMENTED)
         self.greeted = True
         self.in_batches = message.hello.answers_in_batches
         self.awaited = None
@@ -162,7 +193,7 @@ class Session:
         for answer in answers:
             turn = answer.turn
             if not due <= turn < end:
-                raise Breach(f"answered turn {turn}, which was not open")
+                raise Breach(f"answered turn {turn}, which was not open", Status.INVALID_ARGUMENT)
             if turn > due:
                 taken += [None] * (turn - due)
                 claims += [0] * (turn - due)
@@ -201,6 +232,7 @@ class Session:
     def _break(self, error: Breach | Closed) -> None:
         if isinstance(error, Breach):
             self._lose(Reason.BROKE_PROTOCOL, f"broke the protocol: it {error}")
+            self._status = error.status
         elif end := self.sandbox.exit_cause(_EXIT_SECONDS):
             self._lose(*end)
         else:
@@ -210,6 +242,7 @@ class Session:
         """Raises MachineError if the reason is not the bot's."""
         end = ending(reason, cause)
         self.loss = Loss("timeout" if reason is Reason.HUNG else "crash", end.text, reason)
+        self._status = _STATUSES.get(reason, Status.ABORTED)
         self.awaited = None
 
     def _close(self) -> None:

@@ -24,6 +24,8 @@ def main() -> None:
         sys.exit(own_traceback(error))
     with suppress(KeyboardInterrupt):  # Under --debug, Ctrl-C reaches the bots too.
         serve(bot_class, address)
+        # The referee kills a bot that has hung up, so exit handlers could be cut off halfway.
+        os._exit(0)
 
 
 if __name__ == "__main__":

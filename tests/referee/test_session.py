@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from h2.connection import H2Connection
-from h2.events import DataReceived
+from h2.events import DataReceived, PingAckReceived
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -50,6 +50,9 @@ class Client:
     def flush(self):
         self.socket.sendall(self.http.data_to_send())
 
+    def hear(self):
+        return self.http.receive_data(self.socket.recv(2**20))
+
     def usage(self):
         return None
 
@@ -70,6 +73,7 @@ def connected(**limits):
     try:
         yield session, session.sandbox
     finally:
+        session.sandbox.socket.close()
         session.stop()
         assert not list(folder.iterdir())
         shutil.rmtree(folder)
@@ -107,7 +111,7 @@ def test_a_message_larger_than_the_window_arrives_whole():
     with asked(turns=1, events=b"e" * 300_000) as (session, client):
         received = b""
         while len(received) < 300_000:
-            for event in client.http.receive_data(client.socket.recv(2**20)):
+            for event in client.hear():
                 if isinstance(event, DataReceived):
                     received += event.data
                     client.http.acknowledge_received_data(event.flow_controlled_length, 1)
@@ -150,6 +154,33 @@ def test_a_breach_is_a_crash_with_its_cause(cause):
         await_all([session])
         assert session.loss.kind == "crash"
         assert cause in session.loss.cause
+
+
+def test_answers_that_come_with_the_end_of_the_stream_count():
+    with asked(turns=1) as (session, client):
+        last = pb.BotMessage(answers=[pb.Answer(turn=1, move=7)])
+        client.http.send_data(1, framed(last.SerializeToString()), end_stream=True)
+        client.flush()
+        await_all([session])
+        assert (session.answers[0].move, session.loss) == (7, None)
+        session.send(pb.RefereeMessage(turns=[pb.Turn()]), 10)
+        await_all([session])
+        assert session.loss.cause == "closed its stream"
+
+
+def test_an_idle_bots_ping_is_answered_and_what_it_sends_is_kept_for_later():
+    with asked(turns=1) as (session, client):
+        client.answer(1)
+        await_all([session])
+        client.answer(1)
+        client.http.ping(b"anybody?")
+        client.flush()
+        client.socket.settimeout(10)
+        while not any(isinstance(each, PingAckReceived) for each in client.hear()):
+            pass
+        session.send(pb.RefereeMessage(sync=True), 10)
+        await_all([session])
+        assert "answered turn 1, which was not open" in session.loss.cause
 
 
 def test_an_old_answer_never_counts_for_a_later_turn():
