@@ -9,6 +9,9 @@ from pathlib import Path
 
 from arena_sdk.bot import Bot
 
+LOADED = "arena_sdk.testing.bot:"
+"""Begins the `__module__` of a class that `testing.load_bot` returns. The rest says where its file is."""
+
 
 class NoBot(Exception):
     """The file does not hold exactly one bot."""
@@ -30,7 +33,7 @@ def load_bot(path: Path, module_name: str = "bot") -> type[Bot]:
     spec.loader.exec_module(module)
 
     found = {value for value in vars(module).values() if inspect.isclass(value) and issubclass(value, Bot)}
-    theirs = {bot for bot in found if not bot.__module__.startswith("arena_sdk.")}
+    theirs = {bot for bot in found if not _is_the_sdks(bot)}
     candidates = {bot for bot in theirs if bot.__module__ == module_name} or theirs
     # A class that another here builds on is a part of that bot, not a separate bot.
     bots = [bot for bot in candidates if not any(bot in other.__mro__[1:] for other in candidates)]
@@ -42,6 +45,10 @@ def load_bot(path: Path, module_name: str = "bot") -> type[Bot]:
             f"{file.name} has several Bot classes ({names}). Keep one, and move the rest to another file."
         )
     return bots[0]
+
+
+def _is_the_sdks(bot_class: type[Bot]) -> bool:
+    return bot_class.__module__.startswith("arena_sdk.") and not bot_class.__module__.startswith(LOADED)
 
 
 def hidden_file(error: BaseException) -> str | None:

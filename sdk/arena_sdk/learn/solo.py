@@ -1,18 +1,15 @@
 """The Gymnasium environment, in which the caller has one seat and bots have the others."""
 
 from collections.abc import Sequence
-from time import perf_counter
 from typing import Any
 
 import gymnasium
 import numpy as np
 
 from arena_sdk.bot import Bot
-from arena_sdk.engine import IllegalMove, Rules
+from arena_sdk.engine import Rules
 from arena_sdk.learn.episode import Episode, Observation, action_space, observation_space
-from arena_sdk.player import Player
-from arena_sdk.testing.bots import MOVE_TIME, TIME_BANK
-from arena_sdk.turn import Turn
+from arena_sdk.learn.opponent import Opponent
 
 
 class UnoEnv(gymnasium.Env[Observation, Any]):
@@ -21,7 +18,7 @@ class UnoEnv(gymnasium.Env[Observation, Any]):
 
     def __init__(self, opponents: Sequence[type[Bot]], rules: Rules) -> None:
         rules.check_seats(len(opponents) + 1)
-        self._opponents = opponents
+        self._opponents = [Opponent(bot) for bot in opponents]
         self._rules = rules
         self._playing = False
         self.observation_space = observation_space()
@@ -57,22 +54,16 @@ class UnoEnv(gymnasium.Env[Observation, Any]):
         rng, seats = self.np_random, len(self._opponents) + 1
         self._episode = Episode(self._rules, seats, rng)
         self._seat, *others = rng.permutation(seats).tolist()
-        self._players = {
-            seat: Player(bot, seat, seats, self._rules, int(rng.bit_generator.random_raw()))
-            for seat, bot in zip(others, self._opponents, strict=True)
-        }
-        for player in self._players.values():
-            player.start()
+        self._seated = dict(zip(others, self._opponents, strict=True))
+        for seat, opponent in self._seated.items():
+            opponent.sit(seat, seats, self._rules, int(rng.bit_generator.random_raw()))
         self._play_opponents()
 
     def _play_opponents(self) -> None:
         table = self._episode.table
         while table.seat is not None and table.seat != self._seat:
-            player = self._players[table.seat]
-            turn = Turn(player, table.view(), TIME_BANK, perf_counter() + MOVE_TIME)
-            if reason := table.answer(player.code_of(player.bot.play(turn))):
-                raise IllegalMove(f"the opponent {type(player.bot).__name__} at {turn}: {reason}")
+            self._seated[table.seat].play(table)
         self._playing = table.seat is not None
-        if places := table.state.places:
-            for seat, player in self._players.items():
-                player.end(table.news(seat), places, table.state.scores)
+        if table.state.places:
+            for opponent in self._opponents:
+                opponent.end(table)

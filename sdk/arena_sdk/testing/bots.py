@@ -1,12 +1,11 @@
 """Turns a name, a path or a class into a bot that is ready to play."""
 
-import pkgutil
-import sys
-from functools import cache
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
-from arena_sdk import loading
 from arena_sdk.bot import Bot
+from arena_sdk.loading import NoBot
+from arena_sdk.testing.loaded import class_in, examples, make_ready, scopes_in_play
 
 AnyBot = type[Bot] | str | Path
 
@@ -14,21 +13,29 @@ MOVE_TIME = 0.1
 TIME_BANK = 1.0
 """The arena's default limits, in seconds. A bot can read them, but they are not enforced here."""
 
-_files: list[Path] = []
-_loaded: set[type[Bot]] = set()
+NO_SCOPE = nullcontext()
+_ONLY_PYTHON = "arena_sdk.testing and arena_sdk.learn take only a Python bot, as a .py file or a folder"
+_OTHER_PROGRAMS = ("bot.yaml", "Dockerfile")
+_ARCHIVES = (".zip", ".tar", ".gz", ".tgz", ".bz2", ".xz")
 
 
 def load_bot(bot: AnyBot) -> type[Bot]:
-    """Load the class of an example bot, a `.py` file or a folder, and run its `on_load` once."""
-    bot_class = _class_in(_find(bot)) if isinstance(bot, str | Path) else bot
+    """Load the class of an example bot, a `.py` file or a folder, and run its `on_load` once.
+
+    As in a sandbox, the bot has its own modules, and runs in its own folder.
+    """
+    bot_class = class_in(_find(bot)) if isinstance(bot, str | Path) else bot
     if not (isinstance(bot_class, type) and issubclass(bot_class, Bot)):
         raise TypeError(
             f"a bot is a Bot class (MyBot, not MyBot()), an example's name or a path, not {bot!r}"
         )
-    if bot_class not in _loaded:
-        bot_class.on_load()
-        _loaded.add(bot_class)
+    make_ready(bot_class)
     return bot_class
+
+
+def scope_of(bot_class: type[Bot]) -> AbstractContextManager[None]:
+    """To be held while the bot plays. The caller's own classes, and the simplest bots, need none."""
+    return scopes_in_play.get(bot_class, NO_SCOPE)
 
 
 def name_of(bot: AnyBot) -> str:
@@ -38,37 +45,24 @@ def name_of(bot: AnyBot) -> str:
     return bot.__name__
 
 
-def _find(bot: str | Path) -> Path:
-    examples = _examples()
-    if isinstance(bot, str) and bot in examples:
-        return examples[bot]
+def _place(bot: str | Path) -> Path:
+    """A folder of the caller's that is named like an example in another language is still found."""
     path = Path(bot).resolve()
+    example = examples().get(bot) if isinstance(bot, str) else None
+    return example if example and ((example / "bot.py").exists() or not path.exists()) else path
+
+
+def _find(bot: str | Path) -> Path:
+    path = _place(bot)
     file = path / "bot.py" if path.is_dir() else path
-    if not file.is_file():
-        raise FileNotFoundError(f"there is no {file}, and the example bots are {', '.join(examples)}")
-    return file
-
-
-def _examples() -> dict[str, Path]:
-    """They lie beside the SDK in a wheel, and one folder higher in a checkout. A sandbox has none."""
-    packages = Path(__file__).resolve().parents[2]
-    folders = (packages / "arena/_data/example_bots", packages.parent / "example_bots")
-    return {file.parent.name: file for folder in folders for file in sorted(folder.glob("*/bot.py"))}
-
-
-@cache
-def _class_in(file: Path) -> type[Bot]:
-    _unload_same_names(file.parent)
-    _files.append(file)
-    return loading.load_bot(file, f"bot_{len(_files)}")
-
-
-def _unload_same_names(folder: Path) -> None:
-    """Otherwise a bot would import an earlier bot's `model.py`, such as its own old version's."""
-    names = {module.name for module in pkgutil.iter_modules([str(folder)])}
-    earlier = {file.parent for file in _files} - {folder}
-    for name, module in list(sys.modules.items()):
-        if (top := name.partition(".")[0]) in names:
-            origin = Path(getattr(module, "__file__", None) or "")
-            if any(origin.with_suffix("").is_relative_to(other / top) for other in earlier if origin.name):
-                del sys.modules[name]
+    if file.is_file():
+        if file.suffix.lower() in _ARCHIVES:
+            raise NoBot(f"{bot} is an archive, and {_ONLY_PYTHON}. Unpack it first.")
+        return file
+    if any((path / name).exists() for name in _OTHER_PROGRAMS):
+        raise FileNotFoundError(
+            f"{bot} is a program of its own, and {_ONLY_PYTHON} with a bot.py. "
+            "Use `arena match` or `arena.api.match`, which take any bot."
+        )
+    names = [name for name, folder in examples().items() if (folder / "bot.py").exists()]
+    raise FileNotFoundError(f"there is no {file}, and the example bots are {', '.join(names)}")

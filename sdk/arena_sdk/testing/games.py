@@ -9,7 +9,7 @@ from time import perf_counter
 from arena_sdk.bot import Bot
 from arena_sdk.engine import IllegalMove, Penalties, Rules, Table, new_game
 from arena_sdk.player import Player, answers_in_batches, play_many
-from arena_sdk.testing.bots import MOVE_TIME, TIME_BANK, AnyBot, load_bot, name_of
+from arena_sdk.testing.bots import MOVE_TIME, TIME_BANK, AnyBot, load_bot, name_of, scope_of
 from arena_sdk.turn import Turn
 
 _TABLES = 64
@@ -109,15 +109,20 @@ class _Game:
 
 
 def _play_out(games: list[_Game], classes: Sequence[type[Bot]], move_time: float) -> None:
-    in_batches = [answers_in_batches(bot_class) for bot_class in classes]
+    bots = [(answers_in_batches(bot_class), scope_of(bot_class)) for bot_class in classes]
     while games := [game for game in games if game.table.seat is not None]:
-        for bot, together in enumerate(in_batches):
-            waiting = [game for game in games if game.waits_for(bot)]
-            if together and waiting:
-                turns = [game.turn(move_time * len(waiting)) for game in waiting]
-                for game, turn, move in zip(waiting, turns, play_many(turns), strict=True):
-                    game.answer(turn, move)
-            else:
-                for game in waiting:
-                    turn = game.turn(move_time)
-                    game.answer(turn, turn.bot.play(turn))
+        for bot, (together, scope) in enumerate(bots):
+            if waiting := [game for game in games if game.waits_for(bot)]:
+                with scope:
+                    _answer(waiting, together, move_time)
+
+
+def _answer(waiting: list[_Game], together: bool, move_time: float) -> None:
+    if together:
+        turns = [game.turn(move_time * len(waiting)) for game in waiting]
+        for game, turn, move in zip(waiting, turns, play_many(turns), strict=True):
+            game.answer(turn, move)
+    else:
+        for game in waiting:
+            turn = game.turn(move_time)
+            game.answer(turn, turn.bot.play(turn))

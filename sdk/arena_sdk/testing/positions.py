@@ -35,8 +35,8 @@ from arena_sdk.engine import (
     read_events,
 )
 from arena_sdk.knowledge.whereabouts import Contradiction
-from arena_sdk.player import Player
-from arena_sdk.testing.bots import MOVE_TIME, TIME_BANK, AnyBot, load_bot
+from arena_sdk.player import Player, answers_in_batches, play_many
+from arena_sdk.testing.bots import MOVE_TIME, TIME_BANK, AnyBot, load_bot, scope_of
 from arena_sdk.testing.history import read_history
 from arena_sdk.turn import Turn
 
@@ -90,8 +90,10 @@ def ask(bot: AnyBot, turn: Turn, *, seed: int = 0) -> Move:
     """
     player = Player(load_bot(bot), turn.seat, len(turn.counts), turn.rules, seed)
     player.seen += turn._player.seen[: turn._told - 1]
-    player.start()
-    move = player.bot.play(Turn(player, turn._view, TIME_BANK, perf_counter() + MOVE_TIME))
+    with scope_of(type(player.bot)):
+        player.start()
+        own = Turn(player, turn._view, TIME_BANK, perf_counter() + MOVE_TIME)
+        move = play_many([own])[0] if answers_in_batches(type(player.bot)) else player.bot.play(own)
     if player.code_of(move) & ~CALL not in [legal.code for legal in turn.legal]:
         raise IllegalMove(f"{move} is not legal at {turn}")
     return move
