@@ -12,9 +12,10 @@ from arena.backup import archive
 from arena.backup.manifest import BadBackup, Checksum, DamagedBackup, Manifest
 from arena.backup.snapshot import Counts, examine
 from arena.backup.summary import Summary
-from arena.config.new_files import check_space, sync
+from arena.config.new_files import check_space
 from arena.errors import InputError, MachineError
 from arena.store.database import DamagedStore
+from arena.system.files import is_usable, sync
 
 
 def restore_backup(file: Path, folder: Path) -> Summary:
@@ -79,6 +80,9 @@ def _unpack(manifest: Manifest, members: Iterator[archive.Member], draft: Path) 
 
 
 def _create(draft: Path, name: str) -> Path:
+    unusable = BadBackup(f"has a file whose name cannot be used here, {name[:100]!r}.")
+    if not is_usable(name):
+        raise unusable
     try:
         for parent in reversed(Path(name).parents):
             (draft / parent).mkdir(mode=0o700, exist_ok=True)
@@ -86,7 +90,7 @@ def _create(draft: Path, name: str) -> Path:
     except (OSError, UnicodeError) as error:
         if isinstance(error, OSError) and error.errno not in (errno.EEXIST, errno.ENAMETOOLONG):
             raise
-        raise BadBackup(f"has a file whose name cannot be used here, {name[:100]!r}.") from None
+        raise unusable from None
     return draft / name
 
 

@@ -12,9 +12,10 @@ from arena.backup.manifest import NAME, BadBackup, Checksum, Manifest
 from arena.backup.summary import Summary
 from arena.config.ladder import load_ladder
 from arena.config.location import STORE_FOLDER
-from arena.config.new_files import check_space, sync
+from arena.config.new_files import check_space
 from arena.errors import InputError
 from arena.report.suffixes import Output, check_suffix
+from arena.system.files import replace, sync
 from arena.text import printable
 
 _BACKUP = Output("a zip or tar archive", archive.SUFFIXES)
@@ -36,7 +37,7 @@ def write_backup(ladder: Path, file: Path) -> Summary:
             with draft.open("wb") as stream:
                 archive.pack(stream, file.suffix, folder, [NAME, *manifest.files])
             sync(draft)
-            draft.replace(target)
+            replace(draft, target)
             sync(target.parent)
     except OSError as error:
         check_space(file, error)

@@ -51,7 +51,10 @@ def _arena(
     To begin, in an empty folder:
 
     \b
-        arena init && arena new my_bot && arena submit my_bot && arena run
+        arena init
+        arena new my_bot
+        arena submit my_bot
+        arena run
     """
 
 

@@ -4,6 +4,7 @@ A result that cannot be written ends the command with 1. A notice that cannot be
 hours of play must not end for the lack of a place to show their progress.
 """
 
+import errno
 import io
 import os
 import sys
@@ -12,6 +13,9 @@ from contextlib import contextmanager
 from typing import Any, TextIO
 
 from arena.cli.signals import is_stopping
+from arena.system import WINDOWS
+
+_NO_READER = (errno.EPIPE, errno.EINVAL if WINDOWS else errno.ESHUTDOWN)
 
 
 class OutputError(Exception):
@@ -57,7 +61,7 @@ def guarded_streams() -> Iterator[None]:
             if not is_stopping():  # or a reader that has stalled could hold the command up for ever
                 sys.stdout.flush()
     except OutputError as error:
-        if not isinstance(error.__cause__, BrokenPipeError):  # `| head` has what it wanted
+        if getattr(error.__cause__, "errno", None) not in _NO_READER:  # `| head` has what it wanted
             print(f"error: standard output cannot be written: {error}. Send it elsewhere.", file=sys.stderr)
         sys.exit(1)
     finally:

@@ -59,7 +59,8 @@ def check_name(text: str) -> str:
 def split_bot(text: str, folder: Path = Path()) -> tuple[str | None, str]:
     """`NAME=PATH` as its two parts. A path that exists in `folder` is taken whole, even with `=` in it."""
     name, equals, bot = text.partition("=")
-    if not (equals and name.strip() and bot.strip()) or "/" in name or os.path.lexists(folder / text):
+    in_path = "/" in name or os.sep in name or os.path.lexists(folder / text)
+    if not (equals and name.strip() and bot.strip()) or in_path:
         return None, text
     return check_name(name), bot.strip()
 

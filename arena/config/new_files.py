@@ -1,7 +1,6 @@
 """Writes the files that a user starts from."""
 
 import errno
-import os
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -39,15 +38,6 @@ def check_space(path: Path, error: OSError) -> None:
         raise MachineError(
             f"{path} was not written: {error.strerror}. Free some disk space, and try again."
         ) from error
-
-
-def sync(path: Path) -> None:
-    """Waits until a file's content, or a folder's list of names, is on the disk."""
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
 
 
 def _make_folder(path: Path) -> None:

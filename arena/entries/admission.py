@@ -179,7 +179,7 @@ class Admission:
             self.record(each)
         advice = ""
         if each.path and each.path.is_dir() and each.refusal.endswith(SEVERAL):
-            command = f"arena submit {shell.quote(str(each.path))}/*"
+            command = f"arena submit {shell.all_in(str(each.path))}"
             advice = f"If they belong to different entrants, use `{command}`."
         raise InputError(f"{each.given}: {each.refusal}", advice=advice)
 

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Self
 
 from arena.config.hosting import Hosting
-from arena.config.new_files import sync
 from arena.errors import InputError, MachineError
 from arena.host.quotas import check_size
 from arena.host.tasks import PART, new_id, suffix_of
+from arena.system.files import sync
 from arena.text import printable
 
 MAX_FILENAME = 200

@@ -15,6 +15,7 @@ from arena.config.location import STORE_FOLDER
 from arena.config.new_files import check_space
 from arena.errors import InputError
 from arena.report.suffixes import FOLDER, check_suffix
+from arena.system.files import replace
 
 _SOURCE_SUFFIXES = {".yaml", ".yml", ".py"}
 
@@ -28,10 +29,10 @@ def whole_file(path: Path, *, keep: Iterable[Path] = (), private: bool = False) 
     """
     if str(path) == "-":
         if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8")
+            sys.stdout.reconfigure(encoding="utf-8", newline="")
         yield sys.stdout
     elif os.path.exists(path) and (path.is_fifo() or path.is_char_device()):  # noqa: PTH110 (never raises)
-        with path.open("w", encoding="utf-8") as stream:
+        with path.open("w", encoding="utf-8", newline="") as stream:
             yield stream
     else:
         target = Path(os.path.realpath(path))
@@ -82,7 +83,7 @@ def _draft_of(path: Path, target: Path, private: bool) -> Iterator[TextIO]:
                 yield stream
             if target.exists() and not private:
                 shutil.copymode(target, draft)
-            draft.replace(target)
+            replace(draft, target)
         finally:
             draft.unlink(missing_ok=True)
 

@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from arena.errors import InputError, MachineError
 from arena.report.suffixes import FOLDER, check_suffix
+from arena.system.files import is_usable, replace
 
 
 def manifest_of(command: str) -> str:
@@ -58,7 +59,7 @@ def _move_in(folder: Path, draft: Path, names: Sequence[str], command: str) -> l
             (folder / emptied).rmdir()
     for name in names:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (draft / name).replace(folder / name)
+        replace(draft / name, folder / name)
     _list(manifest, draft, names)
     left = _parents(stale) - _parents(names)
     return sorted(str(each) for each in left if len(each.parts) == 1 and (folder / each).exists())
@@ -67,7 +68,7 @@ def _move_in(folder: Path, draft: Path, names: Sequence[str], command: str) -> l
 def _is_inside(folder: Path, name: str) -> bool:
     """Whether it is a file under `folder`. Anyone may have edited the list."""
     path = PurePosixPath(name)
-    if path.is_absolute() or ".." in path.parts or not os.path.lexists(folder / name):
+    if path.is_absolute() or ".." in path.parts or not is_usable(name) or not os.path.lexists(folder / name):
         return False
     return not _in_the_way(folder, name) and ((folder / name).is_symlink() or not (folder / name).is_dir())
 
@@ -84,4 +85,4 @@ def _parents(names: Iterable[str]) -> set[PurePosixPath]:
 
 def _list(manifest: Path, draft: Path, names: Iterable[str]) -> None:
     (draft / manifest.name).write_text("".join(f"{name}\n" for name in sorted(names)), encoding="utf-8")
-    (draft / manifest.name).replace(manifest)
+    replace(draft / manifest.name, manifest)

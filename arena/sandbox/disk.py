@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from arena.bots.package import Files
-from arena.errors import MachineError
+from arena.errors import InputError, MachineError
 from arena.system import WINDOWS
+from arena.system.files import is_usable
 from arena.system.folders import user_cache
 from arena.system.locks import lock
 
@@ -40,9 +41,17 @@ def exclusively(key: str) -> Iterator[None]:
 def write_files(files: Files, folder: Path) -> None:
     """Every file is made executable, since a zip from Windows does not say which ones are."""
     for name, content in files.items():
+        if not is_usable(name):
+            raise InputError(f"Windows does not allow the file name {name!r}. Rename that file.")
         path = folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("xb") as file:
+                file.write(content)
+        except FileExistsError:
+            raise InputError(
+                f"{name} differs from another of the bot's names only in letter case. Rename one of them."
+            ) from None
         if not WINDOWS:  # where a read-only file cannot be deleted
             path.chmod(0o555)
 

@@ -1,6 +1,7 @@
 """The SQLite file: making it, opening it without harm, and putting its failures into words."""
 
 import os
+import re
 import sqlite3
 import tempfile
 import time
@@ -247,8 +248,10 @@ def _checkpoint(connection: sqlite3.Connection) -> bool:
 
 
 def _connect(path: Path, options: str) -> sqlite3.Connection:
+    # SQLite takes no host, so a path on a Windows share goes after an empty one.
+    address = re.sub("^file://(?!/)", "file:////", path.absolute().as_uri())
     connection = sqlite3.connect(
-        f"{path.absolute().as_uri()}?{options}",
+        f"{address}?{options}",
         uri=True,
         timeout=_BUSY_TIMEOUT,
         isolation_level=None,

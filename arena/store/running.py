@@ -45,7 +45,8 @@ class Running:
             try:
                 yield
             finally:
-                self._progress.unlink(missing_ok=True)
+                with suppress(OSError):  # Windows refuses while a page is reading it.
+                    self._progress.unlink()
 
     def publish(self, progress: RunProgress) -> None:
         """Cheap enough for a few times a second. It never fails: progress is only for show."""

@@ -15,8 +15,10 @@ if sys.platform == "win32":
 else:
     from multiprocessing.connection import Connection as Channel
 
-__all__ = ["DETACHED", "Channel", "signal_main_thread", "start_with_channel"]
+__all__ = ["DETACHED", "MOST_CHANNELS", "Channel", "signal_main_thread", "start_with_channel"]
 
+MOST_CHANNELS = 60 if sys.platform == "win32" else sys.maxsize
+"""That one process can wait for."""
 DETACHED: Mapping[str, Any]
 """Options of `Popen` for a child that the terminal's Ctrl-C does not reach."""
 if sys.platform == "win32":

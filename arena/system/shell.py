@@ -23,6 +23,11 @@ def join(words: Iterable[str]) -> str:
     return " ".join(map(quote, words))
 
 
+def all_in(folder: str) -> str:
+    """On Windows the arena expands the star itself, and PowerShell would split the word after a quote."""
+    return quote(f"{folder}\\*") if system.WINDOWS else f"{quote(folder)}/*"
+
+
 def move(old: str, new: str) -> str:
     return join(["move" if system.WINDOWS else "mv", old, new])
 

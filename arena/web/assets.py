@@ -25,6 +25,8 @@ _PARTS = {
     "hosting.js": [f"hosting/{part}" for part in ("times", "packing", "handing-in")],
 }
 ASSETS = tuple(_PARTS)
+MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+"""`mimetypes` would ask the Windows registry, where scripts are often plain text."""
 SITE_ASSETS = ("pages.css", "viewer.css", "viewer.js", "icon.svg")
 
 

@@ -1,6 +1,5 @@
 """The server's addresses. docs/web.md describes them, and all of them only read."""
 
-import mimetypes
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
@@ -19,7 +18,7 @@ from arena.report.figures import Json
 from arena.report.games import PAGE_SIZE, GameFilter, HighlightList, highlights, list_games
 from arena.report.replays.stored import stored_replay
 from arena.web.access import Access
-from arena.web.assets import ASSETS, asset
+from arena.web.assets import ASSETS, MEDIA_TYPES, asset
 from arena.web.failure import failure
 from arena.web.pages import Pages
 from arena.web.public import check_public, with_words_hidden
@@ -138,7 +137,7 @@ def static_file(request: Request) -> Response:
     name = request.path_params["name"]
     if name not in ASSETS:
         raise HTTPException(404)
-    return Response(asset(name), media_type=mimetypes.types_map[Path(name).suffix])
+    return Response(asset(name), media_type=MEDIA_TYPES[Path(name).suffix])
 
 
 def _failure(request: Request, error: Exception) -> Response:

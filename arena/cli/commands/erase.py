@@ -1,4 +1,3 @@
-import select
 import sys
 from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated
@@ -8,6 +7,7 @@ import typer
 from arena.cli.console import notice, print_json, say
 from arena.cli.options import DEFAULT_LADDER, JsonOption, LadderOption
 from arena.errors import InputError
+from arena.system.pipes import has_input
 from arena.text import plural
 
 if TYPE_CHECKING:
@@ -87,7 +87,7 @@ def _answer() -> str:
     if sys.stdin is None:
         return ""
     with suppress(OSError, ValueError):  # an input that is no file cannot be watched
-        if not sys.stdin.isatty() and not select.select([sys.stdin], [], [], _PIPE_SECONDS)[0]:
+        if not sys.stdin.isatty() and not has_input(sys.stdin.fileno(), _PIPE_SECONDS):
             return ""
     with suppress(OSError, ValueError):
         return str(sys.stdin.readline(100))

@@ -8,6 +8,8 @@ from arena.cli.console import notice, say
 from arena.cli.options import DEFAULT_LADDER, ClusterOption, LadderOption, PortOption, WorkersOption
 from arena.cli.progress import ProgressLine
 from arena.config.location import for_ladder
+from arena.errors import MachineError
+from arena.system import WINDOWS
 
 app = typer.Typer()
 
@@ -34,6 +36,8 @@ def host(
 
     It runs until you stop it, and follows edits to the ladder file. `arena invite` makes the tokens.
     """
+    if WINDOWS:
+        raise MachineError("A host runs every bot in a container, so on Windows it runs only inside WSL 2.")
     from arena.api.progress import Reporter
     from arena.host.invitations import invited
     from arena.host.runner.runner import Runner, require_docker

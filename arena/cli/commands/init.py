@@ -6,6 +6,7 @@ import typer
 from arena.cli.console import say
 from arena.cli.options import DEFAULT_LADDER, LadderOption
 from arena.config.location import for_ladder
+from arena.system import WINDOWS, shell
 
 app = typer.Typer()
 
@@ -35,7 +36,9 @@ def init(
     write_template(template, ladder)
     run = for_ladder("arena run", ladder)
     if template is Template.starter:
-        steps = f"arena new my_bot && {for_ladder('arena submit my_bot', ladder)} && {run}"
+        sandbox = " --sandbox process" * WINDOWS
+        submit = for_ladder("arena submit my_bot", ladder)
+        steps = shell.one_after_another("arena new my_bot", submit + sandbox, run + sandbox)
     else:  # with `&&`, one refused entry would hold up all the others
         steps = f"{for_ladder('arena submit BOT...', ladder)}\n    {run}"
     say(f"Wrote {ladder}. Next:\n\n    {steps}")

@@ -6,6 +6,7 @@ import typer
 from arena.cli.console import notice, print_json, say
 from arena.cli.options import JsonOption
 from arena.config.location import for_ladder
+from arena.system import shell
 
 app = typer.Typer()
 
@@ -30,4 +31,5 @@ def restore(
     created = f"{summary.manifest.created.astimezone():%Y-%m-%d %H:%M %Z}"
     say(f"Restored {summary.ladder} as it was at {created}, with {summary.contents}.")
     go_on = "arena run" if summary.counts.waiting is None else "arena host"
-    say(f"Next: {for_ladder('arena verify', summary.ladder)} && {for_ladder(go_on, summary.ladder)}")
+    steps = (for_ladder(command, summary.ladder) for command in ("arena verify", go_on))
+    say(f"Next:\n\n    {shell.one_after_another(*steps)}")

@@ -58,5 +58,5 @@ def _open_browser(address: str) -> None:
     import threading
     import webbrowser
 
-    if sys.platform == "darwin" or os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"}:
+    if sys.platform in ("darwin", "win32") or os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"}:
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()

@@ -14,6 +14,7 @@ from arena.cli.remote.address import QUOTES
 from arena.config.encoding import encoding_of, read_text
 from arena.config.new_files import check_space
 from arena.errors import InputError
+from arena.system.files import replace
 from arena.system.folders import user_settings
 
 VARIABLE = "ARENA_TOKEN"
@@ -75,7 +76,7 @@ def keep_login(url: str, token: str) -> None:
             draft = Path(folder, path.name)
             draft.touch(mode=0o600)
             draft.write_text(json.dumps(logins, indent=2) + "\n")
-            draft.replace(path)
+            replace(draft, path)
     except OSError as error:
         check_space(path, error)
         raise

@@ -9,6 +9,7 @@ from contextlib import AbstractContextManager, closing
 from arena.errors import BadArgument
 from arena.execution.pool.interface import Pool
 from arena.execution.pool.local import LocalPool, usable_cores
+from arena.system.children import MOST_CHANNELS
 from arena.text import Notify
 
 
@@ -18,7 +19,7 @@ def open_pool(
     """A local pool has no more workers than blocks."""
     if cluster is None:
         workers = workers or usable_cores()
-        return closing(LocalPool(min(workers, most_blocks or workers)))
+        return closing(LocalPool(min(workers, most_blocks or workers, MOST_CHANNELS)))
     if workers is not None:
         raise BadArgument("workers counts processes on this machine. Leave it out for a cluster.")
     try:

@@ -17,6 +17,7 @@ from arena.config.stored import settings_from_json, settings_to_json
 from arena.errors import BadArgument, InputError
 from arena.matches.spec import MatchSpec
 from arena.stats.tally import Tally
+from arena.system import files
 
 _FORMAT = "uno-arena compare 1"
 _MOST_BYTES = 64 * 1024
@@ -71,7 +72,7 @@ class SavedComparison:
         draft = target.with_name(f".arena-{threading.get_native_id()}.part")
         try:
             draft.write_text(json.dumps(saved, indent=1) + "\n", encoding="utf-8")
-            draft.replace(target)
+            files.replace(draft, target)
         except OSError as error:
             if os.path.lexists(draft):
                 draft.unlink()

@@ -1,6 +1,5 @@
 """The reports of all entrants, a folder each."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from pathlib import Path
@@ -14,11 +13,10 @@ from arena.report.own_files import replace_own_files
 from arena.report.standings.standings import Standings
 from arena.store.entries import Entry
 from arena.store.store import Store
+from arena.system.files import BARRED_CHARACTERS, DEVICE
 from arena.text import folded
 
 _MOST_BYTES = 120
-_UNSAFE = re.compile(r'[<>:"/\\|?*]')
-_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)
 
 
 def write_appeals(
@@ -51,10 +49,10 @@ def folder_names(entries: Sequence[Entry]) -> Iterator[str]:
 
 
 def _folder_name(entry: Entry) -> str:
-    name = _UNSAFE.sub("-", entry.shown).encode()[:_MOST_BYTES].decode(errors="ignore")
+    name = BARRED_CHARACTERS.sub("-", entry.shown).encode()[:_MOST_BYTES].decode(errors="ignore")
     name = name.lstrip(". -~").rstrip(". ") or "entrant"
     if entry.student and entry.student.system == "moodle" and entry.student.id.isdigit():
         # Moodle splits it at underscores, and before version 4.1 needs the last one.
         person = name.removesuffix(f"_{entry.student.id}").replace("_", " ")
         return f"{person}_{entry.student.id}_assignfeedback_file_"
-    return f"_{name}" if _DEVICE.match(name) else name
+    return f"_{name}" if DEVICE.match(name) else name

@@ -29,7 +29,8 @@ def published(requirements: Sequence[str]) -> Iterator[Notify]:
     try:
         yield publish
     finally:
-        note.unlink(missing_ok=True)
+        with suppress(OSError):  # Windows refuses while a command is reading it.
+            note.unlink()
 
 
 class Fetches:

@@ -1,4 +1,6 @@
 import os
+import time
+from contextlib import suppress
 
 import win32file
 import win32pipe
@@ -7,6 +9,16 @@ from arena.system.windows.errors import as_os_errors
 
 _BUFFER_BYTES = 2**20
 """Enough that a writer does not wait for a reader that looks twenty times a second."""
+
+
+def has_input(descriptor: int, seconds: float) -> bool:
+    deadline = time.monotonic() + seconds
+    with suppress(OSError), as_os_errors():  # It is a file, or its writer has gone.
+        while not win32pipe.PeekNamedPipe(win32file._get_osfhandle(descriptor), 0)[1]:
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(0.02)
+    return True
 
 
 class OutputPipe:
