@@ -1,6 +1,8 @@
 """Times a bot's turns as the referee does, for `time_left` and for each answer's claim. Private."""
 
 import os
+import sys
+from contextlib import suppress
 from time import perf_counter, process_time
 
 from arena_sdk.wire.codec import MICROSECONDS
@@ -17,10 +19,10 @@ class Stopwatch:
     def __init__(self) -> None:
         self.cpus = 0.0
         """The bot's limit, or 0 if the referee charges plain wall time."""
-        try:
-            self._account: int | None = os.open("/proc/thread-self/schedstat", os.O_RDONLY)
-        except OSError:
-            self._account = None
+        self._account: int | None = None
+        if sys.platform == "linux":
+            with suppress(OSError):
+                self._account = os.open("/proc/thread-self/schedstat", os.O_RDONLY)
         self.restart()
 
     def restart(self) -> None:
