@@ -52,6 +52,8 @@ def test_a_suggested_command_names_the_ladder_unless_it_is_the_default(organiser
     assert f"arena standings {option} --season 1" in said("run")
     organiser.ladder("")
     assert organiser("submit", "a.py").stdout.endswith("Next: arena run\n")
+    write_bots(organiser.folder, "c")
+    assert organiser("submit", "c.py", "--sandbox", "process").stdout.endswith("run --sandbox process\n")
 
 
 def test_close_refuses_submissions_until_it_is_undone(organiser):

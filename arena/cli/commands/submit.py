@@ -116,7 +116,7 @@ def submit(
     if as_json:
         print_json(result.to_dict())
     else:
-        show_summary(result._report, result.skipped, ladder_path, running=result._running)
+        show_summary(result._report, result.skipped, ladder_path, sandbox, running=result._running)
     if not result.accepted:
         raise typer.Exit(CheckFailed.exit_code)
 

@@ -12,7 +12,9 @@ from arena.text import plural, printable, some_of
 _MOST_NAMED = 5
 
 
-def show_summary(receipts: Sequence[Receipt], skipped: Sequence[str], ladder: Path, *, running: bool) -> None:
+def show_summary(
+    receipts: Sequence[Receipt], skipped: Sequence[str], ladder: Path, sandbox: str | None, *, running: bool
+) -> None:
     refused = [receipt for receipt in receipts if receipt.refusal]
     changed = sum(receipt.changed for receipt in receipts)
     left_out = sum(receipt.left_out for receipt in receipts)
@@ -39,7 +41,7 @@ def show_summary(receipts: Sequence[Receipt], skipped: Sequence[str], ladder: Pa
     if running and changed:
         say("The run in progress will notice the change.")
     elif not running and (changed or others_stand):
-        say(f"Next: {for_ladder('arena run', ladder)}")
+        say(f"Next: {for_ladder('arena run', ladder)}" + (f" --sandbox {sandbox}" if sandbox else ""))
 
 
 def _show_files(receipts: Sequence[Receipt], skipped: Sequence[str]) -> None:
