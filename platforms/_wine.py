@@ -34,7 +34,7 @@ class Wine:
         if not (self.drive / "Python").exists():
             self._install_python()
 
-    def run(self, *command: str, folder: str = "") -> str:
+    def run(self, *command: str, folder: str = "", **variables: str) -> str:
         """Runs a Windows program in a folder of drive C, and returns what it printed."""
         (self.drive / folder).mkdir(parents=True, exist_ok=True)
         inside = [
@@ -45,7 +45,7 @@ class Wine:
         ]
         with subprocess.Popen(
             [shutil.which(_ENTER[0]) or "", *_ENTER[1:], _MOUNT, self._tree, *inside, "sh", *command],
-            env=_ENVIRONMENT,
+            env=_ENVIRONMENT | variables,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,

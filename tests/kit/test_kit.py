@@ -168,7 +168,7 @@ def test_a_students_first_match_is_three_commands_away(arena, tmp_path):
 
     assert len(blocks[0].splitlines()) == 3
     assert "Played 200 games" in student(blocks[0])
-    later = student("".join(blocks[1:]))
+    later = student("source .venv/bin/activate\n" + "".join(blocks[1:]))
     assert "my_bot passes" in later
     assert "strategist" in later
     assert "my_bot/bot.py" in contents(tmp_path / "kit/my_bot.zip")

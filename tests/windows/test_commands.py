@@ -47,7 +47,7 @@ def test_an_author_checks_compares_and_replays(arena, write_bot):
     assert checked.stderr.count("not limited") == 1
     compared = arena("compare", "strategist", "random", *terms, "--state", "state.json", "--json")
     assert json.loads(compared.stdout)["verdict"] == "stronger"
-    arena("match", "mine", "random", *terms, "--games", 2, "--out", "games.jsonl")
+    arena("match", "mine", "random", *terms, "--games", 2, "--replays", "games.jsonl")
     assert "wins" in arena("replay", "--from", "games.jsonl").stdout
     arena("replay", "--from", "games.jsonl", "--html", "game.html")
     assert "mine" in Path("game.html").read_text(encoding="utf-8")

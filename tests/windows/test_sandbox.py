@@ -24,7 +24,7 @@ def test_a_misbehaving_bot_gets_its_verdict(arena, write_bot, cause):
     limits = f"{{memory: 256MiB, processes: 8, time_bank: {seconds}s, start_time: 2min}}"
     Path("ladder.yaml").write_text(f"sandbox: process\nlimits: {limits}\npenalties: {{timeout: forfeit}}")
 
-    arena("match", "bad", "random", "--ladder", "ladder.yaml", "--games", 2, "--out", "games.jsonl")
+    arena("match", "bad", "random", "--ladder", "ladder.yaml", "--games", 2, "--replays", "games.jsonl")
 
     for line in Path("games.jsonl").read_bytes().splitlines():
         (fault,) = json.loads(line)["faults"]

@@ -32,7 +32,7 @@ def running(arena, write_bot, start, until, folder):
     slow.unlink()
     arena("run")
     standings = json.loads(arena("standings", "--json").stdout)["standings"]
-    assert [(row["games"], row["faults"]) for row in standings] == [(20, 0)] * 2
+    assert [(row["games"], sum(row["faults"].values())) for row in standings] == [(20, 0)] * 2
     assert [path for path in Path(os.environ["TEMP"]).iterdir() if "arena" in path.name] == []
 
 
