@@ -60,3 +60,5 @@ class BlockResult:
     """The digests of the bots that the worker now keeps running."""
     slowest_turns: Mapping[int, Sequence[int]] = field(default_factory=dict)
     """By a game's number and then by seat, the turn that took `Record.slowest`, or 0."""
+    notice: str = ""
+    """What the user should know about the worker's machine."""

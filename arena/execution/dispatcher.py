@@ -11,6 +11,7 @@ from arena.errors import ArenaError, MachineError
 from arena.execution.block import Block, BlockResult
 from arena.execution.job import Job
 from arena.execution.pace import Pace
+from arena.execution.pool.fitted import expect_containers
 from arena.execution.pool.interface import Pool
 from arena.execution.setbacks import TRIES, Setbacks
 from arena.text import Notify
@@ -107,6 +108,8 @@ class Dispatcher:
 
     def add(self, job: Job) -> None:
         """Play the games that `job` wants. Add it again if it comes to want more."""
+        if job.template.sandbox == "docker":
+            expect_containers(self._pool)
         self._jobs[job] = None
 
     def drop(self, job: Job) -> None:
@@ -147,6 +150,8 @@ class Dispatcher:
         played = []
         for ticket, outcome in self._pool.receive(timeout):
             sent = self._release(ticket)
+            if isinstance(outcome, BlockResult) and outcome.notice:
+                self._report(outcome.notice)
             if ticket in self._ignored:
                 continue
             if isinstance(outcome, ArenaError):

@@ -11,6 +11,7 @@ from arena.errors import MachineError
 from arena.execution.dispatcher import Dispatcher
 from arena.execution.job import Job
 from arena.execution.pace import Pace
+from arena.execution.pool.fitted import expect_containers
 from arena.execution.pool.interface import Pool
 from arena.formats.types import PlannedMatch
 from arena.ladder.entrants import entrants_of
@@ -73,6 +74,8 @@ def forecast(
         job.give_up(empty_seats(key, plan.absent))
     packages = {str(names.bot(bot)): package for bot, package in fixtures.packages.items()}
 
+    if jobs and choice.asked != "process":
+        expect_containers(pool)
     dispatcher = Dispatcher(pool, notify, seconds=_SAMPLE_SECONDS)
     _learn_from_store(dispatcher.pace, fixtures, store)
     try:

@@ -9,7 +9,6 @@ from arena.errors import MachineError
 from arena.system import WINDOWS
 from arena.text import Notify
 
-_ABILITIES = {"MemoryLimit": "memory", "CpuCfsQuota": "CPU time", "PidsLimit": "processes"}
 _ON_WINDOWS = "On Windows, a bot's threads, cores and file sizes are not limited."
 
 
@@ -17,16 +16,16 @@ class SandboxChoice:
     """It is made only when there is something to play, so a finished ladder needs no Docker."""
 
     def __init__(self, asked: AskedSandbox, notify: Notify, *, remote: bool = False) -> None:
-        self._asked = asked
+        self.asked = asked
         self._notify = notify
         # This machine's Docker says nothing of a cluster's, so there `auto` never falls back.
         self.kind: SandboxKind | None = "docker" if remote and asked != "process" else None
 
     def kind_for(self, bots: Mapping[str, Package]) -> SandboxKind:
         """A fallback to processes holds only as long as all the bots are example bots."""
-        fell_back = self._asked == "auto" and self.kind == "process"
+        fell_back = self.asked == "auto" and self.kind == "process"
         if self.kind is None or (fell_back and not all(map(is_example, bots.values()))):
-            self.kind = choose_sandbox(self._asked, bots, self._notify)
+            self.kind = choose_sandbox(self.asked, bots, self._notify)
         return self.kind
 
 
@@ -37,11 +36,11 @@ def choose_sandbox(asked: AskedSandbox, bots: Mapping[str, Package], notify: Not
         if WINDOWS:
             notify(_ON_WINDOWS)
         return "process"
-    from arena.sandbox.docker.daemon import connect, docker_failures
+    from arena.sandbox.docker.daemon import connect, describe_daemon
 
     try:
-        with connect() as api, docker_failures("describe itself"):
-            daemon = api.info()
+        with connect() as api:
+            ignored = describe_daemon(api).ignored_limits
     except MachineError as error:
         strangers = [name for name, package in bots.items() if not is_example(package)]
         if asked == "docker" or strangers:
@@ -56,6 +55,6 @@ def choose_sandbox(asked: AskedSandbox, bots: Mapping[str, Package], notify: Not
         if WINDOWS:
             notify(_ON_WINDOWS)
         return "process"
-    if ignored := [limit for ability, limit in _ABILITIES.items() if daemon.get(ability) is False]:
+    if ignored:
         notify(f"This Docker cannot limit a bot's {' or '.join(ignored)}. `arena doctor` says what to fix.")
     return "docker"

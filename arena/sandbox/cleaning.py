@@ -1,6 +1,7 @@
 """Removes all that the arena keeps outside a ladder's folder, except what active runs use."""
 
 import contextlib
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -61,9 +62,10 @@ def clean_disk() -> None:
 
 def _our_images(api: APIClient) -> dict[str, list[str]]:
     """Our names for each image, by its id. Removing only those spares one that the user has named too."""
-    prefix = f"{builder.REPOSITORY}:"
+    # Podman puts a registry before each name, and finds the image without it too.
+    ours = re.compile(rf"(?:localhost/|docker\.io/library/)?({builder.REPOSITORY}:.*)")
     named = {
-        image["Id"]: [tag for tag in image["RepoTags"] if tag.startswith(prefix)]
+        image["Id"]: [found[1] for tag in image["RepoTags"] if (found := ours.fullmatch(tag))]
         for image in api.images(builder.REPOSITORY)
     }
     nameless = api.images(quiet=True, filters={"dangling": True, "label": run.LABEL})

@@ -14,11 +14,12 @@ from arena.config.settings import ContainerOptions, Limits
 from arena.config.units import show_size
 from arena.errors import MachineError
 from arena.sandbox.docker import probe_inside
-from arena.sandbox.docker.daemon import connect, docker_failures
-from arena.sandbox.environment import SCRATCH_BYTES
+from arena.sandbox.docker.daemon import connect, docker_failures, is_podman
+from arena.sandbox.environment import SCRATCH_BYTES, spare_threads
 from arena.sandbox.interface import Sandbox
 from arena.sandbox.launchers import Launchers
 from arena.sandbox.sockets import listening
+from arena.text import plural
 
 _SECONDS = 60
 _LARGEST_PAGE = 2**16
@@ -55,10 +56,14 @@ def diagnose_docker(limits: Limits, containers: ContainerOptions) -> Iterator[Fi
         with Launchers() as launchers:
             relayed = launchers.backend().needs_relay(containers, afresh=True)
             facts = read_back(launchers, limits, containers)
+            with docker_failures("describe the base image"):
+                assembled = launchers.backend().images.why_assembled(containers)
     except MachineError as error:
         yield Finding("container", "problem", str(error), _GVISOR if containers.runtime else "")
         return
     yield Finding("container", "ok", "it starts, and answers on its socket")
+    if assembled:
+        yield Finding("base image", "note", assembled)
     if relayed:
         yield Finding("socket", "note", "it is reached through a relay container, which is slower")
     yield from judge(facts, limits, containers)
@@ -74,7 +79,10 @@ def read_back(launchers: Launchers, limits: Limits, containers: ContainerOptions
         try:
             with _accept(server, sandbox) as line, line.makefile("rb") as answers:
                 line.sendall(b"?")
-                return dict(json.loads(answers.readline()), accounts=sandbox.usage() is not None)
+                facts = dict(json.loads(answers.readline()), accounts=sandbox.usage() is not None)
+                if facts["processes"]:
+                    facts["processes"] -= spare_threads(launchers.backend().daemon.cores)
+                return facts
         except (OSError, ValueError) as error:
             ended = sandbox.exit_cause(wait=1)
             cause = ended.text if ended else f"did not answer ({error})"
@@ -90,7 +98,7 @@ def judge(facts: dict[str, Any], limits: Limits, containers: ContainerOptions) -
         "files",
         not facts["writable"] and facts["scratch"] <= SCRATCH_BYTES,
         f"read-only, with {show_size(SCRATCH_BYTES)} in /tmp",
-        "a bot can write without limit",
+        "a bot can write outside /tmp, or without limit",
         _OVERRIDDEN,
     )
     if not facts["scratch"]:
@@ -153,7 +161,9 @@ def _describe_daemon() -> str:
         daemon = api.info()
     if daemon["OSType"] != "linux":
         raise MachineError("Docker is set to run Windows containers, and bots need Linux ones.")
-    return f"{daemon['ServerVersion']} on {daemon['OperatingSystem']}, with {daemon['NCPU']} cores"
+    version = "Podman " * is_podman(daemon) + daemon["ServerVersion"]
+    size = f"{plural(daemon['NCPU'], 'core')} and {daemon['MemTotal'] / 2**30:.1f} GiB"
+    return f"{version} on {daemon['OperatingSystem']}, with {size}"
 
 
 def _accept(server: sockets.socket, sandbox: Sandbox) -> sockets.socket:

@@ -13,7 +13,18 @@ _THREAD_COUNTS = (
     "NUMEXPR_NUM_THREADS",
     "VECLIB_MAXIMUM_THREADS",
     "RAYON_NUM_THREADS",
+    "TOKIO_WORKER_THREADS",
+    "GOMAXPROCS",
 )
+_FEWEST_GRPC_THREADS, _MOST_GRPC_THREADS = 4, 16
+
+
+def spare_threads(cores: int) -> int:
+    """What is added to `processes`, so that a bot has as many left for itself on any machine.
+
+    gRPC's library starts a thread for each core of the machine, within bounds, and has no setting for that.
+    """
+    return max(0, min(cores, _MOST_GRPC_THREADS) - _FEWEST_GRPC_THREADS)
 
 
 def bot_environment(limits: Limits, socket: str, scratch: str) -> dict[str, str]:

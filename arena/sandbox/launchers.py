@@ -1,5 +1,6 @@
 """Turns packages into bots that are ready to start."""
 
+import sys
 import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -13,10 +14,13 @@ from arena.sandbox.disk import remove_tree, write_files
 from arena.sandbox.interface import Launcher
 from arena.sandbox.process.launcher import ProcessLauncher
 from arena.sandbox.run import Run, remove_dead_folders
+from arena.system.machine import physical_memory
 from arena.text import Notify
 
 if TYPE_CHECKING:
     from arena.sandbox.docker.backend import DockerBackend
+
+_ON_LINUX = sys.platform == "linux"
 
 
 class Launchers:
@@ -93,6 +97,14 @@ class Launchers:
             return 0
         return wheels.cached_size(pins, self.backend().target(containers), containers.package_index)
 
+    def total_memory(self) -> int:
+        """The bytes of the machine where the bots run. Docker's may be another than ours."""
+        return (self._backend and self._backend.daemon.memory) or physical_memory()
+
+    def take_notice(self) -> str:
+        """What the user should be told about the builds since the last call, if anything."""
+        return self._backend.images.take_notice() if self._backend else ""
+
     def backend(self) -> "DockerBackend":
         if self._backend is None:
             from arena.sandbox.docker.backend import (
@@ -131,9 +143,11 @@ class Launchers:
         program = read_program(files, containers)
         if program.dockerfile:
             raise InputError("A bot with a Dockerfile runs only in the docker sandbox.")
-        pins = package.pins().split()
-        requirements, index = pins or list(program.requirements), containers.package_index
-        libraries = wheels.libraries(requirements, None, index, pinned=bool(pins)) if requirements else None
+        pins, index = package.pins().split(), containers.package_index
+        wanted = pins or list(program.requirements)
+        # The pins are for Linux. Another system may need other packages, and lack some of these.
+        only = () if _ON_LINUX or not pins else program.requirements
+        libraries = wheels.libraries(wanted, None, index, pinned=bool(pins), only=only) if wanted else None
         folder = Path(tempfile.mkdtemp(prefix="bot-", dir=self.folder))
         write_files(files, folder)
         return ProcessLauncher(self._started(), program, folder, libraries, limits, debug)

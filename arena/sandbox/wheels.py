@@ -42,12 +42,17 @@ _CUDA = (
 _DISK_FULL = "The disk has no room for a bot's requirements. Free some, for example with `arena clean`."
 
 
+def linux_machine(name: str) -> str:
+    """Windows and macOS have other names for the same processors."""
+    return {"amd64": "x86_64", "arm64": "aarch64"}.get(name.lower(), name)
+
+
 @dataclass(frozen=True)
 class Target:
     """The Linux and the Python that wheels must suit."""
 
     python: str = "{}.{}".format(*sys.version_info)
-    machine: str = platform.machine().replace("arm64", "aarch64")
+    machine: str = linux_machine(platform.machine())
     libc: str = "glibc 2.36"
     """Debian 12's, the oldest under any current `python:X.Y-slim`."""
 
@@ -60,14 +65,18 @@ class Target:
             systems = ["musllinux_1_2", "musllinux_1_1"]
         return [f"--python-version={self.python}", *(f"--platform={each}_{self.machine}" for each in systems)]
 
-    def wants(self, requirement: Requirement) -> bool:
+    def markers(self) -> dict[str, str]:
         """pip would judge a marker such as `sys_platform == "win32"` by the host."""
         facts = {"sys_platform": "linux", "platform_system": "Linux", "os_name": "posix"}
         facts |= {"platform_machine": self.machine, "python_version": self.python}
-        if self.python != Target.python:  # uv writes its conditions with this one
-            facts["python_full_version"] = f"{self.python}.0"
+        facts |= {"implementation_name": "cpython", "platform_python_implementation": "CPython"}
+        if self.python != Target.python:  # uv writes its conditions with the first of these
+            facts |= dict.fromkeys(("python_full_version", "implementation_version"), f"{self.python}.0")
+        return facts
+
+    def wants(self, requirement: Requirement) -> bool:
         try:
-            return requirement.marker is None or requirement.marker.evaluate(facts)
+            return requirement.marker is None or requirement.marker.evaluate(self.markers())
         except (ValueError, KeyError):
             message = f'requirements.txt: the condition in "{requirement}" is not valid.'
             raise build_error(Reason.BAD_REQUIREMENTS, message) from None
@@ -96,21 +105,29 @@ def resolve(
 
 
 def libraries(
-    requirements: Sequence[str], target: Target | None, index: str | None, *, pinned: bool = False
+    requirements: Sequence[str],
+    target: Target | None,
+    index: str | None,
+    *,
+    pinned: bool = False,
+    only: Sequence[str] = (),
 ) -> Path:
     """A folder to import the requirements from. It is made once, and then kept in the cache.
 
-    `pinned` says that they came from `resolve`, which shows that they can be met.
+    `pinned` says that they came from `resolve`, which shows that they can be met. With `only`, just
+    those are installed, with what they need, and `requirements` fix the versions.
     """
-    folder = _folder(requirements, target, index)
+    folder = _folder([*requirements, *only] if only else requirements, target, index)
     with _disk_failures(), exclusively(folder.name):
         if not folder.exists():
             work = folder.with_suffix(".part")
             remove_tree(work)
             (work / "site").mkdir(parents=True)
             try:
+                (work / "pins.txt").write_text("\n".join(requirements if only else ()), encoding="utf-8")
+                options = ("--no-compile", "--constraint=pins.txt")
                 with published(requirements) as progress:
-                    _pip(requirements, target, index, work, progress, "--no-compile", pinned=pinned)
+                    _pip(only or requirements, target, index, work, progress, *options, pinned=pinned)
                 (work / "site").rename(folder)
             finally:
                 remove_tree(work)
@@ -146,14 +163,15 @@ def _pip(
     max_download: int = MAX_BYTES,
 ) -> Report:
     """Run pip in an empty folder, where no file can pass for a module or a requirement."""
-    (work / "floors.txt").write_text("\n".join(map(">=".join, MIN_VERSIONS.items())))
-    (work / "wanted.txt").write_text("\n".join(_for_target(requirements, target)))
+    (work / "floors.txt").write_text("\n".join(map(">=".join, MIN_VERSIONS.items())), encoding="utf-8")
+    (work / "wanted.txt").write_text("\n".join(_for_target(requirements, target)), encoding="utf-8")
     limits = {"download": min(max_download, MAX_BYTES), "unpacked": MAX_BYTES}
     downloads = cache_folder() / "downloads"
     trim(downloads, MAX_CACHED_DOWNLOADS)
     command = [
-        *(sys.executable, "-P", pip_inside.__file__, "report.json", *map(str, limits.values())),
-        *("pinned" if pinned else "new", "install", f"--cache-dir={downloads}"),
+        *(sys.executable, "-P", "-Xutf8", pip_inside.__file__, "report.json", *map(str, limits.values())),
+        *("pinned" if pinned else "new", json.dumps(target.markers() if target else {})),
+        *("install", f"--cache-dir={downloads}"),
         *("--only-binary=:all:", "--ignore-installed", "--no-input", "--no-user"),
         *("--disable-pip-version-check", "--quiet", "--retries=2"),
         *("--target=site", "--constraint=floors.txt", "--requirement=wanted.txt", *more),
@@ -182,7 +200,12 @@ def _run(command: list[str], work: Path, progress: Notify | None) -> tuple[int, 
     """The exit code and the errors."""
     deadline, news = time.monotonic() + MAX_SECONDS, "looking for them"
     with subprocess.Popen(
-        command, cwd=work, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, errors="replace"
+        command,
+        cwd=work,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        encoding="utf-8",
+        errors="replace",
     ) as pip:
         try:
             while time.monotonic() < deadline:

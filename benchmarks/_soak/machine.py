@@ -8,7 +8,7 @@ from pathlib import Path
 
 from arena.config.settings import ContainerOptions
 from arena.sandbox import procfs
-from arena.sandbox.docker.daemon import connect
+from arena.sandbox.docker.daemon import connect, describe_daemon
 from arena.sandbox.docker.sweep import ignore_if_removed, remove_container
 from arena.sandbox.images.contents import Images
 from arena.sandbox.run import RUN_LABEL, Run, is_alive
@@ -29,7 +29,7 @@ class Machine:
         """The usual base with a label of ours, which every image and container made from it inherits."""
         run = Run()
         try:
-            usual = Images(self.docker, run).base(ContainerOptions())
+            usual = Images(self.docker, run, describe_daemon(self.docker)).base(ContainerOptions())
         finally:
             run.close(tidy=True)
         container = self.docker.create_container(usual, ["python"], labels={_NAME: self._tag})["Id"]

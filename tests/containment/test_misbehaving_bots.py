@@ -27,8 +27,15 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the referee's m
 HERE = Path(__file__).parent
 BOTS = {file.stem: file.read_text() for file in sorted(HERE.glob("bots/*.py"))}
 SECRET = "only-the-host-knows-this"
+SLOWDOWN = float(os.environ.get("SLOWDOWN", 1))
+"""How many times longer the clocks are, for an emulator."""
 SETTINGS = Settings(
-    limits=Limits(time_bank=0.5, memory=128 * 2**20),
+    limits=Limits(
+        move_time=Limits.move_time * SLOWDOWN,
+        time_bank=0.5 * SLOWDOWN,
+        start_time=Limits.start_time * SLOWDOWN,
+        memory=128 * 2**20,
+    ),
     penalties=read_penalties(parse_yaml("timeout: forfeit", "test")),
 )
 

@@ -12,7 +12,7 @@ from arena.execution import setbacks
 from arena.execution.block import BlockResult
 from arena.execution.pool.inline import InlinePool
 from arena.execution.worker.worker import Worker
-from arena.sandbox.docker.daemon import connect
+from arena.sandbox.docker.daemon import connect, describe_daemon
 from arena.sandbox.images.contents import Images
 from arena.sandbox.run import Run
 from tests.organiser import stand_in, write_bots
@@ -27,7 +27,7 @@ RUN ["python", "-c", "import sysconfig; open(sysconfig.get_path('stdlib') + '/si
 def image_without_grpc():
     name, run = f"arena-test-{uuid.uuid4().hex}", Run()
     with connect() as api:
-        base = Images(api, run).base(ContainerOptions())
+        base = Images(api, run, describe_daemon(api)).base(ContainerOptions())
         run.close(tidy=True)
         list(api.build(fileobj=io.BytesIO(NO_GRPC.format(base).encode()), tag=name, rm=True))
         layers = api.inspect_image(name)["RootFS"]["Layers"]

@@ -35,10 +35,17 @@ VERSION_2 = (
         "system.slice/docker-abc.scope/pids.events": b"max 1\n",
     },
 )
+PODMAN = (
+    "0::/system.slice/libpod-abc.scope/container\n",
+    {
+        name.replace("docker-abc.scope", "libpod-abc.scope/container"): text
+        for name, text in VERSION_2[1].items()
+    },
+)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-@pytest.mark.parametrize(("membership", "files"), [VERSION_1, VERSION_2], ids=["v1", "v2"])
+@pytest.mark.parametrize(("membership", "files"), [VERSION_1, VERSION_2, PODMAN], ids=["v1", "v2", "podman"])
 def test_a_containers_accounts_are_read_from_its_cgroup(tmp_path, membership, files):
     cgroup = find_cgroup(membership, "abc", str(folder_of(tmp_path, files)))
     assert (cgroup.usage().cpu, cgroup.memory(), cgroup.refused_a_process()) == (2.5, (100, 300), True)

@@ -3,6 +3,7 @@ import uuid
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from docker import APIClient
 
 from arena.bots.package import Package
 from arena.config.settings import ContainerOptions, Limits
@@ -98,7 +99,9 @@ def test_an_image_that_was_pruned_during_a_run_is_built_again(novel, launchers, 
 
 
 def test_an_image_store_that_loads_no_partial_image_gets_a_commit(novel, launchers, monkeypatch):
-    monkeypatch.setattr(ImageBuilder, "_reuses_layers", False)
+    store = {"DriverStatus": [["driver-type", "io.containerd.snapshotter.v1"]]}
+    monkeypatch.setattr(APIClient, "info", lambda api, info=APIClient.info: info(api) | store)
+    monkeypatch.setattr(APIClient, "load_image", None)
     with started(launchers, novel, "docker") as (sandbox, _):
         assert sandbox.exit_cause() is None
 

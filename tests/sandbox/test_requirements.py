@@ -4,8 +4,10 @@ import zipfile
 
 import pytest
 
+from arena.bots.package import Package
 from arena.config.settings import ContainerOptions, Limits
 from arena.errors import InputError
+from arena.sandbox import wheels
 from tests.bots.packing import tar_of
 from tests.sandbox.starting import last_words, script
 
@@ -44,6 +46,42 @@ def test_a_bot_keeps_the_versions_of_the_day_it_was_frozen(launchers, kind, inde
     publish(index, "sums", 2)
     assert (frozen.digest, frozen.pins()) == (bot.digest, "odds==1\nsums==1")
     assert last_words(launchers, frozen, kind) == "1 1\n"
+
+
+def test_what_a_wheel_asks_for_follows_the_images_python_and_processor(index):
+    conditions = {
+        "newer": 'python_version == "3.99"',
+        "arm": 'platform_machine == "aarch64"',
+        "older": 'python_full_version < "3.99"',
+        "intel": 'platform_machine == "x86_64"',
+    }
+    publish(
+        index, "odds", 1, needs="".join(f"Requires-Dist: {name}; {on}\n" for name, on in conditions.items())
+    )
+    for name in conditions:
+        publish(index, name, 1)
+    assert wheels.resolve(["odds"], wheels.Target("3.99", "aarch64"), None) == [
+        "arm==1",
+        "newer==1",
+        "odds==1",
+    ]
+
+
+def test_a_process_on_another_system_gets_the_pinned_versions_of_what_it_needs_there(
+    launchers, index, monkeypatch
+):
+    monkeypatch.setattr("arena.sandbox.launchers._ON_LINUX", False)
+    publish(index, "odds", 1)
+    publish(index, "odds", 2)
+    bot = Package.of(needing("odds", "import odds; print(odds.VERSION)").files(), "linux-only==1\nodds==1")
+    assert last_words(launchers, bot, "process") == "1\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "on_linux"), [("AMD64", "x86_64"), ("ARM64", "aarch64"), ("arm64", "aarch64")]
+)
+def test_a_processor_gets_its_linux_name(name, on_linux):
+    assert wheels.linux_machine(name) == on_linux
 
 
 @pytest.mark.parametrize("wanted", ["risky", "carrier"])

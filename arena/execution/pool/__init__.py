@@ -7,6 +7,7 @@ this module imports nothing heavy.
 from contextlib import AbstractContextManager, closing
 
 from arena.errors import BadArgument
+from arena.execution.pool.fitted import FittedPool
 from arena.execution.pool.interface import Pool
 from arena.execution.pool.local import LocalPool, usable_cores
 from arena.system.children import MOST_CHANNELS
@@ -18,8 +19,9 @@ def open_pool(
 ) -> AbstractContextManager[Pool]:
     """A local pool has no more workers than blocks."""
     if cluster is None:
-        workers = workers or usable_cores()
-        return closing(LocalPool(min(workers, most_blocks or workers, MOST_CHANNELS)))
+        size = workers or usable_cores()
+        size = min(size, most_blocks or size, MOST_CHANNELS)
+        return closing(LocalPool(size) if workers else FittedPool(LocalPool, size))
     if workers is not None:
         raise BadArgument("workers counts processes on this machine. Leave it out for a cluster.")
     try:

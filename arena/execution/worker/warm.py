@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from arena.errors import MachineError
 from arena.referee.session import Session, await_all
 from arena.sandbox.interface import Launcher
-from arena.system.machine import open_files_limit, physical_memory
+from arena.system.machine import open_files_limit
 from arena_sdk.wire import arena_pb2 as pb
 
 _MEMORY_SHARE = 0.25
-"""Of the machine's memory, for the idle bots of all workers together."""
+"""Of the memory where the bots run, for the idle bots of all workers together."""
 _MAX_IDLE = 64
 _FILES_A_SESSION = 8
 _UNKNOWN_MEMORY = 128 * 2**20
@@ -36,7 +36,7 @@ class _Idle:
 class WarmSessions:
     def __init__(self, share: int) -> None:
         """`share` is the number of workers on this machine."""
-        self._budget = physical_memory() * _MEMORY_SHARE / share
+        self._share = share
         files = open_files_limit()
         self._most = min(_MAX_IDLE, files // _FILES_A_SESSION) if files else _MAX_IDLE
         self._idle: list[_Idle] = []
@@ -71,9 +71,10 @@ class WarmSessions:
         size = memory[0] if memory else _UNKNOWN_MEMORY
         self._idle.append(_Idle(session, purpose, size, cpu, time.monotonic()))
 
-    def tidy(self) -> None:
-        """Stop the bots that are over the budget, and pause those that compute while they are idle."""
-        while len(self._idle) > self._most or sum(idle.memory for idle in self._idle) > self._budget:
+    def tidy(self, memory: int) -> None:
+        """Stop the bots that are over their share of `memory`, and pause those that compute while idle."""
+        budget = memory * _MEMORY_SHARE / self._share
+        while len(self._idle) > self._most or sum(idle.memory for idle in self._idle) > budget:
             self._stop(self._idle[0])
         now = time.monotonic()
         for idle in list(self._idle):

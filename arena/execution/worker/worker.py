@@ -78,6 +78,7 @@ class Worker:
             wall_clock=any(bot.wall_clock for bot in bots.values()),
             warm=self._warm_bots(),
             slowest_turns={game.deal.number: game.slowest_turn for game in games} if block.check else {},
+            notice=self._launchers.take_notice(),
         )
 
     @contextmanager
@@ -90,7 +91,7 @@ class Worker:
                 if position not in block.given_up:
                     purpose = _purpose(block, position)
                     bots[position] = self._contestant(package, block, purpose, unbuilt.get(position))
-            self._warm.tidy()
+            self._warm.tidy(self._launchers.total_memory())
             start_all(list(bots.values()))
             failed_at_once = check_failed_starts(block, bots, unbuilt, self._session)
             yield bots

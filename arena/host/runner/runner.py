@@ -12,6 +12,7 @@ from arena.config.ladder import LadderConfig
 from arena.entries.admission import Admission
 from arena.errors import ArenaError, MachineError
 from arena.execution.pool import open_pool
+from arena.execution.pool.fitted import cores_for_containers
 from arena.execution.pool.local import usable_cores
 from arena.host.accounts import Accounts
 from arena.host.database import HostDatabase
@@ -40,7 +41,8 @@ class Runner:
         self._file = LadderFile(path)
         self.ladder = load_hostable(path)
         self._open_pool = partial(open_pool, workers, cluster, reporter.notify)
-        self._checkers = Checkers(self.ladder, workers or usable_cores(), reporter.notify)
+        cores = workers or cores_for_containers(usable_cores())
+        self._checkers = Checkers(self.ladder, cores, reporter.notify)
         self._shares_cores = cluster is None
         self._reporter = reporter
 

@@ -4,9 +4,8 @@ import contextlib
 import os
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 from docker.errors import APIError, ImageNotFound
 from docker.types import Mount
@@ -18,12 +17,12 @@ from arena.errors import MachineError
 from arena.sandbox.blame import Reason, build_error
 from arena.sandbox.disk import cache_folder, content_key, exclusively
 from arena.sandbox.docker.container import ContainerSandbox
-from arena.sandbox.docker.daemon import connect, docker_failures
+from arena.sandbox.docker.daemon import connect, describe_daemon, docker_failures
 from arena.sandbox.docker.helper_containers import run_to_end, temporary_container
 from arena.sandbox.docker.relay import Relay
 from arena.sandbox.docker.restrictions import SOCKET_FOLDER, ContainerSpec, create_container
 from arena.sandbox.docker.sweep import remove_container, remove_dead_runs, remove_run
-from arena.sandbox.environment import bot_environment
+from arena.sandbox.environment import bot_environment, spare_threads
 from arena.sandbox.images.contents import BOT_FOLDER, Images
 from arena.sandbox.interface import Launcher, Sandbox
 from arena.sandbox.run import Run
@@ -39,14 +38,15 @@ class DockerBackend:
     def __init__(self, run: Run) -> None:
         self._api = connect()
         self._run = run
-        self._images = Images(self._api, run)
+        self.daemon = describe_daemon(self._api)
+        self.images = Images(self._api, run, self.daemon)
         remove_dead_runs(self._api)
 
     def launcher(self, package: Package, limits: Limits, options: ContainerOptions) -> Launcher:
         files = package.files()
         program = read_program(files, options)
         check_for_linux(program, files)
-        build = partial(self._images.for_bot, package, program, options)
+        build = partial(self.images.for_bot, package, program, options)
         with docker_failures("build a bot's image"):
             self._check_runtime(options.runtime)
             spec = ContainerSpec(build(), None, limits, runtime=options.runtime)
@@ -59,31 +59,32 @@ class DockerBackend:
 
     def target(self, options: ContainerOptions) -> Target:
         with docker_failures("run the base image"):
-            return self._images.target(options)
+            return self.images.target(options)
 
     def needs_relay(self, options: ContainerOptions, *, afresh: bool = False) -> bool:
         """Whether a mounted socket fails here. Trying takes a container, so the answer is kept."""
         if os.environ.get(FORCE_RELAY) == "1":
             return True
-        setting = [self._daemon.get(fact) for fact in ("ID", "Name", "ServerVersion", "SecurityOptions")]
-        key = content_key("route", setting, options.runtime, str(self._run.folder.parent))
+        key = content_key("route", self.daemon.identity, options.runtime, str(self._run.folder.parent))
         note = cache_folder() / "routes" / key
         with exclusively(key), docker_failures("try a mounted socket"):
-            if afresh or not note.exists() or not note.read_text():
+            if afresh or not note.exists() or not note.read_bytes():
                 route = "mount" if self._mount_works(options) else "relay"
                 note.parent.mkdir(exist_ok=True)
-                note.write_text(route)
-            return note.read_text() == "relay"
+                note.write_text(route, encoding="utf-8")
+            return note.read_text(encoding="utf-8") == "relay"
 
     def start(self, spec: ContainerSpec, socket: Path, relayed: ContainerOptions | None) -> Sandbox:
         with contextlib.ExitStack() as undo:
-            relay = Relay(self._api, self._run, self._images.base(relayed), socket) if relayed else None
+            relay = Relay(self._api, self._run, self.images.base(relayed), socket) if relayed else None
             if relay:
                 undo.callback(relay.stop)
             spec = replace(
                 spec,
                 environment=bot_environment(spec.limits, f"{SOCKET_FOLDER}/{socket.name}", "/tmp"),
                 mount=relay.mount if relay else _bind(socket.parent),
+                spare_threads=spare_threads(self.daemon.cores),
+                podman=self.daemon.podman,
             )
             container = create_container(self._api, spec, self._run.labels())
             undo.callback(remove_container, self._api, container)
@@ -99,12 +100,8 @@ class DockerBackend:
             return True
         return False
 
-    @cached_property
-    def _daemon(self) -> dict[str, Any]:
-        return dict(self._api.info())
-
     def _check_runtime(self, runtime: str | None) -> None:
-        known = sorted(self._daemon.get("Runtimes", {}))
+        known = self.daemon.runtimes
         if runtime and runtime not in known:
             raise MachineError(
                 f'Docker has no runtime "{runtime}", only {", ".join(known)}. '
@@ -117,7 +114,7 @@ class DockerBackend:
         try:
             self._start_and_remove(probe)
         except APIError:
-            self._start_and_remove(replace(probe, image=self._images.base(options)))
+            self._start_and_remove(replace(probe, image=self.images.base(options)))
             try:  # The first container may have been removed from outside.
                 self._start_and_remove(probe)
             except ImageNotFound:
@@ -134,7 +131,7 @@ class DockerBackend:
         with listening(self._run.folder) as (_, socket):
             command = ["python", "-I", "-S", "-c", _DIAL, f"{SOCKET_FOLDER}/{socket.name}"]
             probe = ContainerSpec(
-                self._images.base(options), command, mount=_bind(socket.parent), runtime=options.runtime
+                self.images.base(options), command, mount=_bind(socket.parent), runtime=options.runtime
             )
             for _ in range(2):  # The answer is kept, so it must not rest on one container that was killed.
                 with contextlib.suppress(APIError), temporary_container(self._api, self._run, probe) as each:

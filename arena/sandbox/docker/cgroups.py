@@ -20,6 +20,8 @@ class Cgroup:
     cpu_folder: str
     memory_folder: str
     pids_folder: str
+    parent_folder: str = ""
+    """In version 2, the one that holds it and its neighbours."""
     _times: procfs.ThreadTimes = field(default_factory=procfs.ThreadTimes)
     _cpu: float = 0.0
     _peak: int = 0
@@ -58,8 +60,7 @@ class Cgroup:
 
         None in version 1, where Docker itself reports nothing else as out of memory.
         """
-        events = f"{self.memory_folder.rpartition('/')[0]}/memory.events"
-        return procfs.fields(events).get(b"oom") if self.version == 2 else None
+        return procfs.fields(f"{self.parent_folder}/memory.events").get(b"oom") if self.version == 2 else None
 
     def refused_a_process(self) -> bool:
         return procfs.field(f"{self.pids_folder}/pids.events", b"max") > 0
@@ -75,7 +76,8 @@ def find_cgroup(membership: str, container: str, root: str = ROOT) -> Cgroup | N
     if {"cpuacct", "memory"} <= folders.keys():
         return Cgroup(1, folders["cpuacct"], folders["memory"], folders.get("pids", ""))
     if unified := folders.get(""):
-        return Cgroup(2, unified, unified, unified)
+        # Podman keeps the processes one level further down.
+        return Cgroup(2, unified, unified, unified, unified.partition(container)[0].rpartition("/")[0])
     return None
 
 

@@ -1,6 +1,7 @@
 """The `docker` sandbox: one running container."""
 
 import contextlib
+import re
 import time
 from collections.abc import Callable
 from datetime import datetime
@@ -15,19 +16,24 @@ from arena.sandbox import exit_reasons, procfs
 from arena.sandbox.blame import Ending, Reason, ending
 from arena.sandbox.docker.cgroups import find_cgroup
 from arena.sandbox.docker.daemon import docker_failures
+from arena.sandbox.docker.logs import LogReader
 from arena.sandbox.docker.relay import Relay
 from arena.sandbox.docker.sweep import remove_container
 from arena.sandbox.host_memory import HostMemory
 from arena.sandbox.interface import CpuUsage, Paging
-from arena.sandbox.process.output import DROPPED, OUTPUT_BYTES
 from arena.sandbox.run import Run
 
-_OUTPUT_LINES = 1000
 _POLL_SECONDS = 0.01
 _SIGNALLED = 128
 """The container's init exits with this plus the number of the signal that ended the bot."""
 _KILLED = _SIGNALLED + 9
 _UNSTARTABLE = (126, 127)
+_PODMANS_INIT_FAILED = re.compile(r"ERROR \(catatonit:\d+\): failed to exec pid1: (.{1,60})\n")
+"""It exits with 1 then."""
+_ENDED = ("exited", "stopped")
+"""Podman says the second until it has cleaned up."""
+_REPORT_SECONDS = 60
+"""How long a daemon may take to notice that a container's last process has gone."""
 _INTERFERENCE = {"kill", "stop", "restart"}
 """Only a call to Docker is recorded as one of these events, and a bot can make none."""
 
@@ -42,10 +48,11 @@ class ContainerSandbox:
         self._relay = relay
         process = api.inspect_container(container)["State"]["Pid"]
         self._cgroup = find_cgroup(procfs.read(f"/proc/{process}/cgroup").decode(), container)
+        self._sees_threads = bool(self._cgroup and self._cgroup.threads())
         self._host = HostMemory()
         self._limits_reached = self._cgroup.limits_reached() if self._cgroup else None
         self._paused = False
-        self._last_stamp = b""
+        self._log = LogReader(api, container)
         self._unread = ""
         self._told_of_processes = False
         self._cause: Ending | None = None
@@ -63,7 +70,7 @@ class ContainerSandbox:
     def exit_cause(self, wait: float = 0.0) -> Ending | None:
         deadline = time.monotonic() + wait
         while self._cause is None:
-            last = time.monotonic() >= deadline
+            last = time.monotonic() >= deadline + (_REPORT_SECONDS if wait and self._emptied() else 0)
             with docker_failures("report on a bot's container"):
                 facts = self._api.inspect_container(self._id)
                 if self._relay:
@@ -79,7 +86,7 @@ class ContainerSandbox:
         if self._stopped:
             return printed
         with docker_failures("read a bot's output"):
-            printed += self._new_output()
+            printed += self._log.read()
         if self._cgroup and not self._told_of_processes and self._cgroup.refused_a_process():
             self._told_of_processes = True
             printed += f"[the bot reached its limit of {self._limits.processes} processes and threads]\n"
@@ -120,6 +127,9 @@ class ContainerSandbox:
                     raise
         self._paused = paused
 
+    def _emptied(self) -> bool:
+        return self._sees_threads and self._cgroup is not None and not self._cgroup.threads()
+
     def _explain(self, facts: dict[str, Any], thorough: bool) -> Ending | None:
         """A busy Docker may call a container running for seconds after it has killed it."""
         state = facts["State"]
@@ -127,7 +137,7 @@ class ContainerSandbox:
             return ending(Reason.OUTSIDE_INTERFERENCE, "had its container paused from outside")
         if state["Running"] and not thorough:
             return None
-        if state["Error"] or not (state["Running"] or state["Status"] == "exited"):
+        if state["Error"] or not (state["Running"] or state["Status"] in _ENDED):
             how = f" ({state['Error']})" if state["Error"] else ""
             return ending(
                 Reason.OUTSIDE_INTERFERENCE, f"had its container removed or broken from outside{how}"
@@ -149,6 +159,10 @@ class ContainerSandbox:
             return Reason.KILLED, exit_reasons.killed_unseen(self._limits)
         if code in _UNSTARTABLE:
             return Reason.UNSTARTABLE, exit_reasons.exited_as_unstartable(code)
+        if code == 1:
+            self._unread = self.output()
+            if failed := _PODMANS_INIT_FAILED.fullmatch(self._unread):
+                return Reason.UNSTARTABLE, exit_reasons.unstartable(failed[1])
         signalled = _SIGNALLED < code < _SIGNALLED + 32
         return Reason.EXITED, exit_reasons.exited(_SIGNALLED - code if signalled else code)
 
@@ -169,21 +183,6 @@ class ContainerSandbox:
             event["Action"]
             for event in self._api.events(**span, filters={"container": self._id}, decode=True)
         }
-
-    def _new_output(self) -> str:
-        """Docker's rotating log drains the bot's pipes, so the bot never waits for us."""
-        since = _seconds(self._last_stamp.decode()) - 0.001 if self._last_stamp else None
-        entries = self._api.logs(
-            self._id, stream=True, follow=False, timestamps=True, tail=_OUTPUT_LINES, since=since
-        )
-        stamped = [entry.partition(b" ") for entry in entries]
-        lines = [line for stamp, _, line in stamped if stamp > self._last_stamp]
-        if not all(stamp[:1].isdigit() for stamp, _, _ in stamped):
-            return DROPPED  # The log was rotated under the reader, and Docker's complaint has no stamp.
-        self._last_stamp = max([self._last_stamp, *(stamp for stamp, _, _ in stamped)])
-        printed = b"".join(lines)
-        dropped = len(lines) >= _OUTPUT_LINES or len(printed) > OUTPUT_BYTES
-        return DROPPED * dropped + printed[-OUTPUT_BYTES:].decode(errors="replace")
 
 
 def _seconds(stamp: str) -> float:

@@ -11,7 +11,7 @@ _PR_GET_NO_NEW_PRIVS = 39
 
 def _read(path: str) -> str:
     try:
-        return Path(path).read_text()
+        return Path(path).read_text(encoding="utf-8")
     except OSError:
         return ""
 
@@ -43,10 +43,11 @@ def _facts() -> dict[str, object]:
     # Some kernels put idle tunnel devices in every namespace, so only a route or an address counts.
     routes = _read("/proc/net/route").splitlines()[1:] + _read("/proc/net/if_inet6").splitlines()
     mounts = {words[1]: words[3].split(",") for words in map(str.split, _read("/proc/mounts").splitlines())}
+    others = (Path(mount) for mount in mounts if not mount.startswith(("/tmp", "/dev", "/proc", "/sys")))
     scratch = os.statvfs("/tmp")
     return {
         "network": any("lo" not in route.split() for route in routes),
-        "writable": "ro" not in mounts["/"],
+        "writable": "ro" not in mounts["/"] or any(os.access(mount, os.W_OK) for mount in others),
         "scratch": scratch.f_blocks * scratch.f_frsize if os.access("/tmp", os.W_OK) else 0,
         "user": os.getuid(),
         "capabilities": int(status.get("CapBnd", "1"), 16),

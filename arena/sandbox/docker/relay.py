@@ -35,7 +35,7 @@ class Relay:
         self._api = api
         self._volume = api.create_volume(labels=run.labels())["Name"]
         self.mount = Mount(SOCKET_FOLDER, self._volume, read_only=True, no_copy=True)
-        source = Path(relay_inside.__file__).read_text()
+        source = Path(relay_inside.__file__).read_text(encoding="utf-8")
         spec = ContainerSpec(
             image,
             ["python", "-I", "-S", "-c", source, f"{SOCKET_FOLDER}/{socket.name}"],

@@ -27,6 +27,9 @@ class ContainerSpec:
     folder: str | None = None
     mount: Mount | None = None
     runtime: str | None = None
+    spare_threads: int = 0
+    """It gets these beyond its limit of processes."""
+    podman: bool = False
     # Only containers that run our own code alone change the rest.
     user: str = NOBODY
     writable: bool = False
@@ -38,11 +41,14 @@ def create_container(api: APIClient, spec: ContainerSpec, labels: dict[str, str]
     limits = spec.limits
     period = cpu_period(limits)
     log = LogConfig(type="json-file", config={"max-size": "1m", "max-file": "2"})
+    tmpfs = {"/tmp": f"rw,nosuid,nodev,noexec,mode=1777,size={SCRATCH_BYTES}"}
+    if spec.podman:  # It would mount one there that anyone may fill and run programs from.
+        tmpfs["/var/tmp"] = "ro,notmpcopyup"
     host = api.create_host_config(
         network_mode="none",
         ipc_mode="private",
         read_only=not spec.writable,
-        tmpfs={"/tmp": f"rw,nosuid,nodev,noexec,mode=1777,size={SCRATCH_BYTES}"},
+        tmpfs=tmpfs,
         shm_size=_SHARED_MEMORY_BYTES,
         mounts=[spec.mount] if spec.mount else [],
         cap_drop=["ALL"],
@@ -51,7 +57,7 @@ def create_container(api: APIClient, spec: ContainerSpec, labels: dict[str, str]
         memswap_limit=limits.memory,
         cpu_period=round(period * 1e6),
         cpu_quota=round(period * limits.cpus * 1e6),
-        pids_limit=limits.processes,
+        pids_limit=limits.processes + spec.spare_threads,
         ulimits=[
             Ulimit(name="core", soft=0, hard=0),
             Ulimit(name="nofile", soft=_OPEN_FILES, hard=_OPEN_FILES),

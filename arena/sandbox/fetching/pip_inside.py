@@ -1,7 +1,8 @@
 """Runs pip, and writes down what its exit code does not tell: what failed, and which index did not answer.
 
 pip passes over an index that fails, and then reports that the package does not exist. This file is run as a
-script, with the report's path and the three settings of a `Guard` before pip's arguments.
+script, with the report's path, the three settings of a `Guard` and the values of markers, in JSON, before
+pip's arguments.
 """
 
 import errno
@@ -167,6 +168,15 @@ def _refuse_children(event: str, _: object) -> None:
         raise _NoBuilds("a package would have to be built from source")
 
 
+def _judge_markers_by(facts: dict[str, str]) -> None:
+    """`--platform` and `--python-version` choose the wheels, but not what the wheels ask for."""
+
+    def evaluate(original: Any, marker: Any, environment: Any = None, *given: Any, **options: Any) -> Any:
+        return original(marker, facts | dict(environment or {}), *given, **options)
+
+    wrap(import_module("pip._vendor.packaging.markers").Marker, "evaluate", evaluate)
+
+
 def _tell_progress(guard: Guard) -> None:
     while True:
         time.sleep(PROGRESS_SECONDS)
@@ -183,6 +193,7 @@ def main() -> None:
     sys.addaudithook(_refuse_children)
     guard = Guard(int(sys.argv.pop(1)), int(sys.argv.pop(1)), pinned=sys.argv.pop(1) == "pinned")
     guard.install()
+    _judge_markers_by(json.loads(sys.argv.pop(1)))
     witness = _Witness(guard)
     threading.Thread(target=_tell_progress, args=[guard], daemon=True).start()
     try:
@@ -190,7 +201,7 @@ def main() -> None:
     finally:
         witness.report.excess, witness.report.cuda = guard.excess, guard.cuda
         witness.report.direct_url = guard.direct_url or witness.report.direct_url
-        path.write_text(json.dumps(asdict(witness.report)))
+        path.write_text(json.dumps(asdict(witness.report)), encoding="utf-8")
 
 
 if __name__ == "__main__":

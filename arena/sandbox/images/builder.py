@@ -4,8 +4,8 @@ import hashlib
 import io
 import json
 import tempfile
+import warnings
 from collections.abc import Callable, Iterator
-from functools import cached_property
 from typing import IO
 
 from docker import APIClient
@@ -33,9 +33,10 @@ for folder in sysconfig.get_path("stdlib"), "/opt/arena":
 
 
 class ImageBuilder:
-    def __init__(self, api: APIClient, run: runs.Run) -> None:
+    def __init__(self, api: APIClient, run: runs.Run, reuses_layers: bool) -> None:
         self._api = api
         self._run = run
+        self._reuses_layers = reuses_layers
 
     def find(self, name: str) -> str | None:
         """The id of the image, if it is here."""
@@ -74,23 +75,15 @@ class ImageBuilder:
         if self._reuses_layers:
             self._load(parent, fill, name)
         else:
-            self._commit(
-                ContainerSpec(parent, ["python", "-I", "-S", "-c", ""], user="0:0", writable=True), fill, name
-            )
+            self._commit(ContainerSpec(parent, ["python"], user="0:0", writable=True), fill, name, run=False)
 
-    @cached_property
-    def _reuses_layers(self) -> bool:
-        """Docker's classic image store loads an image without reading the layers that it already has."""
-        store, engine = self._api.info().get("DriverStatus"), self._api.version()
-        return "io.containerd.snapshotter" not in str(store) and "Podman" not in str(engine)
-
-    def _commit(self, spec: ContainerSpec, fill: Filler, name: str) -> None:
+    def _commit(self, spec: ContainerSpec, fill: Filler, name: str, *, run: bool = True) -> None:
         with (
             tempfile.TemporaryFile() as file,
             temporary_container(self._api, self._run, spec) as container,
         ):
             self._api.put_archive(container, "/", _packed(fill, file))
-            code, printed = run_to_end(self._api, container)
+            code, printed = run_to_end(self._api, container) if run else (0, "")
             if code:
                 raise DockerException(f"python exited with code {code}: {printed[-400:]}")
             # The image must not pass on this container's command, or its claim to be one run's.
@@ -120,6 +113,11 @@ class ImageBuilder:
 
 def image_name(kind: str, content: object) -> str:
     return f"{REPOSITORY}:{kind}-{content_key(content)}"
+
+
+def pull_image(api: APIClient, name: str) -> None:
+    with warnings.catch_warnings(action="ignore"):  # A missing credential helper is also the error.
+        raise_errors(api.pull(name, stream=True, decode=True))
 
 
 def raise_errors(progress: Iterator[dict[str, str]]) -> None:

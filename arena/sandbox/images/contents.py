@@ -1,5 +1,6 @@
 """What goes into a bot's image: the base, gRPC, the bot's requirements, the SDK and its own files."""
 
+import contextlib
 import json
 import sys
 from collections.abc import Sequence
@@ -16,11 +17,12 @@ from arena.config.settings import ContainerOptions
 from arena.errors import MachineError
 from arena.sandbox import wheels
 from arena.sandbox.blame import BuildFailed
-from arena.sandbox.docker.daemon import describe_image, name_image
+from arena.sandbox.disk import cache_folder, content_key
+from arena.sandbox.docker.daemon import Daemon, describe_image, name_image
 from arena.sandbox.docker.helper_containers import run_to_end, temporary_container
 from arena.sandbox.docker.restrictions import ContainerSpec
 from arena.sandbox.images import host_python
-from arena.sandbox.images.builder import Filler, ImageBuilder, image_name, raise_errors
+from arena.sandbox.images.builder import Filler, ImageBuilder, image_name, pull_image
 from arena.sandbox.images.dockerfiles import build_dockerfile
 from arena.sandbox.images.layers import Layer
 from arena.sandbox.run import Run
@@ -39,10 +41,11 @@ print(json.dumps(["%d.%d" % sys.version_info[:2], platform.machine(), " ".join(p
 class Images:
     """Each method returns an image's id, and builds only what no run has built before."""
 
-    def __init__(self, api: APIClient, run: Run) -> None:
+    def __init__(self, api: APIClient, run: Run, daemon: Daemon) -> None:
         self._api = api
         self._run = run
-        self._builder = ImageBuilder(api, run)
+        self._builder = ImageBuilder(api, run, daemon.reuses_layers)
+        self._notice = ""
 
     def for_bot(self, package: Package, program: Program, options: ContainerOptions) -> str:
         if program.dockerfile:
@@ -79,6 +82,24 @@ class Images:
         found = self._builder.find(OFFICIAL_BASE) or self._builder.find(assembled)
         return found or self._builder.once("base", host_python.identity(), self._pull_or_assemble)
 
+    def why_assembled(self, options: ContainerOptions) -> str:
+        """Nothing, unless the base stands in for an official one that could not be pulled."""
+        if options.base_image or self._builder.find(OFFICIAL_BASE):
+            return ""
+        if not self._builder.find(image_name("base", host_python.identity())):
+            return ""
+        cause = "it was not pulled"
+        with contextlib.suppress(OSError):
+            cause = _pull_failure().read_text(encoding="utf-8")
+        return (
+            f"The base image {OFFICIAL_BASE} is not here: {cause}. Bots use one that was assembled from this "
+            f"machine's Python. To try again, run `docker pull {OFFICIAL_BASE}` or `arena clean`."
+        )
+
+    def take_notice(self) -> str:
+        notice, self._notice = self._notice, ""
+        return notice
+
     def target(self, options: ContainerOptions) -> wheels.Target:
         """What the base's interpreter says of itself."""
         spec = ContainerSpec(self.base(options), ["python", "-I", "-c", _DESCRIBE])
@@ -98,24 +119,26 @@ class Images:
         return self._builder.once(kind, (parent, content), add)
 
     def _pull_or_assemble(self, name: str) -> None:
-        try:
-            self._pull(OFFICIAL_BASE)
-        except DockerException:
-            self._builder.start_from(host_python.assemble, name, f"{host_python.PREFIX}/bin:/usr/bin:/bin")
-        else:
+        if (cause := self._pull(OFFICIAL_BASE)) is None:
             name_image(self._api, OFFICIAL_BASE, name)
+            return
+        if not host_python.can_assemble():
+            raise _not_pulled(OFFICIAL_BASE, cause)
+        _pull_failure().write_text(f"its pull failed ({cause})", encoding="utf-8")
+        self._builder.start_from(host_python.assemble, name, f"{host_python.PREFIX}/bin:/usr/bin:/bin")
+        self._notice = self.why_assembled(ContainerOptions())
 
-    def _pull(self, name: str) -> None:
-        raise_errors(self._api.pull(name, stream=True, decode=True))
+    def _pull(self, name: str) -> str | None:
+        """Returns why it failed, if it did."""
+        try:
+            pull_image(self._api, name)
+        except DockerException as error:
+            return str(getattr(error, "explanation", None) or error).strip().rstrip(".")
+        return None
 
     def _named_base(self, name: str) -> str:
-        if not self._builder.find(name):
-            try:
-                self._pull(name)
-            except DockerException as error:
-                raise MachineError(
-                    f"The base image {name} is not here and cannot be pulled: {error}"
-                ) from error
+        if not self._builder.find(name) and (cause := self._pull(name)) is not None:
+            raise _not_pulled(name, cause)
         image = describe_image(self._api, name)
         if image["Config"].get("Volumes"):
             raise MachineError(f"The base image {name} has a VOLUME, which bots could fill without limit.")
@@ -135,6 +158,14 @@ class Images:
             layer.add_tree(wheels.libraries(_runtime_pins(), target, options.package_index), _RUNTIME)
         except BuildFailed as error:
             raise MachineError(f"gRPC cannot be installed in the base image: {error}") from error
+
+
+def _not_pulled(name: str, cause: str) -> MachineError:
+    return MachineError(f"The base image {name} is not here and cannot be pulled: {cause}.")
+
+
+def _pull_failure() -> Path:
+    return cache_folder() / f"pull-{content_key(OFFICIAL_BASE)}"
 
 
 @cache

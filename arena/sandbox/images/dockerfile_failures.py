@@ -11,7 +11,7 @@ from docker.errors import APIError, DockerException
 from arena.sandbox import wheels
 from arena.sandbox.blame import Reason, build_error
 from arena.sandbox.docker.daemon import describe_image
-from arena.sandbox.images.builder import raise_errors
+from arena.sandbox.images.builder import pull_image, raise_errors
 from arena.sandbox.run import LABEL
 
 LEAST_FREE_BYTES = 2**30
@@ -74,7 +74,7 @@ def _check_registry(api: APIClient, image: str) -> None:
         try:
             describe_image(api, image)
         except APIError:
-            raise_errors(api.pull(image, stream=True, decode=True))
+            pull_image(api, image)
     except DockerException as error:
         if getattr(error, "status_code", None) not in (_BAD_NAME, _ABSENT):
             cause = getattr(error, "explanation", error)

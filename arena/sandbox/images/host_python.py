@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from importlib.util import cache_from_source
 from pathlib import Path
 
-from arena.errors import MachineError
 from arena.sandbox.images.layers import Layer
 
 PREFIX = "/usr/local"
@@ -38,9 +37,11 @@ def identity() -> tuple[object, ...]:
     return sys.version, str(program), program.stat().st_mtime, Path(__file__).read_bytes()
 
 
+def can_assemble() -> bool:
+    return sys.platform == "linux" and bool(shutil.which("ldd"))
+
+
 def assemble(layer: Layer) -> None:
-    if sys.platform != "linux" or not shutil.which("ldd"):
-        raise MachineError("The base image cannot be pulled, and can be assembled only on Linux, with ldd.")
     version = sysconfig.get_python_version()
     programs = {f"{PREFIX}/bin/python{version}": Path(sys.executable).resolve()}
     programs |= {

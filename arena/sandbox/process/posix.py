@@ -15,7 +15,7 @@ from arena.errors import MachineError
 from arena.sandbox import exit_reasons, procfs
 from arena.sandbox.blame import Ending, Reason, ending
 from arena.sandbox.disk import remove_tree
-from arena.sandbox.environment import SCRATCH_BYTES
+from arena.sandbox.environment import SCRATCH_BYTES, spare_threads
 from arena.sandbox.host_memory import HostMemory
 from arena.sandbox.interface import CpuUsage, Paging
 from arena.sandbox.process import supervisor
@@ -56,7 +56,8 @@ class ProcessSandbox:
         if self._supervisor.stdout:
             os.set_blocking(self._supervisor.stdout.fileno(), False)
         limits = launcher.limits
-        enforced = {"memory": limits.memory, "processes": limits.processes, "file": SCRATCH_BYTES}
+        processes = limits.processes + spare_threads(os.cpu_count() or 1)
+        enforced = {"memory": limits.memory, "processes": processes, "file": SCRATCH_BYTES}
         orders = launcher.command(), launcher.environment(socket, self._scratch)
         self._line.sendall(json.dumps([*orders, None if launcher.debug else enforced]).encode() + b"\n")
         news = self._read_report(_SUPERVISOR_SECONDS)
