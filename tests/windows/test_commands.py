@@ -74,7 +74,7 @@ def test_an_organiser_submits_runs_backs_up_and_serves(arena, write_bot, start, 
     arena("site", "site")
     arena("report", "otter", "report")
     arena("backup", "saved.zip")
-    arena("restore", "saved.zip", "again")
+    arena("restore", "saved.zip", "--to", "again")
     restored = json.loads(arena("standings", "--json", "--ladder", "again\\ladder.yaml").stdout)
     assert restored["standings"] == standings
 

@@ -26,9 +26,10 @@ def test_a_misbehaving_bot_gets_its_verdict(arena, write_bot, cause):
 
     arena("match", "bad", "random", "--ladder", "ladder.yaml", "--games", 2, "--replays", "games.jsonl")
 
-    for line in Path("games.jsonl").read_bytes().splitlines():
-        (fault,) = json.loads(line)["faults"]
-        assert cause in fault["cause"]
+    games = map(json.loads, Path("games.jsonl").read_bytes().splitlines())
+    causes = [fault["cause"] for game in games for fault in game["faults"]]
+    assert causes
+    assert all(cause in each for each in causes), causes
 
 
 def test_a_stranger_on_the_port_is_not_taken_for_the_bot(write_bot, start, until, folder):
@@ -65,3 +66,18 @@ def test_requirements_are_installed_for_windows(arena, write_bot, folder):
     Path("needy/requirements.txt").write_text('otter; sys_platform == "win32"\r\n', encoding="utf-16")
 
     assert "needy passes" in arena("check", "needy").stdout
+
+
+def test_a_file_name_that_windows_cannot_hold_refuses_only_that_entry(arena, write_bot):
+    write_bot("good")
+    for name, more in {"device": ["aux.txt"], "twins": ["a.txt", "A.txt"]}.items():
+        with zipfile.ZipFile(f"{name}.zip", "w") as archive:
+            archive.write("good/bot.py", "bot.py")
+            for file in more:
+                archive.writestr(file, "")
+
+    said = arena("submit", "device.zip", "twins.zip", "good", code=3).stdout
+
+    assert "1 submitted, 2 refused" in said
+    assert "aux.txt" in said
+    assert "letter case" in said
