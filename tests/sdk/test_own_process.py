@@ -255,7 +255,8 @@ def test_the_test_that_replay_writes_runs_a_python_bot_and_explains_any_other(ar
 
 
 @pytest.mark.slow
-def test_a_bot_can_build_on_an_example(arena):
+@pytest.mark.parametrize("sandbox", ["process", pytest.param("docker", marks=pytest.mark.docker)])
+def test_a_bot_can_build_on_an_example(arena, sandbox):
     Path("heir.py").write_text(HEIR.format(base="learner"))
-    checked = arena("check", "heir.py", "--sandbox", "process", "--limits", "{move_time: 5s}")
+    checked = arena("check", "heir.py", "--sandbox", sandbox, "--limits", "{move_time: 5s}")
     assert "heir passes" in checked.stdout

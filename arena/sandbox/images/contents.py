@@ -11,6 +11,8 @@ from pathlib import Path
 from docker import APIClient
 from docker.errors import DockerException
 
+from arena.bots.examples import example_bots
+from arena.bots.folders import read_folder
 from arena.bots.package import Package, digest_of
 from arena.bots.program import Program
 from arena.config.settings import ContainerOptions
@@ -30,7 +32,8 @@ from arena.sandbox.run import Run
 OFFICIAL_BASE = "python:{}.{}-slim".format(*sys.version_info)
 BOT_FOLDER = "/bot"
 
-_SDK, _LIBRARIES, _RUNTIME = "/opt/arena/sdk", "/opt/arena/libraries", "/opt/arena/runtime"
+_OURS = "/opt/arena"
+_SDK, _LIBRARIES, _RUNTIME = f"{_OURS}/sdk", f"{_OURS}/libraries", f"{_OURS}/runtime"
 _RUNTIME_PACKAGES = ("grpcio", "protobuf", "typing-extensions")
 _DESCRIBE = """
 import json, platform, sys
@@ -72,7 +75,7 @@ class Images:
         image = self._add("runtime", self.base(options), _runtime_pins(), partial(self._add_runtime, options))
         if requirements:
             image = self._add("libraries", image, (requirements, options.package_index), add_libraries)
-        return self._add("sdk", image, digest_of(_sdk()), lambda layer: layer.add_files(_sdk(), _SDK))
+        return self._add("sdk", image, digest_of(_sdk()), lambda layer: layer.add_files(_sdk(), _OURS))
 
     def base(self, options: ContainerOptions) -> str:
         if options.base_image:
@@ -170,9 +173,14 @@ def _pull_failure() -> Path:
 
 @cache
 def _sdk() -> dict[str, bytes]:
+    """With the example bots in Python, laid out as in a checkout, since a bot may build on one."""
     root = Path(str(resources.files("arena_sdk")))
     sources = (file for file in root.rglob("*") if file.is_file() and "__pycache__" not in file.parts)
-    return {file.relative_to(root.parent).as_posix(): file.read_bytes() for file in sources}
+    files = {f"sdk/{file.relative_to(root.parent).as_posix()}": file.read_bytes() for file in sources}
+    for name, folder in example_bots().items():
+        if (folder / "bot.py").exists():
+            files |= {f"example_bots/{name}/{path}": data for path, data in read_folder(folder).items()}
+    return files
 
 
 @cache
