@@ -14,6 +14,8 @@ from arena.config.location import LADDER_FILE
 from arena.execution.pool import open_pool
 
 if TYPE_CHECKING:
+    from arena.entries.check import Check
+    from arena.execution.block import Block
     from arena.report.check import CheckReport
     from arena_sdk import Rules
 
@@ -37,6 +39,7 @@ def check(
     with open_pool(1, None, reporter.notify) as pool:
         from arena.bots.sources import NotABot
         from arena.entries.check import OPPONENT, Problem, check_block, run_checks
+        from arena.entries.portability import check_with_warnings
         from arena.execution.dispatcher import Dispatcher
         from arena.matches.spec import ladder_or_defaults, settings_with
         from arena.report.check import CheckReport
@@ -57,14 +60,18 @@ def check(
         block = check_block(package, settings, kind, config.containers)
         reporter.notify(f"Checking {name} under the {f'settings of {path}' if path else 'defaults'}.")
         reporter.notify(describe_settings(block))
-        checks = run_checks([block], Dispatcher(pool, reporter.notify))
-        fetches = Fetches([package], config.containers)
-        while not (done := next(checks)):
-            reporter.status(fetches.status() or f"Playing against {OPPONENT}")
-    return _result(CheckReport(name, tuple(done.problems()), done, settings, path))
+        dispatcher, fetches = Dispatcher(pool, reporter.notify), Fetches([package], config.containers)
+
+        def play(block: Block) -> Check:
+            checks = run_checks([block], dispatcher)
+            while not (done := next(checks)):
+                reporter.status(fetches.status() or f"Playing against {OPPONENT}")
+            return done
+
+        done, warnings = check_with_warnings(block, play)
+    return _result(CheckReport(name, tuple(done.problems()), done, settings, path, warnings))
 
 
 def _result(report: CheckReport) -> CheckResult:
-    return CheckResult(
-        report.bot, not report.problems, report.games, tuple(map(str, report.problems)), report
-    )
+    problems, warnings = tuple(map(str, report.problems)), tuple(each.message for each in report.warnings)
+    return CheckResult(report.bot, not problems, report.games, problems, report, warnings)

@@ -132,13 +132,16 @@ class CheckResult(_Result):
     problems: tuple[str, ...]
     """Each in full, with the position and the traceback."""
     _report: CheckReport = field(compare=False)
+    warnings: tuple[str, ...] = ()
+    """What it did as a plain process that would fail in a container."""
 
     def _json(self) -> dict[str, Any]:
         return self._report.to_dict()
 
     def _display(self) -> Display:
         row = (self.bot, "yes" if self.passed else "no", self.games, len(self.problems))
-        return Display(self._report.headline, ("Bot", "Passed", "Games", "Problems"), [row], self.problems)
+        notes = [*self.problems, *(f"Warning: {each}" for each in self.warnings)]
+        return Display(self._report.headline, ("Bot", "Passed", "Games", "Problems"), [row], notes)
 
 
 @dataclass(frozen=True, repr=False)

@@ -55,6 +55,8 @@ def check_for_linux(program: Program, files: Files) -> None:
     if not program.command or program.command[0] == "python":
         return
     path = program.command[0].removeprefix("./")
+    if path not in files:
+        raise InputError(f"bot.yaml: {path}.exe is for Windows: build {path} for Linux too.")
     first_line = files[path][:256].partition(b"\n")[0]
     if not first_line.startswith((b"\x7fELF", b"#!")):
         raise InputError(

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from arena.config.settings import Settings
 from arena.entries.check import OPPONENT, Check, Problem
+from arena.entries.portability import PortabilityWarning
 from arena.record.game import MICROSECONDS
 from arena.report.figures import Json
 from arena.report.settings import settings_json
@@ -20,6 +21,7 @@ class CheckReport:
     settings: Settings
     ladder: Path | None
     """The file that the settings come from."""
+    warnings: tuple[PortabilityWarning, ...] = ()
 
     @property
     def games(self) -> int:
@@ -48,6 +50,7 @@ class CheckReport:
                 {"reason": each.headline, "detail": each.explanation.lstrip("\n"), "game": each.game}
                 for each in self.problems
             ],
+            "warnings": [each._asdict() for each in self.warnings],
             "games": self.games,
             "mean_time": self.mean_time,
             "worst_time": next((turn.seconds for turn in check.slowest_turns()), None) if check else None,

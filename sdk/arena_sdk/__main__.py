@@ -7,7 +7,7 @@ from pathlib import Path
 
 # Before the bot's folder is on the path, where a file such as `queue.py` could hide a module that we need.
 from arena_sdk.client import serve
-from arena_sdk.loading import NoBot, load_bot
+from arena_sdk.loading import CHECK_ORDERS, NoBot, load_bot
 from arena_sdk.open_tables import own_traceback
 
 
@@ -15,6 +15,10 @@ def main() -> None:
     address = os.environ.get("ARENA_REFEREE")
     if len(sys.argv) != 2 or not address:
         sys.exit("The referee starts this. To try a bot, use: arena match BOT random")
+    if Path(CHECK_ORDERS).is_file():
+        from arena_sdk.host_use import watch
+
+        watch(Path(CHECK_ORDERS))
     try:
         bot_class = load_bot(Path(sys.argv[1]))
         bot_class.on_load()

@@ -11,6 +11,13 @@ from arena_sdk.bot import Bot
 
 LOADED = "arena_sdk.testing.bot:"
 """Begins the `__module__` of a class that `testing.load_bot` returns. The rest says where its file is."""
+CHECK_ORDERS = ".arena/check"
+"""`arena check` adds this to a bot's files to turn `host_use` on. A bot's own `.arena` is always left out."""
+SLOWED = "slowed"
+"""The line in `host_use`'s notes which says that watching took enough time to show on the bot's clock."""
+SDK_FOLDER = Path(__file__).resolve().parent
+EXAMPLE_FOLDERS = (SDK_FOLDER.parent / "arena/_data/example_bots", SDK_FOLDER.parent.parent / "example_bots")
+"""The example bots lie beside the SDK in a wheel, and one folder higher in a checkout or an image."""
 
 
 class NoBot(Exception):

@@ -94,7 +94,8 @@ def test_a_failed_check_is_a_result_and_json_with_exit_code_3(ladder, organiser,
     assert result.problems[0].startswith(reason)
     assert printed["problems"][0]["reason"].startswith(reason)
     assert " ".join(printed) == (
-        "bot passed problems games mean_time worst_time peak_memory log sandbox rules seats limits penalties"
+        "bot passed problems warnings games mean_time worst_time peak_memory log "
+        "sandbox rules seats limits penalties"
     )
 
 

@@ -13,7 +13,7 @@ PUBLIC = {
     "BotRow": "bot version rank tied_with_above rating rating_low rating_high games wins win_rate faults",
     "GameRow": "id seats places winner turns faults highlight",
     "SubmissionRow": "bot accepted version new reason late student unused",
-    "CheckResult": "bot passed games problems to_dict",
+    "CheckResult": "bot passed games problems warnings to_dict",
     "CompareResult": f"verdict edge edge_low edge_high passed seed {STANDINGS}",
     "DryRunResult": "games seconds to_dict",
     "GamesResult": "total games to_dict",

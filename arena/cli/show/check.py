@@ -26,6 +26,11 @@ def show_check(report: CheckReport) -> None:
         show_line(problem.headline, "bold")
         if problem.explanation:
             say(problem.explanation.lstrip("\n"))
+    if report.warnings:
+        show_line()
+        show_line("Warning: it may fail in a container, where contests are played.", "bold yellow")
+        for warning in report.warnings:
+            show_line(f"  {warning.message}")
 
 
 def show_how_to_debug(report: CheckReport, bot: str, rules: str | None) -> None:

@@ -43,10 +43,7 @@ def make_ready(bot_class: type[Bot]) -> None:
 
 
 def examples() -> dict[str, Path]:
-    """Their folders lie beside the SDK in a wheel, and one folder higher in a checkout or an image."""
-    packages = Path(__file__).resolve().parents[2]
-    folders = (packages / "arena/_data/example_bots", packages.parent / "example_bots")
-    found = (each for folder in folders for each in sorted(folder.glob("[a-z]*")))
+    found = (each for folder in loading.EXAMPLE_FOLDERS for each in sorted(folder.glob("[a-z]*")))
     return {each.name: each for each in found if each.is_dir()}
 
 
