@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 Notify = Callable[[str], None]
 """Tells the user something while the work goes on."""
@@ -29,6 +29,17 @@ def erased_name(number: int) -> str:
 def is_erased(name: str) -> bool:
     """Whether it is an `erased_name`."""
     return _ERASED.fullmatch(name) is not None
+
+
+def common_prefix(texts: Iterable[str]) -> str:
+    """The standard library's is deprecated from Python 3.15 on.
+
+    >>> common_prefix(["bots/ann", "bots/al", "bots/alf"]), common_prefix([])
+    ('bots/a', '')
+    """
+    ordered = sorted(texts) or [""]
+    first, last = ordered[0], ordered[-1]
+    return next((first[:at] for at, letter in enumerate(first) if letter != last[at]), first)
 
 
 def some_of(names: Sequence[str], most: int) -> str:

@@ -1,6 +1,5 @@
 """Decides which of a folder's or an archive's entries become a bot's files, and how many may."""
 
-import os
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
@@ -9,7 +8,7 @@ from pathlib import PurePosixPath
 from typing import IO, NamedTuple
 
 from arena.errors import InputError
-from arena.text import printable
+from arena.text import common_prefix, printable
 
 MAX_BYTES = 100 * 2**20
 MAX_FILES = 5_000
@@ -100,7 +99,7 @@ def read_files(members: Iterable[Member]) -> dict[str, bytes]:
 
 def enclosing_folder(paths: Iterable[str]) -> str:
     """The deepest that holds them all, with its final slash. It is empty if there is none."""
-    return folder_of(os.path.commonprefix(list(paths)))  # noqa: RUF071 (cut at a slash)
+    return folder_of(common_prefix(paths))
 
 
 def folder_of(path: str) -> str:

@@ -2,12 +2,13 @@
 
 import os
 import sys
+import traceback
 from contextlib import suppress
 from pathlib import Path
 
 # Before the bot's folder is on the path, where a file such as `queue.py` could hide a module that we need.
 from arena_sdk.client import serve
-from arena_sdk.loading import CHECK_ORDERS, NoBot, load_bot
+from arena_sdk.loading import CHECK_ORDERS, DEBUGGER_QUIT, NoBot, load_bot
 from arena_sdk.open_tables import own_traceback
 
 
@@ -33,4 +34,8 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except SystemExit as ending:  # From Python 3.14 on, pdb quits with this, and not with BdbQuit.
+        last = [frame for frame, _ in traceback.walk_tb(ending.__traceback__)][-1]
+        sys.exit(DEBUGGER_QUIT if last.f_globals.get("__name__") == "pdb" else ending.code)

@@ -15,6 +15,8 @@ CHECK_ORDERS = ".arena/check"
 """`arena check` adds this to a bot's files to turn `host_use` on. A bot's own `.arena` is always left out."""
 SLOWED = "slowed"
 """The line in `host_use`'s notes which says that watching took enough time to show on the bot's clock."""
+DEBUGGER_QUIT = 130
+"""The exit code of a bot whose process was ended by `quit` in the debugger."""
 SDK_FOLDER = Path(__file__).resolve().parent
 EXAMPLE_FOLDERS = (SDK_FOLDER.parent / "arena/_data/example_bots", SDK_FOLDER.parent.parent / "example_bots")
 """The example bots lie beside the SDK in a wheel, and one folder higher in a checkout or an image."""

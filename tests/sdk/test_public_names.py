@@ -51,4 +51,5 @@ def test_the_example_bots_use_no_other_name():
 def test_the_sdk_and_its_testing_import_with_the_standard_library_alone():
     code = "import sys; had = set(sys.modules); import arena_sdk.testing; print(*set(sys.modules) - had)"
     imported = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert {name.partition(".")[0] for name in imported} - sys.stdlib_module_names == {"arena_sdk"}
+    standard = {*sys.stdlib_module_names, "_missing_stdlib_info"}  # Python 3.15 does not list that one.
+    assert {name.partition(".")[0] for name in imported} - standard == {"arena_sdk"}

@@ -1,6 +1,5 @@
 """Blackboard's "Assignment File Download": for each attempt a receipt, and the files with the same prefix."""
 
-import os
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -10,6 +9,7 @@ from arena.bots.loose_files import with_first_names
 from arena.entries.exports.items import Item
 from arena.entries.exports.layout import HandIn, Layout
 from arena.store.entries import Student
+from arena.text import common_prefix
 
 # The word "attempt" may be translated.
 _NAME = re.compile(
@@ -25,7 +25,7 @@ def read(top: Item, items: Sequence[Item]) -> Layout:
         if item.file and (match := _NAME.fullmatch(item.name)):
             by_stem[match["stem"]].append((match, item.file))
     hand_ins = []
-    title = os.path.commonprefix(list(by_stem)).rpartition("_")[0]  # noqa: RUF071 (no path)
+    title = common_prefix(by_stem).rpartition("_")[0]
     for stem, files in by_stem.items():
         own = [file for match, file in files if not match["file"]]
         user = _user_in(own, stem) or stem.removeprefix(f"{title}_")
