@@ -1,6 +1,7 @@
 """Requirements that are too large are refused before they are fetched, or else before they are unpacked."""
 
 import os
+import re
 import zipfile
 from uuid import uuid4
 
@@ -129,7 +130,8 @@ def test_a_url_that_a_wheel_names_is_not_fetched(launchers, index, tmp_path, mon
         url = other.url.replace("simple", "files/sums-1-py3-none-any.whl")
         publish(index.folder, "odds", 1, needs=f"Requires-Dist: sums @ {url}")
 
-        assert f"asks for {'a package' if as_pypi else 'sums'} by a URL" in refusal(launchers, "odds", 1)
+        named = "(a package|sums)" if as_pypi else "sums"  # An older pip makes its own check after ours.
+        assert re.search(f"asks for {named} by a URL", refusal(launchers, "odds", 1))
         assert other.asked == []
         if not as_pypi:  # A bot that release 0.1.0 accepted still plays.
             assert list(wheels.libraries(["odds==1"], None, None, pinned=True).glob("sums*"))
