@@ -30,9 +30,9 @@ def folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def arena():
-    def run(*arguments, code=0, stdin=""):
+    def run(*arguments, code=0, stdin="", cwd=None):
         command = [ARENA, *map(str, arguments)]
-        done = subprocess.run(command, input=stdin, capture_output=True, text=True, errors="replace")
+        done = subprocess.run(command, cwd=cwd, input=stdin, capture_output=True, text=True, errors="replace")
         assert done.returncode == code, done.stdout + done.stderr
         return done
 

@@ -74,7 +74,8 @@ def test_an_organiser_submits_runs_backs_up_and_serves(arena, write_bot, start, 
     arena("site", "site")
     arena("report", "otter", "report")
     arena("backup", "saved.zip")
-    arena("restore", "saved.zip", "--to", "again")
+    Path("again").mkdir()
+    arena("restore", "..\\saved.zip", cwd="again")
     restored = json.loads(arena("standings", "--json", "--ladder", "again\\ladder.yaml").stdout)
     assert restored["standings"] == standings
 

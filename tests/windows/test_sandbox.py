@@ -27,7 +27,7 @@ def test_a_misbehaving_bot_gets_its_verdict(arena, write_bot, cause):
     arena("match", "bad", "random", "--ladder", "ladder.yaml", "--games", 2, "--replays", "games.jsonl")
 
     games = map(json.loads, Path("games.jsonl").read_bytes().splitlines())
-    causes = [fault["cause"] for game in games for fault in game["faults"]]
+    causes = [event["cause"] for game in games for event in game["events"] if event["kind"] == "fault"]
     assert causes
     assert all(cause in each for each in causes), causes
 
