@@ -25,7 +25,9 @@ _MANY_EVENTS = 50_000
 """Every `id()` is an event, so watching makes `deepcopy` half as fast."""
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 _ALWAYS_INSTALLED = ("arena_sdk", "google", "grpc", "typing_extensions")
-_NOT_IN_THE_IMAGE = ("msvcrt", "tkinter", "turtle", "winreg", "winsound")
+_NOT_IN_THE_IMAGE = ("tkinter", "turtle")
+_WINDOWS_MODULES = ("msvcrt", "winreg", "winsound")
+"""These are found in the source: Python has loaded some already, and an `if` may keep them to Windows."""
 _IN_THE_IMAGE = re.compile(r"python[\d.]*(\.exe)?|sh|env|cat|ls|cp|mkdir|chmod|sleep")
 _MODELS = (".onnx", ".ort", ".tflite", ".h5", ".keras", ".safetensors")
 """Compiled libraries open these, which raises no audit event."""
@@ -117,11 +119,15 @@ class _Watcher:
         by_the_sdk = Path(importer.co_filename).is_relative_to(Path(__file__).parent)
         if importer.co_filename in self._sources or by_the_sdk or importer.co_name == "find_class":  # pickle
             return self._place() or "bot.py"
-        statement = re.compile(rb"^(import|from) +%b\b" % re.escape(name).encode(), re.MULTILINE)
+        return next(filter(None, (self._plain_import(name, file) for file in list(self._sources))), "")
+
+    def _plain_import(self, module: str, file: str) -> str:
+        """The place where this file of the bot's imports it, outside any block."""
+        statement = rf"^(from +|import +([\w. ]+,)* *){re.escape(module)}\b".encode()
         with suppress(OSError):
-            for file, own_name in list(self._sources.items()):
-                if statement.search(Path(file).read_bytes()):
-                    return own_name
+            source = Path(file).read_bytes()
+            if found := re.search(statement, source, re.MULTILINE):
+                return f"{self._sources[file]}:{len(source[: found.end()].splitlines())}"
         return ""
 
     def _run(self, code: object) -> None:
@@ -133,6 +139,8 @@ class _Watcher:
                 self._note(self._files.read(code.co_filename), self._place())
         elif file.is_file():
             name = self._sources[code.co_filename] = file.relative_to(self._files.folder).as_posix()
+            for module in _WINDOWS_MODULES:
+                self._note(("module", module), self._plain_import(module, code.co_filename))
             for text in _strings(code):
                 if re.search(r"\w\\|\\\w", text):
                     self._backslashed.add(text)

@@ -62,7 +62,7 @@ def test_imports_that_only_this_machine_has(warnings_of, tmp_path):
     write_files(modules | dict.fromkeys(["optional.py", "both.py", "named.py"], b""), tmp_path / "host")
     source = """\
         import importlib, pickle, helper
-        import both
+        import os, both
         importlib.import_module("named")
         pickle._loads(b"cpickled\\nModel\\n.")
         import arena
@@ -70,11 +70,22 @@ def test_imports_that_only_this_machine_has(warnings_of, tmp_path):
     assert_warnings(
         warnings_of(source, {"helper.py": b"import direct", "train.py": b"import optional"}),
         ("import", "helper.py:1", "imports direct, "),
-        ("import", "bot.py", "imports both, "),
+        ("import", "bot.py:2", "imports both, "),
         ("import", "bot.py:3", "imports named, "),
         ("import", "bot.py:4", "imports pickled, "),
         ("module", "bot.py:5", "imports arena, "),
     )
+
+
+def test_a_module_of_windows_counts_unless_it_is_kept_to_windows(warnings_of):
+    source = """\
+        import sys
+        if sys.platform == "win32":
+            import msvcrt
+        sys.modules["winreg"] = sys  # There, Python has loaded it before the bot.
+        import os.path as paths, winreg
+    """
+    assert_warnings(warnings_of(source), ("module", "bot.py:5", "imports winreg, "))
 
 
 def test_files_that_only_this_machine_allows(warnings_of, tmp_path):
