@@ -8,6 +8,7 @@ from functools import cache
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.bots.compilers import find_go
 from tests.ladder.live import GAMES, LiveLadder
 from tests.organiser import Organiser
 from tests.web.hosting.proxy import nginx_path
@@ -41,6 +42,7 @@ def chromium_found():
 NEEDS = {
     "docker": (docker_answers, "no Docker daemon answers"),
     "browser": (chromium_found, "no Chromium is on PATH"),
+    "go": (find_go, "Go 1.21 or newer is not on PATH, nor installed by .ci/install-go"),
     "nginx": (nginx_path, "nginx is not installed"),
 }
 

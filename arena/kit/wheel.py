@@ -19,7 +19,7 @@ _CODE = ("**/*.py", "**/*.pyi", "py.typed")
 _PATTERNS = {
     "arena": (
         *_CODE,
-        *("bots/starter/*.txt", "config/templates/*.yaml", "kit/*.jinja", "luck/*.json"),
+        *("bots/starter/**/*.txt", "config/templates/*.yaml", "kit/*.jinja", "luck/*.json"),
         *("web/templates/**/*.html", "web/static/**/*.css", "web/static/**/*.js", "web/static/*.svg"),
     ),
     "arena_sdk": _CODE,

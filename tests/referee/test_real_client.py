@@ -14,14 +14,13 @@ from arena.referee.session import Session, await_all
 from arena_sdk.client import grpc
 from arena_sdk.wire import arena_pb2 as pb
 from arena_sdk.wire.codec import METHOD
+from tests.referee.bare_sandbox import BareSandbox
 
 HELLO = pb.BotMessage(hello=pb.Hello(protocol_version=1))
 Code = grpc.StatusCode
 
 
-class Client:
-    """Its own launcher and sandbox."""
-
+class Client(BareSandbox):
     def __init__(self, options, method=METHOD, compression=None):
         self.options, self.method, self.compression = options, method, compression
         self.outbox = SimpleQueue()
@@ -34,14 +33,6 @@ class Client:
 
     def say(self, message):
         self.outbox.put(message.SerializeToString())
-
-    def usage(self):
-        return None
-
-    paging = resume = usage
-
-    def exit_cause(self, wait=0):
-        return None
 
     def stop(self):
         """Where a real bot would be killed, so the status must have been sent by now."""
