@@ -7,11 +7,13 @@ import pytest
 from docker import APIClient
 
 from arena.config.settings import ContainerOptions, Limits
+from arena.errors import MachineError
 from arena.sandbox import cleaning
 from arena.sandbox.blame import Reason
 from arena.sandbox.docker.daemon import describe_daemon
 from arena.sandbox.docker.logs import LogReader
 from arena.sandbox.doctor import read_back
+from arena.sandbox.process.output import DROPPED
 from tests.sandbox.starting import started
 from tests.sandbox.test_both_kinds import OBEDIENT, tell
 
@@ -64,24 +66,31 @@ def test_doctor_sees_a_writable_folder_that_the_runtime_adds(launchers, monkeypa
 
 
 @pytest.mark.docker
-def test_podman_is_asked_for_a_read_only_var_tmp(launchers, monkeypatch):
-    def refuse(_, *__, host_config, **___):
-        raise LookupError(host_config["Tmpfs"]["/var/tmp"])
+def test_podman_is_asked_for_a_read_only_var_tmp_and_not_to_wait_for_a_bot_to_stop(launchers, monkeypatch):
+    asked = {}
+
+    def refuse(*_, **options):
+        asked.update(options)
+        raise InterruptedError
 
     launcher = launchers.get(OBEDIENT, "docker", Limits(), ContainerOptions())
     launchers.backend().daemon = describe_daemon(SimpleNamespace(info=podmans_info))
     monkeypatch.setattr(APIClient, "create_container", refuse)
-    with pytest.raises(LookupError, match=r"^ro,"):
+    with pytest.raises(MachineError):
         launcher.start(launchers.folder / "referee.sock")
+    assert asked["host_config"]["Tmpfs"]["/var/tmp"].startswith("ro,")
+    assert asked["stop_timeout"] == 0
 
 
-def test_no_line_is_lost_or_repeated_where_stamps_are_whole_seconds():
+def test_no_line_is_repeated_or_silently_lost_where_stamps_are_whole_seconds():
     log = [b"2026-01-01T10:00:00Z one\n"]
     reader = LogReader(SimpleNamespace(logs=lambda *_, **__: log), "abc")
     assert reader.read() == "one\n"
     log += [b"2026-01-01T10:00:00Z one\n", b"2026-01-01T10:00:01Z two\n"]
     assert reader.read() == "one\ntwo\n"
     assert reader.read() == ""
+    log[:] = [b"2026-01-01T10:00:09Z nine\n"]
+    assert reader.read() == DROPPED + "nine\n"
 
 
 def test_clean_finds_our_images_under_podmans_prefixes():

@@ -27,11 +27,12 @@ class LogReader:
         if not all(stamp[:1].isdigit() for stamp, _ in stamped):
             return DROPPED  # The log was rotated under the reader, and Docker's complaint has no stamp.
         lines = [line for stamp, line in stamped if stamp == self._stamp]
+        emptied = bool(self._seen and stamped and not lines)
         if lines[: len(self._seen)] == self._seen:
             del lines[: len(self._seen)]
         lines += [line for stamp, line in stamped if stamp > self._stamp]
         self._stamp = max([self._stamp, *(stamp for stamp, _ in stamped)])
         self._seen = [line for stamp, line in stamped if stamp == self._stamp]
         printed = b"".join(lines)
-        dropped = len(lines) >= _LINES or len(printed) > OUTPUT_BYTES
+        dropped = emptied or len(lines) >= _LINES or len(printed) > OUTPUT_BYTES
         return DROPPED * dropped + printed[-OUTPUT_BYTES:].decode(errors="replace")

@@ -78,7 +78,8 @@ def _bridge(container: str, path: str) -> int:
     api = connect()
     # Each direction has its own connection, since one with TLS cannot serve two threads.
     incoming = api.attach(container, stdout=True, stderr=False, stream=True)
-    attached = api.attach_socket(container, params={"stdin": 1, "stream": 1})
+    # Unless it is told not to, Podman would send the output here too, and stall when nobody reads it.
+    attached = api.attach_socket(container, params={"stdin": 1, "stdout": 0, "stderr": 0, "stream": 1})
     outgoing = getattr(attached, "_sock", attached)
     outgoing.settimeout(None)
     api.start(container)

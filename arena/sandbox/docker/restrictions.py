@@ -40,7 +40,8 @@ class ContainerSpec:
 def create_container(api: APIClient, spec: ContainerSpec, labels: dict[str, str]) -> str:
     limits = spec.limits
     period = cpu_period(limits)
-    log = LogConfig(type="json-file", config={"max-size": "1m", "max-file": "2"})
+    # Podman keeps no second file. It empties a full log, so that should be rare.
+    log = LogConfig(type="json-file", config={"max-size": "32m" if spec.podman else "1m", "max-file": "2"})
     tmpfs = {"/tmp": f"rw,nosuid,nodev,noexec,mode=1777,size={SCRATCH_BYTES}"}
     if spec.podman:  # It would mount one there that anyone may fill and run programs from.
         tmpfs["/var/tmp"] = "ro,notmpcopyup"
@@ -78,6 +79,7 @@ def create_container(api: APIClient, spec: ContainerSpec, labels: dict[str, str]
         detach=True,
         network_disabled=True,  # Setting up even the empty network would double the time to start.
         healthcheck={"Test": ["NONE"]},
+        stop_timeout=0,  # To remove a container, Podman first asks it to stop, and would wait ten seconds.
         labels=labels,
         host_config=host,
         use_config_proxy=False,
