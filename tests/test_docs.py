@@ -10,18 +10,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-SLOW = {
-    "README",
-    "api",
-    "contest",
-    "debugging",
-    "ladder",
-    "results",
-    "rosters",
-    "running",
-    "statistics",
-    "web",
-}
+QUICK = {"example-bots", "sdk", "tutorial"}
 BLOCK = re.compile(r"^<!-- (?:run|file: (\S+)) -->\n```\w*\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
@@ -38,7 +27,7 @@ def anchors(page):
 @pytest.mark.parametrize(
     "page",
     [
-        pytest.param(page, id=page.name, marks=[pytest.mark.slow] * (page.stem in SLOW))
+        pytest.param(page, id=page.name, marks=[pytest.mark.slow] * (page.stem not in QUICK))
         for page in PAGES
         if BLOCK.search(text_of(page))
     ],

@@ -13,6 +13,7 @@ from arena.bots.starter import starter_files
 ROOT = Path(__file__).parents[1]
 
 
+@pytest.mark.slow
 @pytest.mark.docker
 def test_the_wheel_does_the_whole_job_outside_the_checkout(tmp_path):
     (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])

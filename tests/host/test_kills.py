@@ -20,9 +20,13 @@ STAGES = {
     "refusal stored": ("arena.host.tasks.Tasks.finish", "before", 2, 2),
     "verdict given": ("arena.host.tasks.Tasks.file_of", "before", 4, 2),
 }
+QUICK = ("half received", "receipt not yet sent", "half stored", "version stored")
 
 
-@pytest.mark.parametrize(("function", "moment", "call", "kept"), STAGES.values(), ids=STAGES)
+@pytest.mark.parametrize(
+    ("function", "moment", "call", "kept"),
+    [pytest.param(*STAGES[name], id=name, marks=[pytest.mark.slow] * (name not in QUICK)) for name in STAGES],
+)
 def test_a_kill_loses_and_doubles_nothing(hosted, organiser, function, moment, call, kept):
     command = [sys.executable, "-m", "tests.host.dying", organiser.folder, function, moment, str(call)]
     killed = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)

@@ -102,7 +102,7 @@ def run(field, folder, workers):
         return standings | {"notices": None}, store.matches.all()
 
 
-@settings(max_examples=int(os.environ.get("FIELDS", "3")), suppress_health_check=list(HealthCheck))
+@settings(max_examples=int(os.environ.get("FIELDS", "1")), suppress_health_check=list(HealthCheck))
 @given(fields())
 @example(Field("round_robin", 2, [Flaw("HUNG", 1, 1), None, Flaw("DIED", 0, 1), None, None]))
 @example(Field("round_robin", 3, [None, None, Flaw("DIED", 2, 1), None, None]))

@@ -36,6 +36,7 @@ GAMES = {
     "forfeit": (Settings(Rules(target=60, scoring="own"), 3, penalties=Penalties(strikes=1)), {"forfeit"}),
 }
 """For each game its settings, and the kinds of event that it must have."""
+QUICK = ("official", "party", "blocked", "forfeit")
 HABITS = {"official": {"weak": [1]}, "forfeit": {"faulty": [0]}}
 
 READ_TABLE = """() => {
@@ -107,7 +108,9 @@ def faces(cards):
     return sorted(map(str, cards))
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[pytest.mark.slow] * (name not in QUICK)) for name in GAMES]
+)
 def test_stepping_through_a_game_ends_where_the_engine_did(page, watch, name):
     replay, state = game(name)
     watch(replay)
