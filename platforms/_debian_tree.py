@@ -19,7 +19,8 @@ def debian_tree(packages: Sequence[str], variant: str = "apt") -> Path:
         shutil.rmtree(draft, ignore_errors=True)
         CACHE.mkdir(parents=True, exist_ok=True)
         options = [f"--variant={variant}", f"--include={','.join(packages)}"]
-        subprocess.run(["mmdebstrap", *options, "trixie", draft, _mirror()], check=True)
+        # With mounts of its own, so that a killed build leaves none in a draft that is later removed.
+        subprocess.run(["unshare", "--mount", "mmdebstrap", *options, "trixie", draft, _mirror()], check=True)
         draft.rename(tree)
     return tree
 

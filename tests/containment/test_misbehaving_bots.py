@@ -66,6 +66,7 @@ def play(worker, runs, port, tmp_path, monkeypatch):
     file.write_text(SECRET)
     monkeypatch.setenv("ORGANISERS_TOKEN", SECRET)
     targets = f"PORT = {port.getsockname()[1]}\nFILE = {str(file)!r}\nRUNS = {str(runs)!r}\n"
+    targets += f"SLOWDOWN = {SLOWDOWN}\n"
 
     def play(name, sandbox="docker", worker=worker, games=1):
         files = {"bot.py": BOTS[name].encode()}
