@@ -24,8 +24,8 @@ def main() -> None:
             for result in module.run():
                 failed |= result.digest != here
                 games = "the same games" if result.digest == here else "FAILED: other games than here"
-                lines.append(f"{result.name} ({result.versions}): {games}, {time.monotonic() - began:.0f} s")
-                began = time.monotonic()
+                seconds = time.monotonic() - began  # A platform may try its set-ups side by side.
+                lines.append(f"{result.name} ({result.versions}): {games}, after {seconds:.0f} s")
         except Exception:  # The other platforms still run.
             traceback.print_exc()
             failed = True
