@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 from docker import APIClient
+from docker.errors import APIError
 
 from arena.config.settings import ContainerOptions, Limits
 from arena.errors import MachineError
@@ -91,6 +92,34 @@ def test_no_line_is_repeated_or_silently_lost_where_stamps_are_whole_seconds():
     assert reader.read() == ""
     log[:] = [b"2026-01-01T10:00:09Z nine\n"]
     assert reader.read() == DROPPED + "nine\n"
+
+
+@pytest.mark.parametrize(("failures", "printed"), [(2, "one\n"), (3, DROPPED)])
+def test_a_log_that_cannot_be_read_while_the_bot_writes_is_no_outage(failures, printed):
+    statuses = [500] * failures
+
+    def logs(*_, **__):
+        if statuses:
+            raise APIError("failed to obtain logs", SimpleNamespace(status_code=statuses.pop()))
+        return [b"2026-01-01T10:00:00Z one\n"]
+
+    reader = LogReader(SimpleNamespace(logs=logs), "abc")
+    assert reader.read() == printed
+    statuses.append(404)
+    with pytest.raises(APIError):
+        reader.read()
+
+
+@pytest.mark.docker
+def test_a_log_that_podman_has_just_emptied_is_read_again_when_the_bot_has_ended(launchers, monkeypatch):
+    def read(reader):
+        return "" if reader._api.inspect_container(reader._container)["State"]["Running"] else "the rest"
+
+    with started(launchers, OBEDIENT, "docker") as (sandbox, _):
+        monkeypatch.setattr(LogReader, "read", read)
+        sandbox._podman = True
+        sandbox.stop()
+        assert sandbox.output() == "the rest"
 
 
 def test_clean_finds_our_images_under_podmans_prefixes():

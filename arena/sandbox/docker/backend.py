@@ -89,7 +89,7 @@ class DockerBackend:
             container = create_container(self._api, spec, self._run.labels())
             undo.callback(remove_container, self._api, container)
             self._api.start(container)
-            sandbox = ContainerSandbox(self._api, self._run, container, spec.limits, relay)
+            sandbox = ContainerSandbox(self._api, self._run, container, spec, relay)
             undo.pop_all()
         return self._run.own(sandbox)
 

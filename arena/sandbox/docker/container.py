@@ -10,7 +10,6 @@ from typing import Any
 from docker import APIClient
 from docker.errors import APIError
 
-from arena.config.settings import Limits
 from arena.errors import MachineError
 from arena.sandbox import exit_reasons, procfs
 from arena.sandbox.blame import Ending, Reason, ending
@@ -18,6 +17,7 @@ from arena.sandbox.docker.cgroups import find_cgroup
 from arena.sandbox.docker.daemon import docker_failures
 from arena.sandbox.docker.logs import LogReader
 from arena.sandbox.docker.relay import Relay
+from arena.sandbox.docker.restrictions import ContainerSpec
 from arena.sandbox.docker.sweep import remove_container
 from arena.sandbox.host_memory import HostMemory
 from arena.sandbox.interface import CpuUsage, Paging
@@ -39,12 +39,15 @@ _INTERFERENCE = {"kill", "stop", "restart"}
 
 
 class ContainerSandbox:
-    def __init__(self, api: APIClient, run: Run, container: str, limits: Limits, relay: Relay | None) -> None:
+    def __init__(
+        self, api: APIClient, run: Run, container: str, spec: ContainerSpec, relay: Relay | None
+    ) -> None:
         """Takes over a container that has been started."""
         self._api = api
         self._run = run
         self._id = container
-        self._limits = limits
+        self._limits = spec.limits
+        self._podman = spec.podman
         self._relay = relay
         process = api.inspect_container(container)["State"]["Pid"]
         self._cgroup = find_cgroup(procfs.read(f"/proc/{process}/cgroup").decode(), container)
@@ -103,7 +106,7 @@ class ContainerSandbox:
             return
         self.memory()  # the last reading of the peak
         with contextlib.suppress(MachineError):
-            self._unread = self.output()
+            self._unread = self.output() or self._output_once_killed()
         self._stopped = True
         self._cause = self._cause or exit_reasons.STOPPED
         self._run.disown(self)
@@ -113,6 +116,15 @@ class ContainerSandbox:
             finally:
                 if self._relay:
                     self._relay.stop()
+
+    def _output_once_killed(self) -> str:
+        """Podman may have just emptied a full log. It has written the rest when the container has ended."""
+        if not self._podman or self._paused or self._cause:
+            return ""
+        with docker_failures("kill a bot's container"):
+            self._api.kill(self._id)
+            self._api.wait(self._id, timeout=_REPORT_SECONDS)
+        return self.output()
 
     def _switch(self, switch: Callable[[str], None], paused: bool) -> None:
         """A bot that has just ended cannot be paused, which is not an error."""

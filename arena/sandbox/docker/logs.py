@@ -3,10 +3,12 @@
 from datetime import datetime
 
 from docker import APIClient
+from docker.errors import APIError
 
 from arena.sandbox.process.output import DROPPED, OUTPUT_BYTES
 
 _LINES = 1000
+_TRIES = 3
 
 
 class LogReader:
@@ -19,11 +21,8 @@ class LogReader:
 
     def read(self) -> str:
         """What is new since the last call, capped."""
-        since = datetime.fromisoformat(self._stamp.decode()).timestamp() - 0.001 if self._stamp else None
-        entries = self._api.logs(
-            self._container, stream=True, follow=False, timestamps=True, tail=_LINES, since=since
-        )
-        stamped = [entry.partition(b" ")[::2] for entry in entries]
+        if (stamped := self._fetch()) is None:
+            return DROPPED
         if not all(stamp[:1].isdigit() for stamp, _ in stamped):
             return DROPPED  # The log was rotated under the reader, and Docker's complaint has no stamp.
         lines = [line for stamp, line in stamped if stamp == self._stamp]
@@ -36,3 +35,17 @@ class LogReader:
         printed = b"".join(lines)
         dropped = emptied or len(lines) >= _LINES or len(printed) > OUTPUT_BYTES
         return DROPPED * dropped + printed[-OUTPUT_BYTES:].decode(errors="replace")
+
+    def _fetch(self) -> list[tuple[bytes, bytes]] | None:
+        """Podman can fail on a log that is being written. A bot could cause that, so it is no outage."""
+        since = datetime.fromisoformat(self._stamp.decode()).timestamp() - 0.001 if self._stamp else None
+        for _ in range(_TRIES):
+            try:
+                entries = self._api.logs(
+                    self._container, stream=True, follow=False, timestamps=True, tail=_LINES, since=since
+                )
+                return [entry.partition(b" ")[::2] for entry in entries]
+            except APIError as error:
+                if not error.is_server_error():
+                    raise
+        return None
