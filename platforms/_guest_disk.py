@@ -11,6 +11,7 @@ from importlib import metadata
 from pathlib import Path
 
 from platforms._base_image import publish_base_image
+from platforms._checkout import ROOT
 from platforms._debian_tree import CACHE, debian_tree
 
 DOCKER_USER, ROOTLESS_USER = "ann", "bob"
@@ -19,7 +20,6 @@ PROGRAMS = "/opt/trial/venv/bin"
 CHECKOUT = "/opt/trial/checkout"
 """The tests and the trial, without the packages, so that only the installed arena can be imported."""
 
-_ROOT = Path(__file__).parents[1]
 _PACKAGES = (
     *("linux-image-cloud-amd64", "systemd-sysv", "dbus-user-session", "libpam-systemd", "udev", "kmod"),
     *("procps", "iproute2", "ca-certificates", "docker.io", "docker-cli", "apparmor", "rootlesskit"),
@@ -116,9 +116,9 @@ def _install_checkout(tree: Path) -> None:
     pins.write_text("\n".join(f"{each.name}=={each.version}" for each in others))
     install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-compile", "--root-user-action=ignore"]
     install += [f"--python-version={site.parent.name.removeprefix('python')}", "--only-binary=:all:"]
-    wanted = [str(_ROOT), "pytest", "pytest-timeout", "hypothesis"]
+    wanted = [str(ROOT), "pytest", "pytest-timeout", "hypothesis"]
     subprocess.run([*install, f"--target={site}", f"--constraint={pins}", *wanted], check=True)
     checkout = tree / CHECKOUT[1:]
     for folder in ("tests", "platforms"):
-        shutil.copytree(_ROOT / folder, checkout / folder, ignore=shutil.ignore_patterns("__pycache__"))
-    shutil.copy(_ROOT / "pyproject.toml", checkout)
+        shutil.copytree(ROOT / folder, checkout / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copy(ROOT / "pyproject.toml", checkout)

@@ -9,10 +9,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from platforms import _trial
+from platforms._checkout import ROOT, UV
 from platforms._result import Result
 
-_ROOT = Path(__file__).parents[1]
-_UV = _ROOT / ".tools/bin/uv"
 _TEST_TOOLS = ("cryptography", "httpx", "hypothesis", "pytest", "pytest-timeout")
 # Each library is used in earnest by some of these. The trial ladder covers gRPC, h2, numpy and YAML.
 _TESTS = (
@@ -40,7 +39,7 @@ libraries = [f"{name} {importlib.metadata.version(name)}" for name in sys.argv[1
 print(f"Python {platform.python_version()}", *libraries, sep=", ")
 """
 
-PROJECT = tomllib.loads((_ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 REQUIREMENTS: list[str] = [
     *PROJECT["dependencies"],
     *(each for extra in PROJECT["optional-dependencies"].values() for each in extra),
@@ -58,7 +57,7 @@ def try_versions(name: str, python: str, libraries: Sequence[str]) -> Iterator[R
             digest = subprocess.check_output([program, _trial.__file__, sandbox], text=True).split()[-1]
             yield Result(f"{name}, {sandbox}", versions, digest)
         tests = [str(program), "-m", "pytest", "--quiet", "-p", "no:cacheprovider", *_TESTS]
-        subprocess.run(tests, cwd=_ROOT, env=os.environ | {"CI": "true"}, check=True)
+        subprocess.run(tests, cwd=ROOT, env=os.environ | {"CI": "true"}, check=True)
 
 
 def _install(folder: Path, python: str, libraries: Sequence[str]) -> Path:
@@ -68,6 +67,6 @@ def _install(folder: Path, python: str, libraries: Sequence[str]) -> Path:
     program = folder / "venv/bin/python"
     # Wheels only, since a student's laptop has no compiler.
     install = ["pip", "install", "--quiet", f"--python={program}", "--compile-bytecode"]
-    subprocess.run([_UV, *install, "--only-binary=:all:", *libraries, *_TEST_TOOLS], check=True)
-    subprocess.run([_UV, *install, "--no-deps", "--editable", _ROOT], check=True)
+    subprocess.run([UV, *install, "--only-binary=:all:", *libraries, *_TEST_TOOLS], check=True)
+    subprocess.run([UV, *install, "--no-deps", "--editable", ROOT], check=True)
     return program

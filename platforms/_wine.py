@@ -4,14 +4,12 @@ import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
+from platforms._checkout import ROOT, UV
 from platforms._debian_tree import debian_tree
 
-ROOT = Path(__file__).parents[1]
 PYTHON = "3.12"
 
-_UV = ROOT / ".tools/bin/uv"
 _ENVIRONMENT = {
     "PATH": os.defpath,
     "HOME": "/root",
@@ -72,13 +70,11 @@ class Wine:
             "--python-platform=windows",
             f"--python-version={PYTHON}",
         ]
-        pins = subprocess.check_output(
-            [_UV, *resolve, "--no-emit-package=uno-arena"], input=wanted, text=True
-        )
+        pins = subprocess.check_output([UV, *resolve, "--no-emit-package=uno-arena"], input=wanted, text=True)
         (wheels / "pins.txt").write_text(pins)
         fetch = ["--quiet", "--no-deps", "--platform=win_amd64", f"--python-version={PYTHON}", "-rpins.txt"]
         subprocess.run([sys.executable, "-m", "pip", "download", *fetch], cwd=wheels, check=True)
-        subprocess.run([_UV, "build", "--quiet", "--wheel", "--out-dir", wheels, ROOT], check=True)
+        subprocess.run([UV, "build", "--quiet", "--wheel", "--out-dir", wheels, ROOT], check=True)
         shutil.rmtree(self.drive / "venv", ignore_errors=True)
         self.run("python", "-m", "venv", r"C:\venv")
         offline = ["--quiet", "--no-index", r"--find-links=C:\wheels"]

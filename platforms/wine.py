@@ -11,8 +11,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from platforms import _trial
+from platforms._checkout import ROOT
 from platforms._result import Result
-from platforms._wine import ROOT, Wine
+from platforms._wine import Wine
 
 _PYTHON = r"C:\venv\Scripts\python.exe"
 _FOLDER = "trial"

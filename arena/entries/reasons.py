@@ -10,11 +10,11 @@ from arena.record.identity import Version
 from arena.store.entries import Entry, EntryStatus
 from arena.store.store import Store
 from arena.text import printable
+from arena_sdk.loading import WINDOWS_MODULES
 
 HINT = "  Hint: "
 _MOST_QUOTED = 600
 _UNBUILT = "could not be built."
-_WINDOWS_MODULES = ("msvcrt", "winreg", "winsound")
 
 
 def real_reason(reason: str) -> str:
@@ -72,7 +72,7 @@ def hint(output: str, files: Collection[str]) -> str:
 
 
 def _missing_module(name: str, files: Collection[str]) -> str:
-    if name in _WINDOWS_MODULES:
+    if name in WINDOWS_MODULES:
         return f"{name} exists only on Windows, and bots run on Linux. Remove that import."
     if own := sorted(path for path in files if PurePosixPath(path).name.lower() == f"{name.lower()}.py"):
         return f"your file is {own[0]}. To import it as {name}, it must be {name}.py, beside bot.py."

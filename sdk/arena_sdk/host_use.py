@@ -18,7 +18,7 @@ from typing import Any
 from weakref import WeakSet
 
 from arena_sdk.host_files import Finding, HostFiles, real
-from arena_sdk.loading import SLOWED
+from arena_sdk.loading import SLOWED, WINDOWS_MODULES
 
 _MOST_NOTES = 100
 _MANY_EVENTS = 50_000
@@ -26,8 +26,6 @@ _MANY_EVENTS = 50_000
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 _ALWAYS_INSTALLED = ("arena_sdk", "google", "grpc", "typing_extensions")
 _NOT_IN_THE_IMAGE = ("tkinter", "turtle")
-_WINDOWS_MODULES = ("msvcrt", "winreg", "winsound")
-"""These are found in the source: Python has loaded some already, and an `if` may keep them to Windows."""
 _IN_THE_IMAGE = re.compile(r"python[\d.]*(\.exe)?|sh|env|cat|ls|cp|mkdir|chmod|sleep")
 _MODELS = (".onnx", ".ort", ".tflite", ".h5", ".keras", ".safetensors")
 """Compiled libraries open these, which raises no audit event."""
@@ -139,7 +137,8 @@ class _Watcher:
                 self._note(self._files.read(code.co_filename), self._place())
         elif file.is_file():
             name = self._sources[code.co_filename] = file.relative_to(self._files.folder).as_posix()
-            for module in _WINDOWS_MODULES:
+            # By the source: Python has loaded some already, and an `if` may keep them to Windows.
+            for module in WINDOWS_MODULES:
                 self._note(("module", module), self._plain_import(module, code.co_filename))
             for text in _strings(code):
                 if re.search(r"\w\\|\\\w", text):

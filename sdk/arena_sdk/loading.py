@@ -17,6 +17,7 @@ SLOWED = "slowed"
 """The line in `host_use`'s notes which says that watching took enough time to show on the bot's clock."""
 DEBUGGER_QUIT = 130
 """The exit code of a bot whose process was ended by `quit` in the debugger."""
+WINDOWS_MODULES = ("msvcrt", "winreg", "winsound")
 SDK_FOLDER = Path(__file__).resolve().parent
 EXAMPLE_FOLDERS = (SDK_FOLDER.parent / "arena/_data/example_bots", SDK_FOLDER.parent.parent / "example_bots")
 """The example bots lie beside the SDK in a wheel, and one folder higher in a checkout or an image."""

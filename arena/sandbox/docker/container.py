@@ -4,7 +4,6 @@ import contextlib
 import re
 import time
 from collections.abc import Callable
-from datetime import datetime
 from typing import Any
 
 from docker import APIClient
@@ -14,7 +13,7 @@ from arena.errors import MachineError
 from arena.sandbox import exit_reasons, procfs
 from arena.sandbox.blame import Ending, Reason, ending
 from arena.sandbox.docker.cgroups import find_cgroup
-from arena.sandbox.docker.daemon import docker_failures
+from arena.sandbox.docker.daemon import docker_failures, seconds_of
 from arena.sandbox.docker.logs import LogReader
 from arena.sandbox.docker.relay import Relay
 from arena.sandbox.docker.restrictions import ContainerSpec
@@ -188,14 +187,10 @@ class ContainerSandbox:
     def _events(self, facts: dict[str, Any]) -> set[str]:
         """Uses the daemon's own clock, since it would wait for any part of the span that is in its future."""
         span: dict[str, Any] = {
-            "since": f"{_seconds(facts['Created']):.6f}",
-            "until": f"{_seconds(self._api.info()['SystemTime']):.6f}",
+            "since": f"{seconds_of(facts['Created']):.6f}",
+            "until": f"{seconds_of(self._api.info()['SystemTime']):.6f}",
         }
         return {
             event["Action"]
             for event in self._api.events(**span, filters={"container": self._id}, decode=True)
         }
-
-
-def _seconds(stamp: str) -> float:
-    return datetime.fromisoformat(stamp).timestamp()

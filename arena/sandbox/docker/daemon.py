@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from functools import partial
 from typing import Any
 
@@ -95,6 +96,10 @@ def _is_denied(error: BaseException | None) -> bool:
     return error is not None and (
         isinstance(error, PermissionError) or _is_denied(error.__cause__ or error.__context__)
     )
+
+
+def seconds_of(stamp: str) -> float:
+    return datetime.fromisoformat(stamp).timestamp()
 
 
 def describe_image(api: APIClient, name: str) -> dict[str, Any]:

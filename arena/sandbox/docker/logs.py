@@ -1,10 +1,9 @@
 """Reads what a container prints. The daemon's log drains its pipes, so a bot never waits for us."""
 
-from datetime import datetime
-
 from docker import APIClient
 from docker.errors import APIError
 
+from arena.sandbox.docker.daemon import seconds_of
 from arena.sandbox.process.output import DROPPED, OUTPUT_BYTES
 
 _LINES = 1000
@@ -38,7 +37,7 @@ class LogReader:
 
     def _fetch(self) -> list[tuple[bytes, bytes]] | None:
         """Podman can fail on a log that is being written. A bot could cause that, so it is no outage."""
-        since = datetime.fromisoformat(self._stamp.decode()).timestamp() - 0.001 if self._stamp else None
+        since = seconds_of(self._stamp.decode()) - 0.001 if self._stamp else None
         for _ in range(_TRIES):
             try:
                 entries = self._api.logs(
