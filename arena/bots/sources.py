@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.bots.archives import SNIFFED_BYTES, SUFFIXES, is_archive, list_archive, unreadable_format
-from arena.bots.examples import example_bots
+from arena.bots.examples import example_bots, reserved_names
 from arena.bots.finding import MAX_PACKED_BYTES, find_in
 from arena.bots.folders import list_folder, on_disk
 from arena.bots.intake import MAX_BYTES, Member
@@ -48,7 +48,7 @@ class Source:
 def find_bot(argument: str, base: Path = Path()) -> Source:
     """Find an example's name, a path relative to `base`, or `NAME=` either of them.
 
-    An example's name always means the example, so no entrant's folder can take its place.
+    A reserved name always means the example, so no entrant's folder can take its place.
     """
     name, bot = split_bot(argument, base)
     path = locate(bot, base)
@@ -102,7 +102,7 @@ def load_members(
 
 
 def locate(text: str, base: Path) -> Path | None:
-    if example := example_bots().get(text):
+    if example := reserved_names().get(text):
         return example
     # Unlike Path's methods, these raise nothing for an unknown user, a NUL or a name that is too long.
     for spelling in (text, os.path.expanduser(text), text.replace("\\", "/")):  # noqa: PTH111

@@ -7,6 +7,7 @@ from typing import Any
 import yaml
 
 from arena.bots.examples import example_bots
+from arena.bots.sources import locate
 from arena.config.bots import ListedBot
 from arena.config.ladder import LadderConfig
 from arena.config.marks import Criterion
@@ -60,7 +61,7 @@ def _opponents(ladder: LadderConfig) -> dict[str, str]:
     if ladder.stages[0].against:
         examples = _examples(ladder)
     else:  # A listed bot's name may be an entrant's.
-        listed = (_example(bot) for bot in ladder.bots if isinstance(bot, ListedBot))
+        listed = (_example(bot, ladder) for bot in ladder.bots if isinstance(bot, ListedBot))
         examples = {example: example for example in listed if example}
     taken = {each.name.casefold() for each in ladder.stages[0].against}
     return examples or {"example" if "random" in taken else "random": "random"}
@@ -69,13 +70,14 @@ def _opponents(ladder: LadderConfig) -> dict[str, str]:
 def _examples(ladder: LadderConfig) -> dict[str, str]:
     """The gauntlet's opponents that are example bots, by their names. `bots` has the last word on a name."""
     listed = {bot.name.casefold(): bot for bot in ladder.bots if isinstance(bot, ListedBot)}
-    found = {each.name: _example(listed[each.name.casefold()]) for each in ladder.stages[0].against}
+    found = {each.name: _example(listed[each.name.casefold()], ladder) for each in ladder.stages[0].against}
     return {name: example for name, example in found.items() if example}
 
 
-def _example(listed: ListedBot) -> str | None:
+def _example(listed: ListedBot, ladder: LadderConfig) -> str | None:
     name = listed.bot.strip().lower()
-    return name if name in example_bots() else None
+    example = example_bots().get(name)
+    return name if example and locate(listed.bot, ladder.path.parent) == example else None
 
 
 def _criterion(criterion: Criterion) -> dict[str, Any]:

@@ -10,11 +10,13 @@ from functools import cache
 from importlib import metadata, resources
 from pathlib import Path
 
+from arena.bots.examples import example_bots
 from arena.bots.folders import read_folder
 from arena.data import shipped
+from arena_sdk.loading import LATER_EXAMPLES
 
 # By name, since an organiser may keep a model solution beside them.
-_EXAMPLE_BOTS = ("learner", "random", "rusty", "searcher", "strategist", "tactician")
+_EXAMPLE_BOTS = ("learner", "random", "rusty", "searcher", "strategist", "tactician", *LATER_EXAMPLES)
 _CODE = ("**/*.py", "**/*.pyi", "py.typed")
 _PATTERNS = {
     "arena": (
@@ -63,9 +65,10 @@ def _packages() -> Iterator[tuple[str, bytes]]:
 
 def _data() -> Iterator[tuple[str, bytes]]:
     yield f"arena/_data/proto/{PROTO}", (shipped("proto") / PROTO).read_bytes()
-    for name in _EXAMPLE_BOTS:
-        for path, content in read_folder(shipped("example_bots") / name).items():
-            yield f"arena/_data/example_bots/{name}/{path}", content
+    for name, folder in example_bots().items():
+        if name in _EXAMPLE_BOTS:
+            for path, content in read_folder(folder).items():
+                yield f"arena/_data/example_bots/{name}/{path}", content
 
 
 def _record(files: Mapping[str, bytes], own_path: str) -> bytes:

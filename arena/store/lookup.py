@@ -4,12 +4,14 @@ import os
 import re
 from typing import NamedTuple
 
+from arena.bots.examples import example_bots
 from arena.bots.package import Package
 from arena.bots.sources import find_bot, load_package
 from arena.config.bots import ListedBot, split_bot
 from arena.config.ladder import LadderConfig
 from arena.errors import InputError
 from arena.store.store import Store, store_path
+from arena_sdk.loading import LATER_EXAMPLES
 
 _STORED_VERSION = re.compile(r"(?P<name>.+)@(?P<number>[0-9]{1,9})")
 
@@ -22,14 +24,17 @@ class Found(NamedTuple):
 
 
 def look_up(argument: str, ladder: LadderConfig, *, by_name: bool = True) -> Found:
-    """An example's name or a path comes first, then `NAME@2`, then the name of one of the ladder's bots."""
+    """A reserved name or a path comes first, then `NAME@2`, a ladder's bot by name, and a later example."""
+    name, bot = split_bot(argument)
     try:
         source = find_bot(argument)
     except InputError:
-        name, bot = split_bot(argument)
         if found := _stored_version(bot, ladder) or (_by_name(bot, ladder) if by_name else None):
             return found._replace(name=name or found.name)
         raise
+    is_later_example = source.path in map(example_bots().get, LATER_EXAMPLES)
+    if by_name and is_later_example and (found := _by_name(bot, ladder)):
+        return found._replace(name=name or found.name)
     return Found(source.name, load_package(source.path, ladder.containers))
 
 

@@ -18,7 +18,7 @@ from typing import Any
 from weakref import WeakSet
 
 from arena_sdk.host_files import Finding, HostFiles, real
-from arena_sdk.loading import SLOWED, WINDOWS_MODULES
+from arena_sdk.loading import EXAMPLE_FOLDERS, SDK_FOLDER, SLOWED, WINDOWS_MODULES
 
 _MOST_NOTES = 100
 _MANY_EVENTS = 50_000
@@ -114,8 +114,9 @@ class _Watcher:
         importer = next((each.f_code for each in _callers() if not _is_importlib(each)), None)
         if importer is None:
             return ""
-        by_the_sdk = Path(importer.co_filename).is_relative_to(Path(__file__).parent)
-        if importer.co_filename in self._sources or by_the_sdk or importer.co_name == "find_class":  # pickle
+        # A bot that builds on an example needs that example's requirements too.
+        by_us = any(map(real(importer.co_filename).is_relative_to, (SDK_FOLDER, *EXAMPLE_FOLDERS)))
+        if importer.co_filename in self._sources or by_us or importer.co_name == "find_class":  # pickle
             return self._place() or "bot.py"
         return next(filter(None, (self._plain_import(name, file) for file in list(self._sources))), "")
 

@@ -21,6 +21,8 @@ WINDOWS_MODULES = ("msvcrt", "winreg", "winsound")
 SDK_FOLDER = Path(__file__).resolve().parent
 EXAMPLE_FOLDERS = (SDK_FOLDER.parent / "arena/_data/example_bots", SDK_FOLDER.parent.parent / "example_bots")
 """The example bots lie beside the SDK in a wheel, and one folder higher in a checkout or an image."""
+LATER_EXAMPLES = ("champion", "monte_carlo")
+"""Users may have had bots of these names before the examples came, so their own bots keep the names."""
 
 
 class NoBot(Exception):

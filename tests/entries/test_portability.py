@@ -77,6 +77,12 @@ def test_imports_that_only_this_machine_has(warnings_of, tmp_path):
     )
 
 
+def test_a_bot_needs_the_requirements_of_an_example_that_it_builds_on(warnings_of, tmp_path):
+    write_files({"needed.py": b""}, tmp_path / "host")
+    source = f"exec(compile('import needed', {str(example_bots()['random'] / 'bot.py')!r}, 'exec'))"
+    assert_warnings(warnings_of(source), ("import", "bot.py:1", "imports needed, "))
+
+
 def test_a_module_of_windows_counts_unless_it_is_kept_to_windows(warnings_of):
     source = """\
         import sys

@@ -3,7 +3,7 @@
 from importlib.resources import files
 from pathlib import Path
 
-from arena.bots.examples import example_bots
+from arena.bots.examples import reserved_names
 from arena.bots.starter.languages import LANGUAGES
 from arena.config.bots import check_name
 from arena.config.new_files import write_new
@@ -29,7 +29,7 @@ def write_starter(folder: Path, language: str = "python") -> None:
             "A bot in any other language speaks gRPC itself, as docs/protocol.md explains."
         )
     check_name(folder.resolve().name)
-    if str(folder) in example_bots():
+    if str(folder) in reserved_names():
         raise InputError(f'"{folder}" is the name of an example bot. Choose another name.')
     if folder.suffix.lower() == ".py":
         option = "" if language == "python" else f" --language {language}"

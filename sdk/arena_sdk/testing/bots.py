@@ -4,7 +4,7 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from arena_sdk.bot import Bot
-from arena_sdk.loading import NoBot
+from arena_sdk.loading import LATER_EXAMPLES, NoBot
 from arena_sdk.testing.loaded import class_in, examples, make_ready, scopes_in_play
 
 AnyBot = type[Bot] | str | Path
@@ -46,10 +46,11 @@ def name_of(bot: AnyBot) -> str:
 
 
 def _place(bot: str | Path) -> Path:
-    """A folder of the caller's that is named like an example in another language is still found."""
+    """The caller's folder is still found if it is named like a later example, or one in another language."""
     path = Path(bot).resolve()
     example = examples().get(bot) if isinstance(bot, str) else None
-    return example if example and ((example / "bot.py").exists() or not path.exists()) else path
+    reserved = example and bot not in LATER_EXAMPLES and (example / "bot.py").exists()
+    return example if example and (reserved or not path.exists()) else path
 
 
 def _find(bot: str | Path) -> Path:
