@@ -17,7 +17,7 @@ from arena_sdk.testing import turn_at
 from tests.engine.positions import at, extra, play, table_for
 from tests.engine.random_rules import any_move, rules_and_seats
 
-ENCODER = Encoder(version=1)
+ENCODER, SECOND = Encoder(version=1), Encoder(version=2)
 
 
 def nonzero(turn):
@@ -87,18 +87,19 @@ def test_an_action_that_is_not_legal_is_refused(action):
 
 
 def test_an_unknown_version_is_refused():
-    with pytest.raises(ValueError, match="latest is 1"):
-        Encoder(version=2)
+    with pytest.raises(ValueError, match="latest is 2"):
+        Encoder(version=3)
 
 
 @settings(max_examples=60)
 @given(rules_and_seats(), st.integers(0, 2**32))
 def test_a_bot_gets_the_numbers_of_the_environment_and_each_legal_move_has_one_action(setting, seed):
     # The bot's numbers come from what its seat was told, so the environment's hold no hidden card either.
-    episode = Episode(*setting, np.random.default_rng(seed))
+    episode = Episode(*setting, 2, np.random.default_rng(seed))
     for turn in turns_of(episode.table, Random(seed)):
         observation, mask = episode.observe(turn.seat)
-        assert observation.tolist() == list(ENCODER.observation(turn))
+        assert observation.tolist() == list(SECOND.observation(turn))
+        assert observation[: ENCODER.size].tolist() == list(ENCODER.observation(turn))
         assert mask.tolist() == list(ENCODER.mask(turn))
         actions = [ENCODER.action(turn, move) for move in turn.legal]
         assert sorted(actions) == mask.nonzero()[0].tolist()
@@ -107,7 +108,7 @@ def test_a_bot_gets_the_numbers_of_the_environment_and_each_legal_move_has_one_a
 
 def test_turns_can_be_encoded_later_and_in_any_order():
     def turns():
-        return turns_of(Episode(Rules(), 2, np.random.default_rng(1)).table, Random(1))
+        return turns_of(Episode(Rules(), 2, 1, np.random.default_rng(1)).table, Random(1))
 
     at_once = [ENCODER.observation(turn) for turn in turns()]
     assert [ENCODER.observation(turn) for turn in reversed(list(turns()))] == at_once[::-1]

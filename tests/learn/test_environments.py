@@ -127,7 +127,7 @@ def test_a_game_always_begins_with_a_choice():
     [
         (lambda: aec_env(seats=11), RulesError),
         (lambda: aec_env("prty"), RulesError),
-        (lambda: aec_env(version=2), ValueError),
+        (lambda: aec_env(version=3), ValueError),
         (lambda: gym_env([]), RulesError),
         (lambda: gym_env("random"), TypeError),
     ],

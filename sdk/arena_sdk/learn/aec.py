@@ -16,17 +16,18 @@ class UnoAECEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
     metadata: ClassVar = {"name": "uno_arena_v1", "render_modes": ["ansi"], "is_parallelizable": False}
     render_mode = "ansi"
 
-    def __init__(self, rules: Rules, seats: int) -> None:
+    def __init__(self, rules: Rules, seats: int, version: int) -> None:
         super().__init__()
         rules.check_seats(seats)
         self._rules = rules
+        self._version = version
         self._rng = np.random.default_rng()
         self._seats = {f"player_{seat}": seat for seat in range(seats)}
         self.possible_agents = list(self._seats)
         self.action_spaces = {agent: action_space() for agent in self._seats}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=observation_space(), action_mask=spaces.Box(0, 1, (ACTION_COUNT,), np.int8)
+                observation=observation_space(version), action_mask=spaces.Box(0, 1, (ACTION_COUNT,), np.int8)
             )
             for agent in self._seats
         }
@@ -40,9 +41,9 @@ class UnoAECEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         if seed is not None:
             self._rng = np.random.default_rng(seed)
-        self._episode = Episode(self._rules, len(self._seats), self._rng)
+        self._episode = Episode(self._rules, len(self._seats), self._version, self._rng)
         while self._episode.table.seat is None:  # a game of forced moves alone has nothing to teach
-            self._episode = Episode(self._rules, len(self._seats), self._rng)
+            self._episode = Episode(self._rules, len(self._seats), self._version, self._rng)
         self.agents = self.possible_agents.copy()
         self.agent_selection = self.agents[self._episode.table.seat]
         self.rewards = dict.fromkeys(self.agents, 0.0)

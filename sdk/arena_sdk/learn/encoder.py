@@ -2,7 +2,7 @@
 
 from arena_sdk.engine import MOVES, Move, log
 from arena_sdk.learn import layout
-from arena_sdk.learn.actions import others_in_order
+from arena_sdk.learn.actions import Numbering, numbering, others_in_order
 from arena_sdk.learn.observer import Observer
 from arena_sdk.turn import Turn
 
@@ -22,7 +22,7 @@ class Encoder:
     """
 
     size = layout.OBSERVATION_SIZE
-    """The length of an observation."""
+    """The length of an observation. On the class, this and `parts` are those of version 1."""
     actions = layout.ACTION_COUNT
     """The length of a mask."""
     parts = layout.OBSERVATION
@@ -33,19 +33,21 @@ class Encoder:
     def __init__(self, version: int) -> None:
         layout.check_version(version)
         self.version = version
+        self.size, self.parts = layout.SIZES[version], layout.OBSERVATIONS[version]
 
     def observation(self, turn: Turn) -> bytearray:
         view = turn._view
         hands = [view.hand if seat == turn.seat else bytes(count) for seat, count in enumerate(view.counts)]
-        return _observer(turn).observation(turn.seat, _others(turn), hands, view.decision, view)
+        observer = _observer(turn, self.version)
+        return observer.observation(turn.seat, _others(turn), hands, view.decision, view)
 
     def mask(self, turn: Turn) -> bytearray:
         """1 for each legal action."""
-        return _observer(turn).numbering.mask([move.code for move in turn.legal], _others(turn))
+        return _numbering(turn).mask([move.code for move in turn.legal], _others(turn))
 
     def move(self, turn: Turn, action: int) -> Move:
         """Raises ValueError unless the action is legal."""
-        move = MOVES.get(_observer(turn).numbering.code(int(action), _others(turn)))
+        move = MOVES.get(_numbering(turn).code(int(action), _others(turn)))
         if move is None or move not in turn.legal:
             raise ValueError(f"action {action} is not legal at {turn}. Choose one whose mask is 1.")
         return move
@@ -54,7 +56,7 @@ class Encoder:
         """The number of a legal move, for learning from another bot's play."""
         for legal in turn.legal:
             if move in (legal, legal.with_uno()):
-                return _observer(turn).numbering.action(legal.code, _others(turn))
+                return _numbering(turn).action(legal.code, _others(turn))
         raise ValueError(f"{move} is not legal at {turn}")
 
 
@@ -63,14 +65,18 @@ def _others(turn: Turn) -> tuple[int, ...]:
     return others_in_order(turn.seat, turn.direction, playing)
 
 
-def _observer(turn: Turn) -> Observer:
+def _numbering(turn: Turn) -> Numbering:
+    return numbering(tuple(turn.rules.extras_by_code))
+
+
+def _observer(turn: Turn, version: int) -> Observer:
     """One that has watched up to this turn. It is kept with the game's bot, so each event is read once."""
-    kept = vars(turn.bot)
+    kept, key = vars(turn.bot), f"_arena_observer_{version}"
     observer: Observer | None
-    observer, watched = kept.get("_arena_observer", (None, 0))
+    observer, watched = kept.get(key, (None, 0))
     if observer is None or watched > turn._told:
-        observer, watched = Observer(len(turn.counts), turn.rules), 0
+        observer, watched = Observer(len(turn.counts), turn.rules, version), 0
     if watched < turn._told:
         observer.watch(log.unpack(b"".join(turn._player.seen[watched : turn._told])))
-        kept["_arena_observer"] = observer, turn._told
+        kept[key] = observer, turn._told
     return observer

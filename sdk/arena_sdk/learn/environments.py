@@ -21,7 +21,7 @@ def aec_env(rules: Rules | str = "official", seats: int = 2, *, version: int = 1
     check_version(version)
     with _extra_needed():
         from arena_sdk.learn.aec import UnoAECEnv
-    return UnoAECEnv(_rules(rules), seats)
+    return UnoAECEnv(_rules(rules), seats, version)
 
 
 def gym_env(
@@ -36,7 +36,7 @@ def gym_env(
         raise TypeError(f'opponents must be a list, such as ["{opponents}"]')
     with _extra_needed():
         from arena_sdk.learn.solo import UnoEnv
-    return UnoEnv([load_bot(bot) for bot in opponents], _rules(rules))
+    return UnoEnv([load_bot(bot) for bot in opponents], _rules(rules), version)
 
 
 def _rules(rules: Rules | str) -> Rules:

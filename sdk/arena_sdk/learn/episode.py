@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from arena_sdk.engine import CALL, Game, Penalties, Rules, Table, new_game
 from arena_sdk.learn.actions import FIRST_TARGET, others_in_order
-from arena_sdk.learn.layout import ACTION_COUNT, OBSERVATION_SIZE
+from arena_sdk.learn.layout import ACTION_COUNT, SIZES
 from arena_sdk.learn.observer import Observer
 
 Observation = NDArray[np.uint8]
@@ -18,8 +18,8 @@ _PENALTIES = Penalties()
 _UINT8, _INT8 = np.dtype(np.uint8), np.dtype(np.int8)
 
 
-def observation_space() -> spaces.Space[Any]:
-    return spaces.Box(0, 255, (OBSERVATION_SIZE,), np.uint8)
+def observation_space(version: int) -> spaces.Space[Any]:
+    return spaces.Box(0, 255, (SIZES[version],), np.uint8)
 
 
 def action_space() -> "spaces.Discrete[np.int64]":
@@ -27,9 +27,9 @@ def action_space() -> "spaces.Discrete[np.int64]":
 
 
 class Episode:
-    def __init__(self, rules: Rules, seats: int, rng: np.random.Generator) -> None:
+    def __init__(self, rules: Rules, seats: int, version: int, rng: np.random.Generator) -> None:
         self.table = Table(new_game(rules, seats, b"%d" % rng.bit_generator.random_raw()), _PENALTIES)
-        self._observer = Observer(seats, rules)
+        self._observer = Observer(seats, rules, version)
         self._watched = 0
 
     def observe(self, seat: int) -> tuple[Observation, Mask]:

@@ -1,11 +1,12 @@
 """Follows a game's events, and makes observations."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Protocol
 
 from arena_sdk.engine import COLOR_OF, Rules, log
 from arena_sdk.learn.actions import numbering
-from arena_sdk.learn.layout import FACES, OBSERVATION, OBSERVATION_SIZE
+from arena_sdk.learn.history import History
+from arena_sdk.learn.layout import FACES, OBSERVATION, OBSERVATION_SIZE, SIZES
 
 _TOP, _DISCARDS, _OWED, _COUNTS, _SCORES, _KNOWN = (
     OBSERVATION[part].start for part in ("top", "discards", "owed", "counts", "scores", "known")
@@ -35,7 +36,9 @@ class Observer:
     It remembers for itself, not through `Turn.lacks` and the like: those may improve, and this may not.
     """
 
-    def __init__(self, seats: int, rules: Rules) -> None:
+    def __init__(self, seats: int, rules: Rules, version: int) -> None:
+        self._size = SIZES[version]
+        self._history = History(seats) if version > 1 else None
         self.numbering = numbering(tuple(rules.extras_by_code))
         self._face_of = self.numbering.face_of
         self._target = rules.target
@@ -44,13 +47,15 @@ class Observer:
 
     def _new_round(self) -> None:
         self._top = self._color = self._color_before = 0
-        self._discards = bytearray(OBSERVATION_SIZE)
+        self._discards = bytearray(self._size)
         """Laid out as an observation, so that each begins as a copy of it."""
         self._lacks = [bytearray(4) for _ in self._scores]
         self._known: dict[int, dict[int, list[int]]] = {}
         """The faces that were seen, by their holder and then by who saw them."""
 
-    def watch(self, events: Iterable[int]) -> None:
+    def watch(self, events: Sequence[int]) -> None:
+        if self._history:
+            self._history.watch(events)
         for event in events:
             kind, seat = event & 0xFF, event >> 8 & 0xFF
             if kind == log.PLAY:
@@ -115,6 +120,8 @@ class Observer:
             numbers[_LACKS_AT[place]] = self._lacks[other]
         if self._known or self._target:
             self._add_known_and_scores(numbers, seat, others)
+        if self._history:
+            self._history.write(numbers, seat, others, hands)
         return numbers
 
     def _add_known_and_scores(self, numbers: bytearray, seat: int, others: Sequence[int]) -> None:

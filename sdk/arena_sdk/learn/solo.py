@@ -16,12 +16,13 @@ class UnoEnv(gymnasium.Env[Observation, Any]):
     metadata = {"render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012  # Gymnasium's is no ClassVar
     render_mode = "ansi"
 
-    def __init__(self, opponents: Sequence[type[Bot]], rules: Rules) -> None:
+    def __init__(self, opponents: Sequence[type[Bot]], rules: Rules, version: int) -> None:
         rules.check_seats(len(opponents) + 1)
         self._opponents = [Opponent(bot) for bot in opponents]
         self._rules = rules
+        self._version = version
         self._playing = False
-        self.observation_space = observation_space()
+        self.observation_space = observation_space(version)
         self.action_space = action_space()
 
     def reset(
@@ -52,7 +53,7 @@ class UnoEnv(gymnasium.Env[Observation, Any]):
 
     def _deal(self) -> None:
         rng, seats = self.np_random, len(self._opponents) + 1
-        self._episode = Episode(self._rules, seats, rng)
+        self._episode = Episode(self._rules, seats, self._version, rng)
         self._seat, *others = rng.permutation(seats).tolist()
         self._seated = dict(zip(others, self._opponents, strict=True))
         for seat, opponent in self._seated.items():
