@@ -17,6 +17,7 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
 
 # A background job ignores SIGINT, and nohup SIGHUP. The commands that tests signal would inherit that.
 for number in (signal.SIGINT, signal.SIGHUP):

@@ -32,7 +32,7 @@ from arena_sdk.engine.effects import QUESTIONS
 from arena_sdk.engine.events import Event, EventKind, placed_events, read_events
 from arena_sdk.engine.extras import ExtraCard
 from arena_sdk.engine.flow import make_move
-from arena_sdk.engine.game import Cards, Game, IllegalMove
+from arena_sdk.engine.game import Cards, Game, IllegalMove, key_of
 from arena_sdk.engine.hands import follow_hands, hand_changes
 from arena_sdk.engine.moves import CALL, MAX_SEATS, MOVES, Move, MoveKind, color_named, plays_of, unpack_legal
 from arena_sdk.engine.options import RulesError, draw_amount
@@ -51,6 +51,6 @@ __all__ = [
     "SYMBOLS", "WILD", "WILD_FOUR", "Card", "Cards", "Color", "Decision", "Event", "EventKind", "ExtraCard",
     "Game", "IllegalMove", "Move", "MoveKind", "NotationError", "Penalties", "Rules", "RulesError", "State",
     "Table", "View", "ask_decision", "begin_game", "broken_rule", "cards_of", "color_named", "draw_amount",
-    "fits", "follow_hands", "hand_changes", "holds_color", "log", "make_move", "moves", "new_game",
-    "placed_events", "plays_of", "read_events", "shuffled", "unpack_legal",
+    "fits", "follow_hands", "hand_changes", "holds_color", "key_of", "log", "make_move", "moves",
+    "new_game", "placed_events", "plays_of", "read_events", "shuffled", "unpack_legal",
 ]  # fmt: skip

@@ -1,0 +1,87 @@
+"""Turns annotated classes into numpy records, and annotated functions into machine code."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, TypeVar, cast, get_args, get_type_hints
+
+import numpy as np
+from numpy.typing import NDArray
+
+try:
+    import numba
+except ImportError as error:
+    raise type(error)(
+        f"{error}. The simulator needs Numba. For a bot, write numba in its requirements.txt. "
+        "On your own machine, install the fast extra: in the checkout, pip install '.[fast]'",
+        name=error.name,
+    ) from error
+
+Array = NDArray[Any]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_config: Any = numba.config
+_FIELDS = {int: np.int64, bool: np.bool_}
+_ARGUMENTS = {int: numba.int64, bool: numba.boolean}
+
+
+@cache
+def record_type(layout: type) -> "np.dtype[np.void]":
+    """A field is an `int`, a `bool`, or `Annotated[..., dtype]`, with a shape too if it is an array."""
+    hints = get_type_hints(layout, include_extras=True)
+    fields = [(name, *(get_args(hint)[1:] or [_FIELDS[hint]])) for name, hint in hints.items()]
+    return np.dtype(fields, align=True)
+
+
+def _argument(hint: Any) -> Any:
+    if hint in _ARGUMENTS:
+        return _ARGUMENTS[hint]
+    if isinstance(hint, type):
+        return numba.from_dtype(record_type(hint))
+    _, element, dimensions = get_args(hint)
+    return numba.types.Array(numba.from_dtype(np.dtype(element)), dimensions, "C")
+
+
+@cache
+def _cache_folder() -> str | None:
+    """None where nothing can be written, as in a bot's container.
+
+    Numba notices a change only in a function's own file, and ignores its own switch for checking bounds. So
+    the folder's name stands for both.
+    """
+    here = Path(__file__).parent
+    with suppress(OSError):
+        sources = [file.read_bytes() for file in sorted(here.glob("*.py"))]
+        digest = sha256(b"".join(sources) + repr(_config.BOUNDSCHECK).encode()).hexdigest()
+        folder = Path(_config.CACHE_DIR or here / "__pycache__", f"numba-{digest[:12]}")
+        folder.mkdir(parents=True, exist_ok=True)
+        if os.access(folder, os.W_OK):
+            return str(folder)
+    return None
+
+
+def _compile(function: Function, **options: Any) -> Function:
+    hints = get_type_hints(function, include_extras=True)
+    signature = tuple(_argument(hint) for name, hint in hints.items() if name != "return")
+    options |= {"cache": _cache_folder() is not None, "no_cfunc_wrapper": True}
+    usual, _config.CACHE_DIR = _config.CACHE_DIR, _cache_folder()
+    try:
+        return cast(Function, numba.njit([signature], error_model="numpy", **options)(function))
+    finally:
+        _config.CACHE_DIR = usual
+
+
+def compiled(function: Function) -> Function:
+    """Compile it now, so that a bot pays at its start and not on its clock.
+
+    An argument is an `int`, a `bool`, a record's class, or `Annotated[Array, dtype, dimensions]`.
+    """
+    return _compile(function, nogil=True)
+
+
+def inner(function: Function) -> Function:
+    """As `compiled`, for a function that only compiled code may call."""
+    return _compile(function, no_cpython_wrapper=True, forceinline=True)
