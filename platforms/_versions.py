@@ -22,6 +22,7 @@ _TESTS = (
     "tests/config/test_document.py",
     "tests/entries/test_portability.py",
     "tests/execution/test_cluster.py::test_the_games_equal_a_local_runs_over_tls_though_a_block_runs_twice",
+    "tests/fast",
     "tests/learn",
     "tests/release/test_commands.py",
     "tests/sandbox/test_fetching.py",

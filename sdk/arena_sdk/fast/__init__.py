@@ -4,6 +4,15 @@ It follows the engine rule for rule: an action goes `flow` -> `effects` -> `roun
 until `choices` asks the next question. Importing it compiles it.
 """
 
+try:
+    import numba  # noqa: F401  # First, since a bot that lacks it lacks numpy too.
+except ImportError as error:
+    raise type(error)(
+        f"{error}. The simulator needs Numba. For a bot, write numba in its requirements.txt. "
+        "On your own machine, install the fast extra: in the checkout, pip install '.[fast]'",
+        name=error.name,
+    ) from error
+
 from arena_sdk.fast.batch import Batch
 from arena_sdk.fast.choices import legal
 from arena_sdk.fast.flow import step

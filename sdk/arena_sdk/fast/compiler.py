@@ -8,17 +8,9 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, TypeVar, cast, get_args, get_type_hints
 
+import numba
 import numpy as np
 from numpy.typing import NDArray
-
-try:
-    import numba
-except ImportError as error:
-    raise type(error)(
-        f"{error}. The simulator needs Numba. For a bot, write numba in its requirements.txt. "
-        "On your own machine, install the fast extra: in the checkout, pip install '.[fast]'",
-        name=error.name,
-    ) from error
 
 Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
