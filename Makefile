@@ -5,7 +5,7 @@ BIN := .venv/bin
 PROTOC := $(UV) tool run --quiet --python $(BIN)/python --from grpcio-tools==1.68.1 python -m grpc_tools.protoc \
 	-Iarena_sdk/wire=proto/arena/v1 arena_sdk/wire/arena.proto
 
-.PHONY: run test trials lint bench platforms stubs setup
+.PHONY: run test trials training lint bench platforms stubs setup
 
 run: $(UV)
 	@$(UV) sync --quiet --frozen --no-dev --inexact --python .tools/bin/python
@@ -18,6 +18,10 @@ test: lint
 trials: setup
 	$(BIN)/pytest -n 2 -m slow
 	FIELDS=200 $(BIN)/pytest --timeout 0 tests/ladder/test_broken_bots.py
+
+training: setup
+	$(UV) run --quiet --no-sync --with sb3-contrib --with onnxscript --with onnxruntime \
+		python -m pytest --timeout 1800 -m training
 
 lint: setup
 	$(BIN)/ruff check

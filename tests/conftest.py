@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 from functools import cache
+from importlib.util import find_spec
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -49,6 +50,8 @@ NEEDS = {
 
 
 def pytest_runtest_setup(item):
+    if item.get_closest_marker("training") and not find_spec("sb3_contrib"):  # It is too large for CI.
+        pytest.skip("it needs sb3-contrib: run make training")
     for marker, (present, reason) in NEEDS.items():
         if item.get_closest_marker(marker) and not present():
             (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)

@@ -11,6 +11,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 QUICK = {"example-bots", "sdk", "tutorial"}
+TRAINING = {"training"}
 BLOCK = re.compile(r"^<!-- (?:run|file: (\S+)) -->\n```\w*\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
@@ -23,14 +24,14 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
+def marks_of(page):
+    return [pytest.mark.slow] * (page.stem not in QUICK) + [pytest.mark.training] * (page.stem in TRAINING)
+
+
 @pytest.mark.docker
 @pytest.mark.parametrize(
     "page",
-    [
-        pytest.param(page, id=page.name, marks=[pytest.mark.slow] * (page.stem not in QUICK))
-        for page in PAGES
-        if BLOCK.search(text_of(page))
-    ],
+    [pytest.param(page, id=page.name, marks=marks_of(page)) for page in PAGES if BLOCK.search(text_of(page))],
 )
 def test_the_examples_run(page, tmp_path):
     blocks = BLOCK.findall(text_of(page))

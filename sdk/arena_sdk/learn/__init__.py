@@ -1,10 +1,12 @@
 """For bots that learn: an encoder, environments to train in, and an adapter for RLCard's agents.
 
-The encoder needs only the standard library. The environments need the extra `uno-arena[learn]`.
+The encoder needs only the standard library. The environments need the extra `uno-arena[learn]`, and
+`vector_env` also needs `fast`.
 """
 
 from arena_sdk.learn.encoder import Encoder
-from arena_sdk.learn.environments import aec_env, gym_env
+from arena_sdk.learn.environments import aec_env, gym_env, vector_env
 from arena_sdk.learn.rlcard_bot import RLCardBot
+from arena_sdk.learn.vector.pool import Pool
 
-__all__ = ["Encoder", "RLCardBot", "aec_env", "gym_env"]
+__all__ = ["Encoder", "Pool", "RLCardBot", "aec_env", "gym_env", "vector_env"]

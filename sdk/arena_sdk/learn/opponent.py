@@ -3,13 +3,14 @@
 import io
 import pickle
 import sys
+from collections.abc import Sequence
 from copy import deepcopy
 from time import perf_counter
 from types import FunctionType
 from typing import Any
 
 from arena_sdk.bot import Bot
-from arena_sdk.engine import IllegalMove, Rules, Table
+from arena_sdk.engine import IllegalMove, Move, Rules, Table
 from arena_sdk.player import Player, answers_in_batches, play_many
 from arena_sdk.testing.bots import MOVE_TIME, NO_SCOPE, TIME_BANK, load_bot, scope_of
 from arena_sdk.testing.loaded import scopes
@@ -46,10 +47,17 @@ class Opponent:
         player = self._player
         assert player
         while table.seat == player.seat:
-            turn = Turn(player, table.view(), TIME_BANK, perf_counter() + MOVE_TIME)
-            move = play_many([turn])[0] if self._in_batches else player.bot.play(turn)
-            if reason := table.answer(player.code_of(move)):
-                raise IllegalMove(f"the opponent {self._bot_class.__name__} at {turn}: {reason}")
+            turn = self._turn(table)
+            self._answer(table, turn, play_many([turn])[0] if self._in_batches else player.bot.play(turn))
+
+    def _turn(self, table: Table) -> Turn:
+        assert self._player
+        return Turn(self._player, table.view(), TIME_BANK, perf_counter() + MOVE_TIME)
+
+    def _answer(self, table: Table, turn: Turn, move: Move) -> None:
+        assert self._player
+        if reason := table.answer(self._player.code_of(move)):
+            raise IllegalMove(f"the opponent {self._bot_class.__name__} at {turn}: {reason}")
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Opponent":
         with self._scope:
@@ -64,6 +72,19 @@ class Opponent:
         with scope:
             pickler.dump(self._player)
         return _restore, (self._bot_class, pickled.getvalue(), pickler.foreign)
+
+
+def play_together(opponents: Sequence[Opponent], tables: Sequence[Table]) -> None:
+    """One bot is asked at all these tables, and moves at least once at each. `play_many` is called once."""
+    seated = list(zip(opponents, tables, strict=True))
+    with opponents[0]._scope:
+        if opponents[0]._in_batches:
+            turns = [opponent._turn(table) for opponent, table in seated]
+            for (opponent, table), turn, move in zip(seated, turns, play_many(turns), strict=True):
+                opponent._answer(table, turn, move)
+        else:
+            for opponent, table in seated:
+                opponent._play(table)
 
 
 def _nearest_scope(bot_class: type[Bot]) -> Scope | None:

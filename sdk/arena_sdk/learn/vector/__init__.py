@@ -1,0 +1,1 @@
+"""The parts of `vector_env`. Private. Only `pool` may be imported without the extras."""
