@@ -4,7 +4,7 @@ import sys
 
 import benchmarks
 
-SPEED = ("throughput", "engine", "environment", "strict_clock", "cores", "start_up")
+SPEED = ("throughput", "engine", "environment", "simulator", "strict_clock", "cores", "start_up")
 
 
 def main() -> None:

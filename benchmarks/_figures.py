@@ -26,9 +26,10 @@ def in_turn(measures: Mapping[str, Callable[[], Rate]]) -> list[list[Rate]]:
     return by_measure
 
 
-def show_ratio(what: str, ours: Sequence[Rate], theirs: Sequence[Rate], unit: str, aim: float) -> None:
+def show_ratio(what: str, ours: Sequence[Rate], theirs: Sequence[Rate], unit: str, aim: float = 0) -> None:
     ratios = [getattr(a, unit) / getattr(b, unit) for a, b in zip(ours, theirs, strict=True)]
-    print(f"  => {what}, in {unit} a second: {spread(ratios, '.2f')} times; the aim is {aim:g}", flush=True)
+    wanted = f"; the aim is {aim:g}" if aim else ""
+    print(f"  => {what}, in {unit} a second: {spread(ratios, '.2f')} times{wanted}", flush=True)
 
 
 def spread(values: Sequence[float], form: str) -> str:

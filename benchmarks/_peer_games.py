@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import itertools
 import json
 import random
 import sys
@@ -65,7 +66,22 @@ def connectx() -> Play:
     return lambda: len(env.run(["random", "random"])) - 1
 
 
-PEERS = {peer.__name__: peer for peer in (rlcard_run, rlcard_step, rlcard_game, connectx)}
+def crazy_eights() -> Play:
+    """Each game is one call into C++. Its steps include chance moves: one for each card dealt or drawn."""
+    import pyspiel
+
+    game, seeds = pyspiel.load_game("crazy_eights", {"players": 2}), itertools.count()
+    bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(2)]
+
+    def play() -> int:
+        state = game.new_initial_state()
+        pyspiel.evaluate_bots(state, bots, next(seeds))
+        return int(state.move_number())
+
+    return play
+
+
+PEERS = {peer.__name__: peer for peer in (rlcard_run, rlcard_step, rlcard_game, connectx, crazy_eights)}
 
 
 def main() -> None:

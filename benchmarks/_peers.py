@@ -11,7 +11,7 @@ from benchmarks._figures import Rate
 _HERE = Path(__file__).parent
 _ENVIRONMENT = _HERE.parent / ".tools" / "peers"
 _INSTALLS = (
-    ["rlcard==1.2.0", "setuptools", "jsonschema", "requests"],
+    ["rlcard==1.2.0", "setuptools", "jsonschema", "requests", "open_spiel==2.0.2"],
     ["--no-deps", "kaggle-environments==1.33.2"],  # Its 140 dependencies serve games other than connectx.
 )
 
