@@ -14,7 +14,8 @@ PUBLIC = {
     "arena_sdk": "Bot Card Color Decision Event EventKind ExtraCard Game IllegalMove Move MoveKind "
     "NotationError Result Rules RulesError Start Turn",
     "arena_sdk.testing": "Score ask load_bot play_games turn_at",
-    "arena_sdk.fast": "Batch State below copies copy deal deals legal playout playouts random_action step",
+    "arena_sdk.fast": "Batch State below copies copy deal deals legal playout playouts random_action "
+    "samples step",
     "arena_sdk.learn": "Encoder Pool RLCardBot aec_env gym_env vector_env",
 }
 MEMBERS = {

@@ -9,7 +9,7 @@ from arena_sdk.player import Player
 from tests.engine.random_rules import any_move
 
 
-def random_turns(rules, seats, seed, fault_rate=0.0):
+def random_turns(rules, seats, seed, fault_rate=0.0, choose=any_move):
     """Each turn of one game, with the true game at that moment."""
     rng, game = Random(seed), Game.new(rules, seats, seed)
     table = Table(game._state, Penalties())
@@ -20,4 +20,4 @@ def random_turns(rules, seats, seed, fault_rate=0.0):
         if rng.random() < fault_rate:
             table.fault(rng.choices(["timeout", "crash"], [4, 1])[0])
         else:
-            table.answer(any_move(turn.legal, rng).code)
+            table.answer(choose(turn.legal, rng).code)

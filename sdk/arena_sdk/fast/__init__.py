@@ -18,6 +18,7 @@ from arena_sdk.fast.choices import legal
 from arena_sdk.fast.flow import step
 from arena_sdk.fast.random_play import playout, playouts, random_action
 from arena_sdk.fast.rounds import deal
+from arena_sdk.fast.sampling import samples
 from arena_sdk.fast.starts import copies, deals
 from arena_sdk.fast.state import State, below, copy
 
@@ -33,5 +34,6 @@ __all__ = [
     "playout",
     "playouts",
     "random_action",
+    "samples",
     "step",
 ]

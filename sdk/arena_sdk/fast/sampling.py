@@ -1,0 +1,193 @@
+"""Deals the hidden cards of a `Turn` many times, in the way that `knowledge.sampling` deals them once."""
+
+from dataclasses import replace
+from random import Random
+from typing import Annotated, Protocol
+
+import numpy as np
+
+from arena_sdk.engine import COLOR_CODES, WILD_FOUR
+from arena_sdk.fast.beliefs import believed_hands
+from arena_sdk.fast.compiler import Array, compiled, inner, record_type
+from arena_sdk.fast.numbers import COLOR_OF, DECK, NOBODY
+from arena_sdk.fast.starts import Seed, converted, repeated
+from arena_sdk.fast.state import State, States, gain, uniform
+from arena_sdk.knowledge.watcher import Watcher
+from arena_sdk.knowledge.whereabouts import chosen, union
+from arena_sdk.turn import Turn
+
+_FACE_OF = np.sort(DECK)
+"""Here a card is its bit in the masks of `knowledge`."""
+_CARDS = len(DECK)
+_FULL_TRUST = 1 << 30
+
+
+class Layout(Protocol):
+    """The hidden places, those that allow the fewest cards first."""
+
+    size: int
+    settled: int
+    """So many places at the start allow only one card."""
+    color_before: int
+    possible: bool
+    allowed: Annotated[Array, np.int64, (_CARDS, 2)]
+    group: Annotated[Array, np.int8, _CARDS]
+    """The first of the places that allow the same cards."""
+    seat: Annotated[Array, np.int8, _CARDS]
+    """-1 in the draw pile."""
+    position: Annotated[Array, np.int8, _CARDS]
+    """In the pile or the hand."""
+    shown: Annotated[Array, np.int8, _CARDS]
+    """Whether a challenger of the top card would see it."""
+    cards: Annotated[Array, np.int8, _CARDS]
+    """The deal so far, and then the cards that are still free."""
+    asked: Annotated[Array, np.int8, _CARDS]
+    path: Annotated[Array, np.int8, _CARDS]
+
+
+_LAYOUT = record_type(Layout)
+
+
+def samples(turn: Turn, count: int, *, seed: Seed = None, trust: float = 0.0) -> Array:
+    """An array of states at this turn, each with the hidden cards dealt anew, as by `turn.sample`.
+
+    In the share `trust` of them, a seat that chose to draw had no coloured card that fitted, as far as that
+    can be true. In a game to a target, the states are of this round alone.
+    """
+    if not isinstance(turn, Turn):
+        raise TypeError(
+            f"samples takes the Turn that a bot is given, not {turn!r:.60}. For a Game, use copies."
+        )
+    if not 0 <= trust <= 1:
+        raise ValueError(f"trust must be from 0 to 1, not {trust}")
+    watcher = turn._facts.watcher
+    states = repeated(_public_state(turn, watcher), count, seed)
+    certain = _layout(watcher, watcher.cards.hands)
+    believed = _layout(watcher, believed_hands(watcher, turn.history)) if trust else certain
+    _deal_all(states, certain, believed, round(trust * _FULL_TRUST))
+    return states
+
+
+def _public_state(turn: Turn, watcher: Watcher) -> Array:
+    """The other hands are empty, and the pile has its size."""
+    s = turn.sample(Random(0))._state  # It raises if a written history allows no deal.
+    s.hands = [hand if seat == turn.seat else b"" for seat, hand in enumerate(s.hands)]
+    if s.player != turn.seat:
+        s.shown, s.bluff = b"", False
+    if s.rules.target is not None:
+        s.rules = replace(s.rules, target=None)
+    return converted(s)
+
+
+def _layout(watcher: Watcher, hands: list[list[int]]) -> Layout:
+    cards = watcher.cards
+    judged = watcher.color_before if watcher.deck.card_at(cards.played[-1]).code == WILD_FOUR else None
+    places = [
+        (mask, seat, at, bool(judged) and seat == watcher.player and at < watcher.left)
+        for seat, hand in enumerate(hands)
+        for at, mask in enumerate(hand)
+        if seat != watcher.seat
+    ]
+    pile = [mask for mask, depth in zip(cards.layers, cards.depths, strict=True) for _ in range(depth)]
+    places += [(mask, NOBODY, len(pile) - 1 - at, False) for at, mask in enumerate(pile)]
+    first_seen = {mask: at for at, mask in enumerate(dict.fromkeys(place[0] for place in places))}
+    places.sort(key=lambda place: (place[0].bit_count(), first_seen[place[0]]))
+    masks, seats, positions, shown = zip(*places, strict=True)
+
+    sure = [mask for mask in first_seen if mask.bit_count() == 1]
+    free = watcher.deck.everything & ~union([*cards.played, *cards.hands[watcher.seat], *sure])
+    groups = {mask: masks.index(mask) for mask in first_seen}
+    layout = np.zeros(1, _LAYOUT)[0]
+    layout["size"], layout["settled"] = len(places), len(sure)
+    layout["possible"] = sum(map(masks.count, sure)) == len(sure)
+    layout["color_before"] = COLOR_CODES[judged] - 1 if judged else NOBODY
+    columns = {
+        "allowed": np.frombuffer(b"".join([mask.to_bytes(16, "little") for mask in masks]), ("<i8", 2)),
+        "group": [groups[mask] for mask in masks],
+        "seat": seats,
+        "position": positions,
+        "shown": shown,
+        "cards": [*(mask.bit_length() - 1 for mask in sure), *chosen(range(_CARDS), free)],
+    }
+    for name, values in columns.items():
+        layout[name][: len(places)] = values
+    return layout  # type: ignore[no-any-return]
+
+
+@inner
+def _allows(layout: Layout, place: int, other: int) -> int:
+    """Whether the card that lies at `other` can lie at `place`."""
+    card: int = layout.cards[other]
+    return int(layout.allowed[place, card >> 6] >> (card & 63) & 1)
+
+
+@inner
+def _swap(layout: Layout, place: int, other: int) -> None:
+    layout.cards[place], layout.cards[other] = layout.cards[other], layout.cards[place]
+
+
+@inner
+def _take_free(s: State, layout: Layout, place: int, free: int) -> bool:
+    """Try the cards from `free` on in a random order, and give `place` the first that it allows."""
+    for at in range(free, layout.size):
+        _swap(layout, at, at + uniform(s, layout.size - at))
+        if _allows(layout, place, at):
+            _swap(layout, at, free)
+            return True
+    return False
+
+
+@inner
+def _make_room(s: State, layout: Layout, needy: int) -> bool:
+    """No free card suits `needy`. It takes one from another group, which must then find itself another."""
+    for place in range(needy + 1):
+        layout.asked[place] = 0
+    depth, layout.path[0] = 0, needy
+    while depth >= 0:
+        place = layout.path[depth]
+        layout.asked[layout.group[place]] = 1
+        if _take_free(s, layout, place, needy):
+            for link in range(depth, 0, -1):
+                _swap(layout, layout.path[link], needy)
+            return True
+        givers = 0
+        for other in range(layout.settled, needy):
+            if _allows(layout, place, other) and not layout.asked[layout.group[other]]:
+                givers += 1
+                if not uniform(s, givers):
+                    layout.path[depth + 1] = other
+        depth += 1 if givers else -1
+    return False
+
+
+@inner
+def _deal(s: State, layout: Layout) -> bool:
+    """False if no deal fits the layout."""
+    crowded = False
+    for place in range(layout.settled, layout.size):
+        if not _take_free(s, layout, place, place):
+            crowded = True
+            if not _make_room(s, layout, place):
+                return False
+    for place in range(layout.size * crowded):  # Making room has favoured some places of a group.
+        _swap(layout, place, place - uniform(s, place - layout.group[place] + 1))
+    return True
+
+
+@compiled
+def _deal_all(states: States, certain: Layout, believed: Layout, trust: int) -> None:
+    for at in range(len(states)):
+        s = states[at]
+        layout = believed if believed.possible and uniform(s, _FULL_TRUST) < trust else certain
+        if not _deal(s, layout):
+            believed.possible, layout = False, certain
+            _deal(s, layout)
+        for place in range(layout.size):
+            face = _FACE_OF[layout.cards[place]]
+            if layout.seat[place] == NOBODY:
+                s.pile[layout.position[place]] = face
+                continue
+            gain(s, layout.seat[place], face)
+            if layout.shown[place]:
+                s.shown[face] += 1
+                s.bluff |= COLOR_OF[face] == layout.color_before
