@@ -32,10 +32,10 @@ _MINE, _NEXT, _MOVE_COLOR, _MOVE_RANK, _ = (part.start for part in MOVE_PARTS.va
 
 @inner
 def _write_history(m: Memory, s: State, row: Row) -> None:
-    other = following = after(s, s.to_move)
+    other, following = s.to_move, after(s, s.to_move)
     for rank in range(RANKS):
-        row[_MAY_HOLD_RANKS + rank] = min(m.may_hold[other, 4 + rank], s.counts[other])
-    for place in range(bit_count(s.playing) - 1):
+        row[_MAY_HOLD_RANKS + rank] = min(m.may_hold[following, 4 + rank], s.counts[following])
+    for place in range(bit_count(s.playing)):
         for color in range(4):
             row[_MAY_HOLD + 4 * place + color] = min(m.may_hold[other, color], s.counts[other])
         for habit in range(HABIT_COUNT):

@@ -76,11 +76,11 @@ class History:
         self._moves.appendleft((seat, _COLOR + self._color - 1, _RANK + rank))
 
     def write(self, numbers: bytearray, seat: int, others: Sequence[int], hands: Sequence[bytes]) -> None:
-        for place, other in enumerate(others):
+        for place, other in enumerate([seat, *others]):
             most = [min(cards, len(hands[other])) for cards in self._may_hold[other]]
             _put(numbers, _MAY_HOLD + 4 * place, most[:4])
             _put(numbers, _HABITS + len(HABITS) * place, [min(times, _ANY) for times in self._habits[other]])
-            if not place:
+            if place == 1:
                 _put(numbers, _MAY_HOLD_RANKS, most[4:])
         for age, (mover, color, what) in enumerate(self._moves):
             at = _HISTORY + age * MOVE_SIZE

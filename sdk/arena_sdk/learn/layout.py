@@ -23,7 +23,7 @@ MOVE_SIZE = MOVE_PARTS["draw"].stop
 
 _FIRST = {"hand": FACES, "top": FACES, "color": 4, "color_before": 4, "decision": 9, "owed": 1}
 _FIRST |= {"counts": OTHERS, "scores": 1 + OTHERS, "discards": FACES, "known": FACES, "lacks": 4 * OTHERS}
-_ADDED = {"may_hold": 4 * OTHERS, "may_hold_ranks": RANKS, "habits": len(HABITS) * OTHERS}
+_ADDED = {"may_hold": 4 * (1 + OTHERS), "may_hold_ranks": RANKS, "habits": len(HABITS) * (1 + OTHERS)}
 _ADDED |= {"history": MOVES_KEPT * MOVE_SIZE}
 OBSERVATIONS = {1: _laid_out(_FIRST), 2: _laid_out(_FIRST | _ADDED)}
 """By version. Each begins with the one before it."""
