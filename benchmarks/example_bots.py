@@ -16,6 +16,7 @@ GAMES = {2: 20_000, 4: 8_000}
 FEWER_GAMES = {
     **{name: {2: 6_000, 4: 2_000} for name in ("learner", "rusty", "uno-rule-v1")},
     "searcher": {2: 600, 4: 300},
+    "monte_carlo": {2: 2_000, 4: 1_000},
 }
 SEED = "examples"
 
