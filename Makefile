@@ -20,7 +20,7 @@ trials: setup
 	FIELDS=200 $(BIN)/pytest --timeout 0 tests/ladder/test_broken_bots.py
 
 training: setup
-	$(UV) run --quiet --no-sync --with sb3-contrib --with onnxscript --with onnxruntime \
+	$(UV) run --quiet --no-sync --no-compile-bytecode --with sb3-contrib --with onnxscript --with onnxruntime \
 		python -m pytest --timeout 1800 -m training
 
 lint: setup

@@ -12,7 +12,7 @@ from platforms import _trial
 from platforms._checkout import ROOT, UV
 from platforms._result import Result
 
-_TEST_TOOLS = ("cryptography", "httpx", "hypothesis", "pytest", "pytest-timeout")
+_TEST_TOOLS = ("cryptography", "httpx", "hypothesis", "pytest", "pytest-timeout", "scipy")
 # Each library is used in earnest by some of these. The trial ladder covers gRPC, h2, numpy and YAML.
 _TESTS = (
     "tests/backup/test_bad_backups.py",

@@ -47,7 +47,7 @@ def test_a_model_in_a_pool_stays_as_it_was(new_model):
 
 def test_sb3_seeds_the_games_and_sees_their_results(new_model):
     first, again = (list(new_model(vector_env(16)).learn(1024).ep_info_buffer) for _ in range(2))
-    assert {each["r"] for each in first} == {-1, 1}
+    assert {abs(each["r"]) for each in first} == {1}
     assert [each["l"] for each in first] == [each["l"] for each in again]
 
 

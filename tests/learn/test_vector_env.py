@@ -2,6 +2,7 @@ import copy
 import pickle
 import subprocess
 import sys
+from dataclasses import dataclass, field
 
 import gymnasium
 import numpy as np
@@ -31,9 +32,12 @@ class FirstLegal(Bot):
         return encoder.move(turn, encoder.mask(turn).index(1))
 
 
+@dataclass
 class Counted:
-    def __init__(self):
-        self.calls = []
+    """Like many a network, it cannot be compared with another."""
+
+    weights: np.ndarray = field(default_factory=lambda: np.zeros(2))
+    calls: list = field(default_factory=list)
 
     def __call__(self, observations, masks):
         self.calls.append(len(masks))

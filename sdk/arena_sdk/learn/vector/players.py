@@ -1,9 +1,10 @@
 """Sorts what a user gives as an opponent into the three kinds that a game can seat."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,11 +21,16 @@ class BuiltIn(Enum):
     RANDOM = auto()
 
 
-class Policy(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Policy:
     """An opponent that answers for many games at once."""
 
     name: str
     choose: Callable[[NDArray[np.uint8], NDArray[np.bool_]], Any]
+
+    def __eq__(self, other: object) -> bool:
+        """The user's own `==` may compare arrays of weights."""
+        return isinstance(other, Policy) and other.choose is self.choose
 
     def actions(self, observations: NDArray[np.uint8], masks: NDArray[np.bool_]) -> NDArray[np.int64]:
         answer = self.choose(observations, masks.copy())
