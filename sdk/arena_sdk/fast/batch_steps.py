@@ -48,7 +48,7 @@ def _write_history(m: Memory, s: State, row: Row) -> None:
 
 
 @inner
-def _write_observation(m: Memory, s: State, row: Row) -> None:
+def write_observation(m: Memory, s: State, row: Row) -> None:
     seat = s.to_move
     other = after(s, seat)
     for face in range(FACES):
@@ -72,7 +72,7 @@ def _write_observation(m: Memory, s: State, row: Row) -> None:
 
 
 @inner
-def _write_mask(s: State, row: Row) -> None:
+def write_mask(s: State, row: Row) -> None:
     for word in range(3):
         bits = s.allowed[word]
         while bits:
@@ -81,7 +81,7 @@ def _write_mask(s: State, row: Row) -> None:
 
 
 @inner
-def _forced_action(s: State) -> int:
+def forced_action(s: State) -> int:
     """-1 if the seat is asked. As in the engine's `Table`, it is also asked for a play that must call UNO."""
     plays, others, last = s.allowed[0], s.allowed[1], s.allowed[2]
     if bit_count(plays) + bit_count(others) + bit_count(last) != 1:
@@ -124,7 +124,7 @@ def advance(
             if action >= 0:
                 step(s, action)
             watch(m, s)
-            action = _forced_action(s)
+            action = forced_action(s)
             if s.to_move == NOBODY:
                 if not counted and s.winner != NOBODY:
                     for seat in range(s.seats):
@@ -134,5 +134,5 @@ def advance(
                 deal(s)
             elif action < 0:
                 break
-        _write_observation(m, s, observations[game])
-        _write_mask(s, masks[game])
+        write_observation(m, s, observations[game])
+        write_mask(s, masks[game])

@@ -11,9 +11,9 @@ from arena_sdk.fast.batch_steps import (
     Flags,
     Memories,
     Rows,
-    _forced_action,
-    _write_mask,
-    _write_observation,
+    forced_action,
+    write_mask,
+    write_observation,
 )
 from arena_sdk.fast.compiler import Array, compiled
 from arena_sdk.fast.flow import step
@@ -50,11 +50,11 @@ def _play(
             watch(m, s)
             if s.to_move == NOBODY:
                 break
-            action = random_action(s) if randoms[game, s.to_move] else _forced_action(s)
+            action = random_action(s) if randoms[game, s.to_move] else forced_action(s)
             if action < 0:
                 observations[game] = masks[game] = 0
-                _write_observation(m, s, observations[game])
-                _write_mask(s, masks[game])
+                write_observation(m, s, observations[game])
+                write_mask(s, masks[game])
                 break
         to_move[game], winners[game] = s.to_move, s.winner
 

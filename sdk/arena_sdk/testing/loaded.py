@@ -2,7 +2,8 @@
 
 import importlib
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import wraps
 from importlib.abc import Loader
 from importlib.machinery import ModuleSpec
@@ -56,7 +57,7 @@ def _load(file: Path) -> type[Bot]:
     main = "bot" if file.name == "bot.py" or not file.with_name("bot.py").exists() else f"bot_{file.stem}"
     example = _example_name(file)
     scope = Scope(file.parent, main, has_data=_has_data(file))
-    with scope:
+    with scope, _requirements_named(file):
         bot_class = loading.load_bot(file, main)
         module = sys.modules[bot_class.__module__]
     alias = loading.LOADED + quote(example or file.as_posix(), safe="/:").replace(".", "%2E")
@@ -69,6 +70,21 @@ def _load(file: Path) -> type[Bot]:
             _bind_hooks(bot_class, scope)
         _rename_module(bot_class, alias)
     return bot_class
+
+
+@contextmanager
+def _requirements_named(file: Path) -> Iterator[None]:
+    """Nothing installs an example's requirements here, and its user may not know that it has any."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        listed = file.with_name("requirements.txt")
+        if (example := _example_name(file)) and listed.exists():
+            error.add_note(
+                f"The example bot {example} needs {', '.join(listed.read_text(encoding='utf-8').split())}. "
+                "For a bot, write that in its requirements.txt. On your own machine, install it with pip."
+            )
+        raise
 
 
 def _has_data(file: Path) -> bool:

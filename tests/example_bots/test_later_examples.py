@@ -1,4 +1,4 @@
-"""A user's bot that is called `champion` is still theirs, although an example now has that name."""
+"""The later example bots have requirements, and names that a user's own bots may have too."""
 
 import json
 
@@ -9,7 +9,7 @@ from arena.bots.sources import find_bot
 from arena.config.ladder import load_ladder
 from arena.kit.ladder import practice_ladder
 from arena.store.lookup import look_up
-from arena_sdk.testing.bots import _place
+from arena_sdk.testing.bots import _place, load_bot
 from tests.bots.packing import folder_of
 from tests.organiser import EAGER
 
@@ -31,6 +31,12 @@ def test_the_name_means_the_example_until_the_user_has_such_a_folder(organiser, 
     folder_of(organiser.folder, {"champion/bot.py": MINE, "random/bot.py": MINE})
     assert find_bot("champion").path.resolve() == _place("champion") == organiser.folder / "champion"
     assert find_bot("random").path == _place("random") == example.with_name("random")
+
+
+def test_an_example_names_the_requirements_that_are_missing(example):
+    folder_of(example, {"bot.py": b"import not_installed", "requirements.txt": b"its-package\n"})
+    with pytest.raises(ModuleNotFoundError, match="The example bot champion needs its-package"):
+        load_bot("champion")
 
 
 def test_a_new_bot_may_have_the_name(organiser):
