@@ -79,11 +79,11 @@ def late_turn(rules, seats, number):
 
 def crowded_turn():
     """The few unseen cards are red or blue or neither. One seat has no red, and the other has no blue."""
-    unseen = Counter(map(Card.parse, ["R3", "R4", "R5", "B3", "B4", "G3", "G4"]))
+    unseen = Counter(map(Card.parse, [color + rank for color in "RBG" for rank in "345"]))
     hand = Counter(Rules().deck) - unseen - Counter(map(Card.parse, ["R1", "B1"]))
     history = "flip R1; 1 draw ?; 0 play B1; 2 draw ?"
     rules = Rules(draw_when="no_match", play_drawn="must")
-    return turn_at(" ".join(map(str, hand.elements())), top="B1", others=[3, 3], rules=rules, history=history)
+    return turn_at(" ".join(map(str, hand.elements())), top="B1", others=[4, 4], rules=rules, history=history)
 
 
 TURNS = {

@@ -41,8 +41,13 @@ class Layout(Protocol):
     """Whether a challenger of the top card would see it."""
     cards: Annotated[Array, np.int8, _CARDS]
     """The deal so far, and then the cards that are still free."""
-    asked: Annotated[Array, np.int8, _CARDS]
+    crowded: bool
+    """Whether a group has had to give up a card. That favours some places, so each group is then shuffled."""
+    search: int
+    asked: Annotated[Array, np.int64, _CARDS]
+    """By group, the last search in which it was asked for a card."""
     path: Annotated[Array, np.int8, _CARDS]
+    """Each of these places wants the card of the next."""
 
 
 _LAYOUT = record_type(Layout)
@@ -127,32 +132,22 @@ def _swap(layout: Layout, place: int, other: int) -> None:
 
 
 @inner
-def _take_free(s: State, layout: Layout, place: int, free: int) -> bool:
-    """Try the cards from `free` on in a random order, and give `place` the first that it allows."""
-    for at in range(free, layout.size):
-        _swap(layout, at, at + uniform(s, layout.size - at))
-        if _allows(layout, place, at):
-            _swap(layout, at, free)
-            return True
-    return False
-
-
-@inner
-def _make_room(s: State, layout: Layout, needy: int) -> bool:
-    """No free card suits `needy`. It takes one from another group, which must then find itself another."""
-    for place in range(needy + 1):
-        layout.asked[place] = 0
+def _find_card(s: State, layout: Layout, needy: int) -> bool:
+    """Give `needy` a free card, or else one of another group, which must then find itself another."""
+    layout.search += 1
     depth, layout.path[0] = 0, needy
     while depth >= 0:
         place = layout.path[depth]
-        layout.asked[layout.group[place]] = 1
-        if _take_free(s, layout, place, needy):
-            for link in range(depth, 0, -1):
-                _swap(layout, layout.path[link], needy)
-            return True
-        givers = 0
+        for at in range(needy, layout.size):
+            _swap(layout, at, at + uniform(s, layout.size - at))
+            if _allows(layout, place, at):
+                _swap(layout, at, needy)
+                for link in range(depth):
+                    _swap(layout, layout.path[depth - link], needy)
+                return True
+        layout.crowded, layout.asked[layout.group[place]], givers = True, layout.search, 0
         for other in range(layout.settled, needy):
-            if _allows(layout, place, other) and not layout.asked[layout.group[other]]:
+            if _allows(layout, place, other) and layout.asked[layout.group[other]] != layout.search:
                 givers += 1
                 if not uniform(s, givers):
                     layout.path[depth + 1] = other
@@ -160,28 +155,19 @@ def _make_room(s: State, layout: Layout, needy: int) -> bool:
     return False
 
 
-@inner
-def _deal(s: State, layout: Layout) -> bool:
-    """False if no deal fits the layout."""
-    crowded = False
-    for place in range(layout.settled, layout.size):
-        if not _take_free(s, layout, place, place):
-            crowded = True
-            if not _make_room(s, layout, place):
-                return False
-    for place in range(layout.size * crowded):  # Making room has favoured some places of a group.
-        _swap(layout, place, place - uniform(s, place - layout.group[place] + 1))
-    return True
-
-
 @compiled
 def _deal_all(states: States, certain: Layout, believed: Layout, trust: int) -> None:
     for at in range(len(states)):
         s = states[at]
         layout = believed if believed.possible and uniform(s, _FULL_TRUST) < trust else certain
-        if not _deal(s, layout):
-            believed.possible, layout = False, certain
-            _deal(s, layout)
+        place, layout.crowded = layout.settled, False
+        while place < layout.size:
+            if _find_card(s, layout, place):
+                place += 1
+            else:  # No deal fits the belief. One always fits what is certain.
+                believed.possible, layout, place = False, certain, certain.settled
+        for place in range(layout.size * layout.crowded):
+            _swap(layout, place, place - uniform(s, place - layout.group[place] + 1))
         for place in range(layout.size):
             face = _FACE_OF[layout.cards[place]]
             if layout.seat[place] == NOBODY:
