@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from arena_sdk.fast.choices import is_legal
-from arena_sdk.fast.compiler import Array, compiled, inner
+from arena_sdk.fast.compiler import Array, compiled, inlined, inner
 from arena_sdk.fast.flow import step
 from arena_sdk.fast.intrinsics import bit_count, lowest_bit
 from arena_sdk.fast.memory import HABIT_COUNT, MEMORY, Memory, watch
@@ -47,7 +47,7 @@ def _write_history(m: Memory, s: State, row: Row) -> None:
         row[at + _MOVE_COLOR + m.moves[move, 1]] = row[at + _MOVE_RANK + m.moves[move, 2]] = 1
 
 
-@inner
+@inlined
 def write_observation(m: Memory, s: State, row: Row) -> None:
     seat = s.to_move
     other = after(s, seat)
@@ -71,7 +71,7 @@ def write_observation(m: Memory, s: State, row: Row) -> None:
         _write_history(m, s, row)
 
 
-@inner
+@inlined
 def write_mask(s: State, row: Row) -> None:
     for word in range(3):
         bits = s.allowed[word]
@@ -80,7 +80,7 @@ def write_mask(s: State, row: Row) -> None:
             bits &= bits - 1
 
 
-@inner
+@inlined
 def forced_action(s: State) -> int:
     """-1 if the seat is asked. As in the engine's `Table`, it is also asked for a play that must call UNO."""
     plays, others, last = s.allowed[0], s.allowed[1], s.allowed[2]

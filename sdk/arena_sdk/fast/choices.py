@@ -1,6 +1,6 @@
 """Which actions are legal, and the asking of each decision."""
 
-from arena_sdk.fast.compiler import Array, compiled, inner
+from arena_sdk.fast.compiler import Array, compiled, inlined, inner
 from arena_sdk.fast.intrinsics import bit_count, lowest_bit
 from arena_sdk.fast.numbers import (
     ACCEPT,
@@ -33,7 +33,7 @@ _DRAW, _PASS, _CHALLENGE, _ACCEPT = (1 << action - 64 for action in (DRAW, PASS,
 PASSIVE = _DRAW | _PASS | _ACCEPT
 
 
-@inner
+@inlined
 def fitting(s: State, seat: int) -> int:
     """The faces in its hand that `seat` may play on a turn."""
     faces: int = s.held[seat] & (OF_COLOR[s.color] | OF_RANK[s.top] | WILDS)
@@ -48,7 +48,7 @@ def _ask(s: State, seat: int, decision: int, faces: int, others: int) -> None:
     s.allowed[0], s.allowed[1], s.allowed[2] = faces & COLORED | wilds << PLAY_WILD, others, 0
 
 
-@inner
+@inlined
 def ask_turn(s: State, seat: int) -> None:
     faces = fitting(s, seat)
     _ask(s, seat, TURN, faces, _DRAW if s.draw_any_time or not faces & COLORED else 0)

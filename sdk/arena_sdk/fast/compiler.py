@@ -1,21 +1,18 @@
 """Turns annotated classes into numpy records, and annotated functions into machine code."""
 
-import os
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache
-from hashlib import sha256
-from pathlib import Path
 from typing import Any, TypeVar, cast, get_args, get_type_hints
 
 import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from arena_sdk.fast.cache import cache_folder, config
+
 Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_config: Any = numba.config
 _FIELDS = {int: np.int64, bool: np.bool_}
 _ARGUMENTS = {int: numba.int64, bool: numba.boolean}
 
@@ -37,33 +34,15 @@ def _argument(hint: Any) -> Any:
     return numba.types.Array(numba.from_dtype(np.dtype(element)), dimensions, "C")
 
 
-@cache
-def _cache_folder() -> str | None:
-    """None where nothing can be written, as in a bot's container.
-
-    Numba notices a change only in a function's own file, and ignores its own switch for checking bounds. So
-    the folder's name stands for both.
-    """
-    here = Path(__file__).parent
-    with suppress(OSError):
-        sources = [file.read_bytes() for file in sorted(here.glob("*.py"))]
-        digest = sha256(b"".join(sources) + repr(_config.BOUNDSCHECK).encode()).hexdigest()
-        folder = Path(_config.CACHE_DIR or here / "__pycache__", f"numba-{digest[:12]}")
-        folder.mkdir(parents=True, exist_ok=True)
-        if os.access(folder, os.W_OK):
-            return str(folder)
-    return None
-
-
 def _compile(function: Function, **options: Any) -> Function:
     hints = get_type_hints(function, include_extras=True)
     signature = tuple(_argument(hint) for name, hint in hints.items() if name != "return")
-    options |= {"cache": _cache_folder() is not None, "no_cfunc_wrapper": True}
-    usual, _config.CACHE_DIR = _config.CACHE_DIR, _cache_folder()
+    options |= {"cache": cache_folder() is not None, "no_cfunc_wrapper": True}
+    usual, config.CACHE_DIR = config.CACHE_DIR, str(cache_folder() or "")
     try:
         return cast(Function, numba.njit([signature], error_model="numpy", **options)(function))
     finally:
-        _config.CACHE_DIR = usual
+        config.CACHE_DIR = usual
 
 
 def compiled(function: Function) -> Function:
@@ -76,4 +55,9 @@ def compiled(function: Function) -> Function:
 
 def inner(function: Function) -> Function:
     """As `compiled`, for a function that only compiled code may call."""
+    return _compile(function, no_cpython_wrapper=True)
+
+
+def inlined(function: Function) -> Function:
+    """As `inner`, for the path that most moves take. To inline all would slow the import by a third."""
     return _compile(function, no_cpython_wrapper=True, forceinline=True)

@@ -5,7 +5,7 @@ Each effect returns the seat whose turn is next, or `ASKED` if it has put anothe
 
 from arena_sdk.engine import log
 from arena_sdk.fast.choices import ask_answer, ask_swap
-from arena_sdk.fast.compiler import inner
+from arena_sdk.fast.compiler import inlined, inner
 from arena_sdk.fast.intrinsics import bit_count
 from arena_sdk.fast.numbers import DRAW_TWO, FACES, RANK_OF, REVERSE, SKIP, WILD, WILD_FOUR
 from arena_sdk.fast.rounds import go_out, lose_turn, reverse
@@ -14,7 +14,7 @@ from arena_sdk.fast.state import State, after, note
 ASKED = -1
 
 
-@inner
+@inlined
 def _act(s: State, rank: int) -> int:
     """Apply a Skip, a Reverse or an unanswered draw card."""
     if rank == REVERSE:
@@ -65,7 +65,7 @@ def swap_hands(s: State, place: int) -> int:
     return after(s, s.player)
 
 
-@inner
+@inlined
 def take_effect(s: State) -> int:
     rank = RANK_OF[s.top]
     if rank == 7 and s.seven_zero and s.playing >> s.player & 1:

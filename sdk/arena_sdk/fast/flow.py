@@ -5,7 +5,7 @@ As in `effects`, each part returns the seat whose turn is next, or `ASKED`. A pl
 
 from arena_sdk.engine import log
 from arena_sdk.fast.choices import ask_drawn, ask_gift, ask_jump_in, fitting, is_legal
-from arena_sdk.fast.compiler import compiled, inner
+from arena_sdk.fast.compiler import compiled, inlined, inner
 from arena_sdk.fast.effects import ASKED, swap_hands, take_effect, take_last_effect
 from arena_sdk.fast.numbers import (
     ACCEPT,
@@ -31,7 +31,7 @@ PENDING = -2
 """Nobody is left to ask, and the top card has yet to take effect."""
 
 
-@inner
+@inlined
 def _draw(s: State) -> int:
     seat = s.to_move
     s.turns += 1
@@ -84,7 +84,7 @@ def _miss_call(s: State) -> None:
     s.queue = s.playing ^ 1 << s.player if s.missed_uno_gifts else 0
 
 
-@inner
+@inlined
 def _play(s: State, action: int) -> int:
     seat = s.player = s.to_move
     face = action if action < PLAY_WILD else WILD + (action - PLAY_WILD >> 2)
@@ -106,7 +106,7 @@ def _play(s: State, action: int) -> int:
         return take_last_effect(s)
     if not s.calls_uno and left == 1:
         _miss_call(s)
-    return _next_giver(s)
+    return _next_giver(s) if s.queue or s.jump_in else PENDING
 
 
 @inner

@@ -5,7 +5,7 @@ from typing import Annotated, Protocol
 import numpy as np
 
 from arena_sdk.engine import MAX_SEATS, log
-from arena_sdk.fast.compiler import Array, inner, record_type
+from arena_sdk.fast.compiler import Array, inlined, inner, record_type
 from arena_sdk.fast.numbers import COLOR_OF, FACES, NO_COLOR, RANK_OF, RANKS, WILD
 from arena_sdk.fast.state import State
 from arena_sdk.learn.layout import HABITS, MOVES_KEPT
@@ -59,7 +59,7 @@ def _new_round(m: Memory, seats: int) -> None:
             m.may_hold[seat, kind] = ANY
 
 
-@inner
+@inlined
 def _play(m: Memory, seats: int, seat: int, face: int, color: int) -> None:
     m.discards[m.top] += 1
     m.top, m.color, m.color_before = face, color, m.color

@@ -2,7 +2,7 @@
 
 from arena_sdk.engine import log
 from arena_sdk.fast.choices import ask_color, ask_turn
-from arena_sdk.fast.compiler import compiled, inner
+from arena_sdk.fast.compiler import compiled, inlined, inner
 from arena_sdk.fast.intrinsics import bit_count, lowest_bit
 from arena_sdk.fast.numbers import (
     COLOR_OF,
@@ -26,11 +26,12 @@ def reverse(s: State, seat: int) -> None:
     note(s, log.REVERSE, seat, 0, 0)
 
 
-@inner
+@inlined
 def lose_turn(s: State, victim: int, reason: int) -> int:
     """`victim` draws whatever is owed and is skipped. Returns the seat after it."""
-    take(s, victim, s.owed, reason)
-    s.owed = 0
+    if s.owed:
+        take(s, victim, s.owed, reason)
+        s.owed = 0
     note(s, log.SKIP, victim, 0, 0)
     return after(s, victim)
 
@@ -125,7 +126,7 @@ def is_decided(s: State) -> bool:
     return s.out > 0 and (not s.play_on or bit_count(s.playing) == 1)
 
 
-@inner
+@inlined
 def next_turn(s: State, seat: int) -> None:
     if not is_decided(s):
         if s.turns < s.max_turns and s.idle < bit_count(s.playing):

@@ -5,13 +5,16 @@ from typing import Annotated, Protocol
 import numpy as np
 
 from arena_sdk.engine import MAX_SEATS, log
-from arena_sdk.fast.compiler import Array, compiled, inner, record_type
+from arena_sdk.fast.compiler import Array, compiled, inlined, inner, record_type
 from arena_sdk.fast.intrinsics import copy_record
 from arena_sdk.fast.numbers import FACES
 
 MAX_CARDS = 127
 """So that every count of cards fits a signed byte. A deck has 108."""
 _MAX_EVENTS = MAX_CARDS + 33  # A step notes each card at most once, besides a penalty of up to 20.
+
+Index = Annotated[int, np.uint32]
+"""Numba checks a signed index for counting from the end, which takes time."""
 
 
 class State(Protocol):
@@ -28,7 +31,7 @@ class State(Protocol):
     direction: int
     owed: int
     """The cards that the victim of the top card must draw."""
-    player: int
+    player: Index
     """Who played the top card."""
     playing: int
     """The seats still in the round."""
@@ -39,11 +42,11 @@ class State(Protocol):
     turns: int
     idle: int
     """Turns in a row in which no card was played or drawn."""
-    drawn: int
+    drawn: Index
     """The face that was drawn last."""
     pile_size: int
     discards_size: int
-    log_size: int
+    log_size: Index
     random: Annotated[np.uint64, np.uint64]
     allowed: Annotated[Array, np.int64, 3]
     """One bit for each legal action. All plays lie in the first word."""
@@ -74,7 +77,7 @@ class State(Protocol):
     counts: Annotated[Array, np.int8, MAX_SEATS]
     places: Annotated[Array, np.int8, MAX_SEATS]
     """0 for a seat that has none yet."""
-    neighbours: Annotated[Array, np.int8, (2, MAX_SEATS)]
+    neighbours: Annotated[Array, np.uint8, (2, MAX_SEATS)]
     """By seat, the nearest one in play below it, and above it."""
     shown: Annotated[Array, np.int8, FACES]
     """The hand that a challenger of the top card would see."""
@@ -162,20 +165,24 @@ def shuffle_pile(s: State) -> None:
 
 
 @inner
-def can_draw(s: State) -> bool:
-    """If the draw pile is empty, it first makes a new one of the discards."""
-    if s.pile_size or not s.discards_size:
-        return s.pile_size > 0
+def _refill(s: State) -> None:
     s.pile_size, s.discards_size = s.discards_size, 0
     for place in range(s.pile_size):
         s.pile[place] = s.discards[s.pile_size - 1 - place]
     if s.refill_shuffles:
         shuffle_pile(s)
     note(s, log.REFILL, 0, s.pile_size, 0)
-    return True
 
 
-@inner
+@inlined
+def can_draw(s: State) -> bool:
+    """If the draw pile is empty, it first makes a new one of the discards."""
+    if not s.pile_size and s.discards_size:
+        _refill(s)
+    return s.pile_size > 0
+
+
+@inlined
 def draw_card(s: State, seat: int, kind: int, reason: int) -> None:
     s.pile_size -= 1
     s.drawn = s.pile[s.pile_size]
