@@ -14,6 +14,7 @@ from arena.sandbox.disk import remove_tree, write_files
 from arena.sandbox.interface import Launcher
 from arena.sandbox.process.launcher import ProcessLauncher
 from arena.sandbox.run import Run, remove_dead_folders
+from arena.sandbox.simulator import compile_here, has_numba
 from arena.system.machine import physical_memory
 from arena.text import Notify
 
@@ -30,6 +31,7 @@ class Launchers:
         self._run: Run | None = None
         self._backend: DockerBackend | None = None
         self._ready: dict[object, Launcher] = {}
+        self._compiled_with: set[Path | None] = set()
 
     def __enter__(self) -> Self:
         return self
@@ -150,4 +152,8 @@ class Launchers:
         libraries = wheels.libraries(wanted, None, index, pinned=bool(pins), only=only) if wanted else None
         folder = Path(tempfile.mkdtemp(prefix="bot-", dir=self.folder))
         write_files(files, folder)
-        return ProcessLauncher(self._started(), program, folder, libraries, limits, debug)
+        launcher = ProcessLauncher(self._started(), program, folder, libraries, limits, debug)
+        if has_numba(wanted) and libraries not in self._compiled_with:
+            compile_here(launcher.environment(self.folder, self.folder))
+            self._compiled_with.add(libraries)
+        return launcher

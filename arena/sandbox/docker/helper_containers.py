@@ -1,4 +1,4 @@
-"""Short-lived containers that run our own code."""
+"""Short-lived containers that run a command of ours."""
 
 import contextlib
 from collections.abc import Iterator
@@ -21,8 +21,8 @@ def temporary_container(api: APIClient, run: Run, spec: ContainerSpec) -> Iterat
         remove_container(api, container)
 
 
-def run_to_end(api: APIClient, container: str) -> tuple[int, str]:
+def run_to_end(api: APIClient, container: str, seconds: int = _SECONDS) -> tuple[int, str]:
     """Its exit code, and what it printed."""
     api.start(container)
-    code = api.wait(container, timeout=_SECONDS)["StatusCode"]
+    code = api.wait(container, timeout=seconds)["StatusCode"]
     return code, api.logs(container).decode(errors="replace")

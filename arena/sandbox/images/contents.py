@@ -8,6 +8,7 @@ from functools import cache, partial
 from importlib import metadata, resources
 from pathlib import Path
 
+import requests
 from docker import APIClient
 from docker.errors import DockerException
 
@@ -28,6 +29,7 @@ from arena.sandbox.images.builder import Filler, ImageBuilder, image_name, pull_
 from arena.sandbox.images.dockerfiles import build_dockerfile
 from arena.sandbox.images.layers import Layer
 from arena.sandbox.run import Run
+from arena.sandbox.simulator import COMPILE_SECONDS, has_numba
 
 OFFICIAL_BASE = "python:{}.{}-slim".format(*sys.version_info)
 BOT_FOLDER = "/bot"
@@ -39,6 +41,11 @@ _DESCRIBE = """
 import json, platform, sys
 print(json.dumps(["%d.%d" % sys.version_info[:2], platform.machine(), " ".join(platform.libc_ver())]))
 """
+_PRECOMPILE = "from arena_sdk.fast.cache import packed; print(packed())"
+
+
+class _NotCompiled(Exception):
+    """The simulator could not be compiled with these requirements."""
 
 
 class Images:
@@ -49,6 +56,7 @@ class Images:
         self._run = run
         self._builder = ImageBuilder(api, run, daemon.reuses_layers)
         self._notice = ""
+        self._cannot_compile: set[str] = set()
 
     def for_bot(self, package: Package, program: Program, options: ContainerOptions) -> str:
         if program.dockerfile:
@@ -75,7 +83,12 @@ class Images:
         image = self._add("runtime", self.base(options), _runtime_pins(), partial(self._add_runtime, options))
         if requirements:
             image = self._add("libraries", image, (requirements, options.package_index), add_libraries)
-        return self._add("sdk", image, digest_of(_sdk()), lambda layer: layer.add_files(_sdk(), _OURS))
+        image = self._add("sdk", image, digest_of(_sdk()), lambda layer: layer.add_files(_sdk(), _OURS))
+        if has_numba(requirements) and image not in self._cannot_compile:
+            with contextlib.suppress(_NotCompiled):
+                return self._builder.once("simulator", image, partial(self._add_simulator, image))
+            self._cannot_compile.add(image)
+        return image
 
     def base(self, options: ContainerOptions) -> str:
         if options.base_image:
@@ -120,6 +133,20 @@ class Images:
     def _add(self, kind: str, parent: str, content: object, fill: Filler) -> str:
         add = partial(self._builder.add_compiled, parent, fill, import_path=f"{_SDK}:{_LIBRARIES}:{_RUNTIME}")
         return self._builder.once(kind, (parent, content), add)
+
+    def _add_simulator(self, parent: str, name: str) -> None:
+        """This runs a bot's requirements, so the container is as restricted as a bot's, and we only copy."""
+        environment = {"NUMBA_CACHE_DIR": "/tmp", "OPENBLAS_NUM_THREADS": "1"}
+        spec = ContainerSpec(parent, ["python", "-c", _PRECOMPILE], environment=environment)
+        with temporary_container(self._api, self._run, spec) as container:
+            try:
+                code, printed = run_to_end(self._api, container, COMPILE_SECONDS)
+            except requests.RequestException as error:
+                raise _NotCompiled from error
+        if code or not printed.strip():
+            raise _NotCompiled
+        files = {"precompiled": printed.split()[-1].encode()}
+        self._builder.add(parent, lambda layer: layer.add_files(files, f"{_SDK}/arena_sdk/fast"), name)
 
     def _pull_or_assemble(self, name: str) -> None:
         if (cause := self._pull(OFFICIAL_BASE)) is None:
