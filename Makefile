@@ -27,6 +27,7 @@ lint: setup
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	MYPYPATH=example_bots/champion $(BIN)/mypy example_bots/champion/*.py
 	$(BIN)/lint-imports
 	@fresh=$$(mktemp -d) && trap 'rm -r $$fresh' EXIT && $(PROTOC) --python_out=$$fresh --pyi_out=$$fresh && \
 		for stub in $$fresh/arena_sdk/wire/*; do cmp $$stub sdk/arena_sdk/wire/$${stub##*/} || \

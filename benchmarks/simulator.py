@@ -13,7 +13,8 @@ import numpy as np
 
 from arena_sdk.fast import Batch, State, deal, deals, random_action, step
 from arena_sdk.learn import gym_env, vector_env
-from benchmarks._figures import Rate, in_turn, show_ratio
+from benchmarks._command import arena
+from benchmarks._figures import REPEATS, Rate, in_turn, show_ratio, spread
 from benchmarks._peers import peer_rate
 from benchmarks.environment import aec
 
@@ -101,6 +102,15 @@ def gym() -> Rate:
     return Rate(_GYM_GAMES / seconds, steps / seconds)
 
 
+def cold_start() -> None:
+    """Each match starts new containers, from images that the check has built."""
+    memory = arena("check", "monte_carlo").result["peak_memory"] / 2**20
+    for bot in ("monte_carlo", "tactician"):
+        seconds = [arena("match", bot, "random", "--games", 1).seconds for _ in range(REPEATS)]
+        print(f"  => a whole `arena match` of one game, with {bot}: {spread(seconds, '.1f')} s")
+    print(f"  => monte_carlo's memory peaks at {memory:.0f} MiB; the limits are 20 s and 512 MiB")
+
+
 def main() -> None:
     print("Both deal each game. OpenSpiel's decisions include its chance moves, and ours have none.")
     ours, theirs = in_turn(
@@ -122,3 +132,6 @@ def main() -> None:
     print("Against `random`, whose decisions are timed and not counted. Choosing the actions is timed too.")
     ours, theirs = in_turn({"vector_env": vector, "gym_env": gym})
     show_ratio("vector_env against gym_env", ours, theirs, "decisions")
+
+    print("A bot that uses it, in Docker.")
+    cold_start()

@@ -122,6 +122,25 @@ def test_version_1_never_changes():
     assert (ENCODER.size, ENCODER.actions, digest.hexdigest()[:16]) == (305, 151, "1e8d36d4a33baf9a")
 
 
+def test_version_2_never_changes():
+    digest = sha256()
+    for preset in PRESETS:
+        for turn in turns_of(table_for(Game.new(Rules.preset(preset), 3, seed=preset)), Random(preset)):
+            digest.update(SECOND.observation(turn))
+    assert (SECOND.size, digest.hexdigest()[:16]) == (594, "ec799093a7a53381")
+
+
+def test_version_2_counts_the_cards_that_can_be_of_a_colour_and_lists_the_last_moves():
+    turn = turn_in(play(at("R1 RD R2 G6 G7 | B2 B3 B4", top="R5", pile="Y8 Y9 Y7"), "R1 draw RD"))
+    parts = {name: list(SECOND.observation(turn)[part]) for name, part in SECOND.parts.items()}
+    assert parts["may_hold"][:8] == [3, 3, 3, 3, 2, 6, 6, 6]  # Only the two penalty cards can be red.
+    assert parts["may_hold_ranks"] == [6, 2, *[6] * 11]
+    assert parts["habits"][:12] == [0, 2, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0]
+    moves = [np.flatnonzero(move).tolist() for move in np.reshape(parts["history"], (8, 22))]
+    mine, theirs, red, rank, drew = 0, 1, 2, 6, 21
+    assert moves == [[mine, red, rank + 12], [theirs, red, drew], [mine, red, rank + 1], *[[]] * 5]
+
+
 def test_a_bot_needs_no_library_to_use_it():
     blocked = "import sys; sys.modules.update(numpy=None, gymnasium=None, pettingzoo=None)"
     use = "from arena_sdk.learn import *; print(Encoder(1).size); aec_env()"
