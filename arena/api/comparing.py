@@ -90,7 +90,7 @@ def compare(
             bots, ladder, rules, limits, seed, sandbox, reporter.notify, remote=cluster is not None
         )
         if file and saved:
-            saved.check_same(spec, file)
+            spec = saved.continued(spec, file)
         question = Question(old_seats, points / 100, max_games, bool(check))
         test = SequentialTest(spec, question, reporter.notify, saved.tally if saved else None)
         announce(spec, reporter)

@@ -33,6 +33,8 @@ class Block:
     """It checks the first bot: a failed start is not tried again, and the result has `slowest_turns`."""
     epoch: int = 0
     """Blocks of different epochs share no sandbox, since they may hold the same games."""
+    luck_network: int | None = None
+    """The network that measures the games' luck, if not the newest."""
 
 
 @dataclass(frozen=True)

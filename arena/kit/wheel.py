@@ -21,7 +21,8 @@ _CODE = ("**/*.py", "**/*.pyi", "py.typed")
 _PATTERNS = {
     "arena": (
         *_CODE,
-        *("bots/starter/**/*.txt", "config/templates/*.yaml", "kit/*.jinja", "luck/*.json"),
+        *("bots/starter/**/*.txt", "config/templates/*.yaml", "kit/*.jinja"),
+        *("luck/*.json", "luck/*.npz"),
         *("web/templates/**/*.html", "web/static/**/*.css", "web/static/**/*.js", "web/static/*.svg"),
     ),
     "arena_sdk": _CODE,

@@ -6,6 +6,8 @@ A set of cards is 64 one-byte counts, 16 for each colour. They are added eight a
 which makes running sums over a whole batch of games cheap. The sums overflow, but differences are exact.
 """
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +26,8 @@ LENGTH = 13
 """All the cards of the colour."""
 WILDS = slice(14, 16)
 """Wilds and extra cards, then Wild Draw Fours. Each colour has a copy, so colours can change places."""
+
+_EVENTS_AT_ONCE = 40_000  # fewer spend their time on calls, and more overflow the processor's cache
 
 
 def _single_cards() -> Words:
@@ -62,6 +66,14 @@ class Draws(NamedTuple):
     top: Counts
     color: Bytes
     """0 during the deal."""
+    direction: Counts
+    """1 or -1."""
+    drew_on: Bytes
+    """By seat, the colour on which it last drew a card. 0 if it has had to take a card since."""
+
+    def only(self, chosen: Positions) -> "Draws":
+        by_seat = ("hands", "drew_on")
+        return Draws(*(rows.take(chosen, axis=int(name in by_seat)) for name, rows in self._asdict().items()))
 
 
 def find_draws(events: NDArray[np.uint32], rules: Rules, seats: int) -> Draws:
@@ -81,8 +93,25 @@ def find_draws(events: NDArray[np.uint32], rules: Rules, seats: int) -> Draws:
         pile=_counts(rounds.piles(at, rules)),
         hands=_counts(np.stack([rounds.hands(at, seat) for seat in range(seats)])),
         top=_counts(_SINGLE.take(rounds.top[at - 1], axis=0)),
-        color=rounds.colors(at - 1),
+        color=rounds.color[at - 1],
+        direction=rounds.directions(at),
+        drew_on=np.stack([rounds.drew_on(at - 1, seat) for seat in range(seats)]),
     )
+
+
+def batches_of_draws(events: NDArray[np.uint32], rules: Rules, seats: int) -> Iterator[Draws]:
+    """The same draws in order, a few rounds at a time."""
+    rounds = np.flatnonzero(events & 0xFF == log.ROUND)
+    cuts = rounds[np.diff(rounds // _EVENTS_AT_ONCE, prepend=-1) > 0]
+    for start, stop in pairwise([*cuts, len(events)]):
+        draws = find_draws(events[start:stop], rules, seats)
+        yield draws._replace(at=start + draws.at)
+
+
+def columns(cards: Counts, order: Positions) -> Counts:
+    """Each draw's colours put in its `order`, and a column for each draw: numpy is slow along short rows."""
+    rows = order + 4 * np.arange(len(order))[:, None]
+    return np.ascontiguousarray(cards.reshape(-1, 16).take(rows, axis=0).transpose(1, 2, 0))
 
 
 def sizes(cards: Counts) -> Counts:
@@ -98,6 +127,8 @@ class _Rounds:
         self.start = self.latest(self.of(log.ROUND))
         self.top = self.value[self.latest(self.of(log.ROUND, log.FLIP, log.PLAY))]
         """The top card after each event. During the deal it is the value of ROUND, which is no card."""
+        self.color = self._colors()
+        """The current colour after each event."""
 
     def of(self, kind: int, *kinds: int) -> Flags:
         found: Flags = self.kind == kind
@@ -134,8 +165,16 @@ class _Rounds:
         lost = own & self.of(log.PLAY, log.GIVE)
         return _total(gained, self.value, emptied, at) - _total(lost, self.value, emptied, at)
 
-    def colors(self, after: Positions) -> Bytes:
-        at = self.latest(self.of(log.ROUND, log.FLIP, log.PLAY, log.COLOR))[after]
+    def directions(self, at: Positions) -> Counts:
+        reversals = np.cumsum(self.of(log.REVERSE))
+        return np.asarray(1 - 2 * ((reversals[at] - reversals[self.start[at]]) & 1), dtype=np.int8)
+
+    def drew_on(self, after: Positions, seat: int) -> Bytes:
+        at = self.latest(self.of(log.ROUND) | self.of(log.DRAW, log.TAKE) & (self.seat == seat))[after]
+        return np.asarray(self.color[at] * (self.kind[at] == log.DRAW))
+
+    def _colors(self) -> Bytes:
+        at = self.latest(self.of(log.ROUND, log.FLIP, log.PLAY, log.COLOR))
         named = np.where(self.kind[at] == log.COLOR, self.value[at], self.extra[at] & log.NAMED)
         return np.where(named > 0, named, _COLOR_OF[self.value[at]])
 

@@ -1,4 +1,5 @@
 import random
+import zlib
 from collections import Counter
 
 import numpy as np
@@ -6,10 +7,11 @@ import pytest
 
 from arena.luck import measure_luck
 from arena.luck.draws import find_draws, sizes
-from arena.luck.traits import MOST
-from arena.luck.values import HIDDEN_MOST, ONE, table_kind, values_for
+from arena.luck.layers import HIDDEN_MOST, MOST, ONE
+from arena.luck.network2 import OUTPUT_MOST, STAGES, by_stage
+from arena.luck.values import NETWORKS, NEWEST_NETWORK, table_kind, values_for
 from arena.record.game import LUCK_SCALE
-from arena_sdk.engine import PRESETS, Rules, log, make_move, moves, new_game
+from arena_sdk.engine import PRESETS, Card, Rules, log, make_move, moves, new_game
 from arena_sdk.engine.penalties import draw_for_fault, forfeit
 from benchmarks.luck import measure
 
@@ -107,6 +109,7 @@ def test_the_hands_behind_the_values_are_the_real_ones(rules, seats):
             compared += 1
             assert sizes(draws.hands[:, -1]).tolist() == list(map(len, state.hands))
             assert (sizes(draws.pile)[-1], draws.color[-1]) == (len(state.pile), state.color)
+            assert draws.direction[-1] == state.direction
     assert compared
 
 
@@ -140,8 +143,9 @@ def test_luck_averages_zero_even_for_a_bot_that_gives_up_after_a_bad_deal():
 def test_luck_sums_to_zero_and_does_not_depend_on_the_batch(rules, seats):
     logs = [played(rules, seats, number) for number in range(3)]
     alone = [measure_luck([events], rules, seats)[0] for events in logs]
+    times = 1 + 50_000 // sum(map(len, logs))  # more events than are valued at once
 
-    assert measure_luck(logs * 20, rules, seats) == alone * 20
+    assert measure_luck(logs * times, rules, seats) == alone * times
     assert [sum(luck) for luck in alone] == [0, 0, 0]
 
 
@@ -156,10 +160,56 @@ def test_a_game_that_was_never_dealt_has_no_luck():
 
 @pytest.mark.parametrize("seats", [2, 4])
 def test_no_sum_in_the_network_is_too_large_to_be_exact(seats):
-    for depth, layer in enumerate(values_for(table_kind(seats)).layers):
-        largest = np.abs(layer.weights).sum(axis=1) * (HIDDEN_MOST if depth else MOST)
-        assert (largest + ONE * np.abs(layer.bias[:, 0]) < 2**24).all()
+    kind = table_kind(seats)
+    for layers in (values_for(kind, 1).layers, *values_for(kind, 2).stages.values()):
+        for depth, layer in enumerate(layers):
+            largest = np.abs(layer.weights).sum(axis=1) * (HIDDEN_MOST if depth else MOST)
+            assert (largest + ONE * np.abs(layer.bias[:, 0]) < 2**24).all()
+
+
+@EVERY_TABLE
+def test_the_inputs_are_within_the_bounds_that_keep_the_sums_exact(rules, seats):
+    events = np.concatenate([played(rules, seats, number) for number in range(3)]).astype(np.uint32)
+    for stage, draws in by_stage(find_draws(events, rules, seats), rules):
+        described = STAGES[stage](draws, rules)
+        assert 0 <= described.situation.min() <= described.situation.max() <= MOST
+        assert np.abs(described.surprise).sum(axis=0).max() * OUTPUT_MOST < 2**24
+
+
+def test_each_network_still_gives_the_luck_that_stored_games_have():
+    tables = [(RULES[name], seats) for name in ("official", "stormy", "sinhala") for seats in (2, 3, 7)]
+    logs = [[played(rules, seats, number) for number in range(5)] for rules, seats in tables]
+
+    def checksum(network):
+        lucks = [measure_luck(games, *table, network) for games, table in zip(logs, tables, strict=True)]
+        return zlib.crc32(repr(lucks).encode())
+
+    assert {network: checksum(network) for network in NETWORKS} == {1: 3967064302, 2: 1025566124}
+
+
+def luck_of_a_draw(hands, card):
+    """By seat, when seat 0 draws `card` on R5 with these hands dealt."""
+    events = [log.event(log.ROUND, len(hands) - 1)]
+    for seat, hand in enumerate(hands):
+        events += [log.event(log.DEAL, seat, Card.parse(name).code) for name in hand.split()]
+    events.append(log.event(log.FLIP, 0, Card.parse("R5").code))
+    drawn = [*events, log.event(log.DRAW, 0, Card.parse(card).code)]
+    before, after = measure_luck([events, drawn], Rules(), len(hands))
+    return np.subtract(after, before) / LUCK_SCALE
+
+
+def test_a_draw_two_is_bad_luck_mostly_for_the_next_seat_on_uno():
+    luck = luck_of_a_draw(["G1 B2 Y3", "R7", "G4 G6 B8 Y9", "B1 B3 Y4 Y6"], "RD")
+    assert luck[1] < -0.05
+    assert (np.delete(luck, 1) > 0).all()
+
+
+def test_at_a_large_table_any_seat_with_a_better_hand_has_more_to_lose():
+    hands = ["G1", "Y1 Y2", "B2 B8", "B3 B4", "Y3 Y4", "Y7 Y8", "B6 B7"]
+    for seat in range(1, len(hands)):
+        stronger = [*hands[:seat], "W W4", *hands[seat + 1 :]]
+        assert luck_of_a_draw(stronger, "W")[seat] < 1.2 * luck_of_a_draw(hands, "W")[seat] < 0
 
 
 def test_luck_explains_much_of_a_close_contest():
-    assert measure(["tactician", "tactician"], Rules(), 1000).gain > 1.8
+    assert measure(["tactician", "tactician"], Rules(), 1000)[NEWEST_NETWORK].gain > 2.3

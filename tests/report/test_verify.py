@@ -148,6 +148,16 @@ def test_each_game_is_checked_with_the_luck_network_that_it_names(organiser, sto
     assert listed(organiser) == [(f"game {match.tag}-12", "its luck does not match its cards")]
 
 
+def test_a_match_may_mix_games_of_every_luck_network(organiser, store, match):
+    mixed = []
+    for game, network in zip(games(range(11, 15), key=match.key.text), (1, 2, 2, 1), strict=True):
+        (luck,) = measure_luck([unpack_events(game.events)], Rules(), 2, network)
+        mixed.append(game._replace(luck=luck, luck_network=network))
+    store.games.add(match, [*mixed[:3], mixed[3]._replace(luck_network=2)])
+
+    assert listed(organiser) == [(f"game {match.tag}-14", "its luck does not match its cards")]
+
+
 def test_a_draw_must_name_stored_versions(organiser, store, match):
     draw = Draw("", ((Version("ann"), Version("bob", 2)),), {})
     store.seasons.remember(store.seasons.current(), write_memory([draw]))

@@ -5,6 +5,7 @@ import random
 from arena.bots.package import Package
 from arena.config.settings import Settings
 from arena.luck import measure_luck
+from arena.luck.values import NEWEST_NETWORK
 from arena.record import keys
 from arena.record.game import Fault, Note, Record
 from arena.record.identity import MatchKey, Version
@@ -63,7 +64,10 @@ def games(numbers, settings=OFFICIAL, key="", **habits):
     """With their true luck, so that they pass `verify`."""
     records = [play(number, settings, key, **habits) for number in numbers]
     lucks = measure_luck([unpack_events(record.events) for record in records], settings.rules, settings.seats)
-    return [record._replace(luck=luck) for record, luck in zip(records, lucks, strict=True)]
+    return [
+        record._replace(luck=luck, luck_network=NEWEST_NETWORK)
+        for record, luck in zip(records, lucks, strict=True)
+    ]
 
 
 def recount(store, match):

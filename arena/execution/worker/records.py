@@ -14,11 +14,12 @@ from arena.referee.game import RefereedGame
 def records_of(games: Sequence[RefereedGame], block: Block) -> list[Record]:
     if not games:
         return []
-    lucks = measure_luck([game.table.state.log for game in games], block.settings.rules, block.settings.seats)
-    return [_record(game, luck, block.sandbox) for game, luck in zip(games, lucks, strict=True)]
+    logs, network = [game.table.state.log for game in games], block.luck_network or NEWEST_NETWORK
+    lucks = measure_luck(logs, block.settings.rules, block.settings.seats, network)
+    return [_record(game, luck, network, block.sandbox) for game, luck in zip(games, lucks, strict=True)]
 
 
-def _record(game: RefereedGame, luck: tuple[int, ...], sandbox: str) -> Record:
+def _record(game: RefereedGame, luck: tuple[int, ...], network: int, sandbox: str) -> Record:
     state = game.table.state
     return Record(
         number=game.deal.number,
@@ -35,7 +36,7 @@ def _record(game: RefereedGame, luck: tuple[int, ...], sandbox: str) -> Record:
         events=pack_events(state.log),
         faults=tuple(game.faults),
         notes=tuple(game.notes),
-        luck_network=NEWEST_NETWORK,
+        luck_network=network,
     )
 
 

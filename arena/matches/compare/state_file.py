@@ -5,7 +5,7 @@ import os
 import threading
 from base64 import b64decode, b64encode
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -15,7 +15,9 @@ from arena.config.new_files import check_space
 from arena.config.settings import Settings
 from arena.config.stored import settings_from_json, settings_to_json
 from arena.errors import BadArgument, InputError
+from arena.luck.values import NETWORKS, NEWEST_NETWORK
 from arena.matches.spec import MatchSpec
+from arena.record.game import FIRST_LUCK_NETWORK
 from arena.stats.tally import Tally
 from arena.system import files
 
@@ -31,11 +33,14 @@ class SavedComparison:
     """The digests of the line-up."""
     settings: Settings
     tally: Tally
+    luck_network: int
+    """A comparison keeps the one that it began with, so that a pause never changes its result."""
 
     @classmethod
     def of(cls, spec: MatchSpec, tally: Tally) -> Self:
         block = spec.template
-        return cls(block.seed, tuple(package.digest for package in block.lineup), block.settings, tally)
+        bots = tuple(package.digest for package in block.lineup)
+        return cls(block.seed, bots, block.settings, tally, block.luck_network or NEWEST_NETWORK)
 
     @classmethod
     def read(cls, path: Path) -> Self | None:
@@ -57,7 +62,10 @@ class SavedComparison:
         bots = tuple(saved["bots"])
         if saved["format"] != _FORMAT or not isinstance(saved["seed"], str) or len(bots) != tally.seats:
             raise ValueError("not a comparison")
-        return cls(saved["seed"], bots, settings, tally)
+        network = saved.get("luck_network", FIRST_LUCK_NETWORK)
+        if type(network) is not int or network < FIRST_LUCK_NETWORK:
+            raise ValueError("not a network")
+        return cls(saved["seed"], bots, settings, tally, network)
 
     def write(self, path: Path) -> None:
         """Writes atomically, so the command may be killed at any time."""
@@ -67,6 +75,7 @@ class SavedComparison:
             "bots": self.bots,
             "settings": json.loads(settings_to_json(self.settings)),
             "totals": b64encode(self.tally.to_bytes()).decode(),
+            "luck_network": self.luck_network,
         }
         target = Path(os.path.realpath(path))
         draft = target.with_name(f".arena-{threading.get_native_id()}.part")
@@ -79,8 +88,8 @@ class SavedComparison:
             check_space(path, error)
             raise BadArgument(f"state: {path} cannot be written: {error.strerror}.") from error
 
-    def check_same(self, spec: MatchSpec, path: Path) -> None:
-        """Raises InputError unless the games of `spec` may be added to these."""
+    def continued(self, spec: MatchSpec, path: Path) -> MatchSpec:
+        """`spec`, with this comparison's luck network. Raises InputError unless its games may join these."""
         now = self.of(spec, self.tally)
         if len(now.bots) != len(self.bots):
             difference = f"with {len(self.bots)} seats, not {len(now.bots)}"
@@ -91,8 +100,10 @@ class SavedComparison:
             difference = f"with different {' and '.join(parts)}"
         elif now.seed != self.seed:
             difference = "with another seed"
+        elif self.luck_network not in NETWORKS:
+            difference = f"by a later arena, with luck network {self.luck_network}"
         else:
-            return
+            return replace(spec, template=replace(spec.template, luck_network=self.luck_network))
         raise InputError(f"{path} has games that were played {difference}. {_ADVICE}")
 
 

@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from arena.luck.values import NEWEST_NETWORK
+
 KEPT = ("--state", "state.json", "--json")
 
 
@@ -90,6 +92,22 @@ def test_a_damaged_file_is_refused(compare, key, value):
     compare("--max-games", "10", *KEPT)
     state = Path("state.json")
     state.write_text(json.dumps(json.loads(state.read_text()) | {key: value}))
+    assert "state.json is damaged" in compare(*KEPT, code=2).err
+
+
+def test_a_comparison_keeps_the_luck_network_that_it_began_with(compare):
+    compare("--max-games", "10", *KEPT)
+    state = Path("state.json")
+    saved = json.loads(state.read_text())
+    assert saved.pop("luck_network") == NEWEST_NETWORK
+
+    state.write_text(json.dumps(saved))  # as the first release wrote it
+    assert {block.luck_network for block in compare("--max-games", "20", *KEPT).blocks} == {1}
+    assert json.loads(state.read_text())["luck_network"] == 1
+
+    state.write_text(json.dumps(saved | {"luck_network": 99}))
+    assert "by a later arena, with luck network 99" in compare(*KEPT, code=2).err
+    state.write_text(json.dumps(saved | {"luck_network": "2"}))
     assert "state.json is damaged" in compare(*KEPT, code=2).err
 
 
