@@ -35,7 +35,7 @@ STAND_IN = load_bot("strategist")()
 
 
 class MonteCarlo(Bot):
-    samples = 1000
+    sample_count = 1000
     """For one decision, unless the clock stops it first. With time enough, a seeded game can be repeated."""
     depth = 12
     """The moves of a playout. After them, the hands are weighed."""
@@ -61,14 +61,14 @@ class MonteCarlo(Bot):
             for seat, colors in enumerate(turn.lacks)
             for color in colors
         )
-        states = samples(turn, self.samples + 1, seed=self.rng.getrandbits(64), trust=self.trust)
+        states = samples(turn, self.sample_count + 1, seed=self.rng.getrandbits(64), trust=self.trust)
         scratch = states[-1]
         likings = {action: liking(scratch, action, lacks) for action in legal(scratch).tolist()}
         actions = sorted(likings, key=likings.__getitem__, reverse=True)[: self.width]
         wins, tried = dict.fromkeys(actions, 0.0), 0
         while len(actions) > 1 and turn.time_left > reserve:
             # The last two moves get all the samples.
-            batch = states[tried : self.samples // ((len(actions) + 1) // 2)]
+            batch = states[tried : self.sample_count // ((len(actions) + 1) // 2)]
             tried += len(batch)
             for action in actions:
                 wins[action] += try_action(batch, scratch, action, lacks, self.depth)

@@ -53,7 +53,7 @@ def test_it_believes_a_wild_draw_four_from_a_seat_that_has_lacked_the_colour(bot
 @settings(max_examples=25)
 @given(setting=rules_and_seats(), seed=st.integers(0, 2**32))
 def test_every_answer_is_legal_under_any_rules(bot, setting, seed):
-    hasty = changed(bot, samples=8)()
+    hasty = changed(bot, sample_count=8)()
     for turn, _ in islice(random_turns(*setting, seed, 0.02), 30):
         assert hasty.play(turn) in turn.legal
 
@@ -73,7 +73,7 @@ def test_a_seeded_game_repeats_beside_itself_and_another_bot(bot):
     moves = []
 
     class Noted(bot):
-        samples = 20
+        sample_count = 20
 
         def play(self, turn):
             moves.append(super().play(turn))
@@ -86,7 +86,10 @@ def test_a_seeded_game_repeats_beside_itself_and_another_bot(bot):
 
 @pytest.mark.slow
 def test_the_search_beats_its_own_playout_policy(bot):
-    assert play_games([changed(bot, samples=200), changed(bot, samples=0)], games=600, seed=1)[0].rate > 0.54
+    assert (
+        play_games([changed(bot, sample_count=200), changed(bot, sample_count=0)], games=600, seed=1)[0].rate
+        > 0.54
+    )
 
 
 @pytest.mark.slow
