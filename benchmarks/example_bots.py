@@ -1,11 +1,14 @@
-"""How often each example bot, and RLCard's uno-rule-v1, wins against random and against tactician."""
+"""How often the example bots, and RLCard's uno-rule-v1, win against random and against tactician.
+
+`strongest` measures champion and monte_carlo.
+"""
 
 import shutil
 import subprocess
 from math import inf
 from pathlib import Path
 
-from arena.bots.examples import example_bots
+from arena.bots.examples import reserved_names
 from arena_sdk.testing import Score, play_games
 from benchmarks._command import arena
 from benchmarks._rlcard_bot import rule_v1
@@ -16,7 +19,6 @@ GAMES = {2: 20_000, 4: 8_000}
 FEWER_GAMES = {
     **{name: {2: 6_000, 4: 2_000} for name in ("learner", "rusty", "uno-rule-v1")},
     "searcher": {2: 600, 4: 300},
-    "monte_carlo": {2: 2_000, 4: 1_000},
 }
 SEED = "examples"
 
@@ -47,7 +49,7 @@ def built(source: Path) -> Path:
 
 
 def main() -> None:
-    bots = example_bots() | {"uno-rule-v1": rule_v1()}
+    bots = reserved_names() | {"uno-rule-v1": rule_v1()}
     rusty = bots.pop("rusty")
     if shutil.which("cargo"):
         bots["rusty"] = built(rusty)

@@ -17,7 +17,8 @@ class Champion(Bot):
     @classmethod
     def on_load(cls) -> None:
         with np.load(Path(__file__).with_name("weights.npz")) as file:
-            cls.weights = list(file.values())
+            # In 32 bits, rounding would decide close choices, and a seed would not repeat its games.
+            cls.weights = [part.astype(np.float64) for part in file.values()]
 
     @classmethod
     def play_many(cls, turns: Sequence[Turn]) -> list[Move]:

@@ -1,7 +1,8 @@
 """Describes each legal action by the position that it leaves, in terms that name no colour and no number.
 
 So what is learnt about red holds for green too. In every array here, the last axis runs over the decisions or
-over their actions, since numpy is slow along short rows.
+over their actions, since numpy is slow along short rows. Only whole numbers are summed, so the features are
+the same on every machine.
 """
 
 from typing import Any
@@ -37,6 +38,10 @@ def levels(count: Array, *limits: int) -> list[Array]:
     return [count.clip(max=20) * np.float32(0.125), *(count <= limit for limit in limits)]
 
 
+def chance_of_none(expected: Array) -> Array:
+    return np.asarray(np.exp(-expected, dtype=np.float64))
+
+
 def pick(values: Array, index: Array) -> Array:
     """From each column, the value in the row that `index` gives."""
     return np.asarray(values[index, np.arange(len(index))])
@@ -63,9 +68,9 @@ class Position:
         self.habits = part["habits"].reshape(10, 6, -1)
         self.lacks = part["lacks"][:4]
         self.moves = part["history"].reshape(8, 22, -1)
-        # How many of each face the next seat is expected to hold, if it draws only when it must.
+        # Over `pool`: how many of each face the next seat is expected to hold, if it draws only when it must.
         places = np.minimum(self.may_hold[1, :, None], part["may_hold_ranks"])
-        self.expected = self.unseen * (places / self.pool)
+        self.expected = self.unseen * places.astype(np.float32)
 
     @staticmethod
     def _split(faces: Array) -> tuple[Array, Array]:
@@ -101,7 +106,7 @@ class Position:
             # Cards that were kept through draws on several colours are likely to be wild.
             *((self.counts[0] - cards).clip(0, 2) for cards in (narrowed.sum(0), narrowed[3], narrowed[2])),
             total(self.known_wilds).clip(max=2),
-            *(could_bluff == 0, 1 - np.exp(-could_bluff * fitting)),
+            *(could_bluff == 0, 1 - chance_of_none(could_bluff * fitting)),
             total(total(self.known, 1) * self.color_before) > 0,
             total(self.may_hold[0] * self.color) == 0,
             total(self.may_hold[0] * self.color).clip(max=4) * np.float32(0.25),
@@ -113,7 +118,7 @@ class Position:
         theirs, colors = self.moves[:, 1:2], self.moves[:, 2:6]
         played, wild = theirs * (1 - self.moves[:, 21:]), self.moves[:, 19:20] + self.moves[:, 20:21]
         return [
-            total(self.expected, 1).clip(max=3),
+            (total(self.expected, 1) / self.pool).clip(max=3),
             total(self.unseen, 1) * 4 / self.pool,
             self.lacks,
             total(self.known, 1).clip(max=2),
@@ -195,17 +200,17 @@ class Choices:
 
     def _replies(self) -> list[Array]:
         """How well the next seat could follow, and a card from the pile, and the seat that moves next."""
-        at, rivals = self._at, self._each(self._at.rivals)
-        by_rank = total(self._each(total(at.expected)) * self.rank)
-        by_color = total(self._each(total(at.expected, 1)) * self._color)
-        attacks = total(self._each(total(at.expected[:, SKIP:], 1)) * self._color)
-        unseen = total(self._each(total(at.unseen)) * self.rank) / self._each(at.pool)
+        at, rivals, pool = self._at, self._each(self._at.rivals), self._each(self._at.pool)
+        by_rank = total(self._each(total(at.expected)) * self.rank) / pool
+        by_color = total(self._each(total(at.expected, 1)) * self._color) / pool
+        attacks = total(self._each(total(at.expected[:, SKIP:], 1)) * self._color) / pool
+        unseen = total(self._each(total(at.unseen)) * self.rank) / pool
         known = total(self._each(total(at.known)) * self.rank)
         skips = self._played[SKIP] | self._played[DRAW_TWO] | self._played[WILD_FOUR]
         place = np.where(self._played[REVERSE], rivals, 1 + (skips & (rivals > 1)))
         may_hold = at.may_hold[place, self._color.argmax(0), self.decisions]
         return [
-            *(by_rank, attacks, np.exp(-by_rank - by_color), 10 * unseen, known > 0),
+            *(by_rank, attacks, chance_of_none(by_rank + by_color), 10 * unseen, known > 0),
             *levels(at.counts[place - 1, self.decisions], 1, 2),
             *levels(may_hold, 0),
         ]

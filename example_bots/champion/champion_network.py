@@ -20,7 +20,10 @@ def signals(weights: Sequence[Array], inputs: Array) -> list[Array]:
 
 
 def highest(scores: Array, starts: Array) -> Array:
-    """Where the highest score is, in each of the runs that begin at `starts`."""
+    """Where the highest score is, in each of the runs that begin at `starts`.
+
+    Of equal ones it takes the first, although rounding makes them differ with the size of the batch.
+    """
     sizes = np.diff(starts, append=len(scores))
-    best = np.flatnonzero(scores == np.maximum.reduceat(scores, starts).repeat(sizes))
+    best = np.flatnonzero(scores >= np.maximum.reduceat(scores, starts).repeat(sizes) - 1e-9)
     return best[best.searchsorted(starts)]

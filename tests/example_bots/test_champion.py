@@ -1,17 +1,20 @@
 import shutil
 import subprocess
 import sys
+from random import Random
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 
 from arena.data import shipped
-from arena_sdk import Rules
+from arena_sdk import Game, Rules
 from arena_sdk.engine import PRESETS
-from arena_sdk.testing import ask, play_games, turn_at
+from arena_sdk.testing import ask, load_bot, play_games, turn_at
+from tests.engine.positions import table_for
 from tests.engine.random_rules import rules_and_seats
 from tests.example_bots.test_choices import SENSIBLE
+from tests.learn.test_encoder import turns_of
 
 FOLDER = shipped("example_bots") / "champion"
 
@@ -34,6 +37,13 @@ def test_the_names_of_the_colours_do_not_matter(colors):
     turn = turn_at("R1 R4 G7 G2 G9 Y4 W".translate(renamed), top="R7".translate(renamed))
     plain = turn_at("R1 R4 G7 G2 G9 Y4 W", top="R7")
     assert str(ask("champion", turn)) == str(ask("champion", plain)).translate(renamed)
+
+
+def test_its_move_does_not_depend_on_the_other_turns_of_the_batch():
+    champion = load_bot("champion")
+    games = (table_for(Game.new(Rules(), seed=seed)) for seed in range(6))
+    turns = [turn for table in games for turn in turns_of(table, Random(0))]
+    assert champion.play_many(turns) == [champion.play_many([turn])[0] for turn in turns]
 
 
 @pytest.mark.parametrize("preset", PRESETS)
