@@ -17,7 +17,7 @@ def race(rng: np.random.Generator, ratings: ArrayLike, games: int) -> tuple[Inte
     """Each game's places and luck. Each bot has its strength, and a random form on the day.
 
     That is the Plackett-Luce model. Luck is a blurred measure of the form, with mean zero, which at two seats
-    saves a little less than the real one does.
+    saves less than the real one does.
     """
     strengths = np.asarray(ratings) / ELO
     form = rng.gumbel(size=(games, len(strengths)))

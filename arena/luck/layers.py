@@ -18,6 +18,7 @@ ONE = 128
 MOST = 20
 """The largest input. Larger counts tell nothing more."""
 HIDDEN_MOST = 1023
+_DRAWS_AT_ONCE = 2000  # few enough for the hidden values to stay in the processor's cache
 
 
 class DenseLayer(NamedTuple):
@@ -27,6 +28,11 @@ class DenseLayer(NamedTuple):
 
 def forward(layers: Sequence[DenseLayer], inputs: Counts) -> Weights:
     """The inputs and the outputs have a column for each draw."""
+    firsts = range(0, inputs.shape[1] or 1, _DRAWS_AT_ONCE)
+    return np.hstack([_outputs(layers, inputs[:, first : first + _DRAWS_AT_ONCE]) for first in firsts])
+
+
+def _outputs(layers: Sequence[DenseLayer], inputs: Counts) -> Weights:
     first, *later = layers
     signal: NDArray[Any] = first.weights @ inputs.astype(np.float32)
     signal += first.bias

@@ -61,7 +61,7 @@ class Network2:
 def by_stage(draws: Draws, rules: Rules) -> Iterator[tuple[str, Draws]]:
     """Leaves out the cards that are taken once the round is decided.
 
-    A Wild Draw Four that is turned first goes back, so the first card is one of the pile's other cards.
+    A Wild Draw Four that is turned first goes back, so it is left out, and taken out of `draws.pile`.
     """
     dealt, turned = draws.kind == log.DEAL, draws.kind == log.FLIP
     draws.pile[turned, :, _FOURS] = 0

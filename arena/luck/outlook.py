@@ -25,8 +25,8 @@ from arena.luck.playouts import (
 )
 from arena_sdk.engine import log
 
-_LARGEST_TRIED = 8
-"""Cards are not tried in a larger hand: it would take long, and tell little."""
+_LARGEST_HAND, _LARGEST_PAIR = 8, 14
+"""Cards are not tried in a larger hand, or with more cards in both: it would take long, and tell little."""
 _LARGEST_COUNTED = 60
 """So that a size still fits a byte after any penalties."""
 _FIRST_WILDS = np.uint64(3 << WILDS.start)
@@ -48,24 +48,25 @@ def look_ahead(draws: Draws, odd: Counts) -> Outlook:
     start, to_come = _start(draws)
     met = np.zeros_like(start.mover)
     blank = play_on(start.passed(start.drawer_moves), met)
-    at_once = (start.fitting | _FIRST_WILDS * spares_a_wild(start.mover, start.waiter_size)) * (
-        draws.kind == log.DRAW
-    )
+    wilds = _FIRST_WILDS * spares_a_wild(start.mover, start.waiter_size)
+    at_once = (start.fitting | wilds) * (draws.kind == log.DRAW)
 
     # A card that fits at none of the drawer's turns counts as a blank. Of numbers that match nothing, one
     # stands for all of its colour.
     alike = NUMBERS & ~_with_ranks((start.mover | start.waiter | faces(draws.top)) & COLORED)
     distinct = faces(draws.pile) & ~alike | _with_ranks(lowest(alike))
-    foreseeable = (draws.kind != log.FLIP) & (to_come == 0) & (start.mover_size <= _LARGEST_TRIED)
-    cells = np.flatnonzero(_flags((met | at_once | _FIRST_WILDS) & distinct * foreseeable))
+    small = (start.mover_size <= _LARGEST_HAND) & (start.waiter_size <= _LARGEST_PAIR - start.mover_size)
+    foreseeable = small & (draws.kind != log.FLIP) & (to_come == 0)
+    chosen = (met | at_once | _FIRST_WILDS) & distinct * foreseeable
+    cells = np.flatnonzero(_flags(chosen))
     row, card = cells >> 6, np.uint64(1) << (cells & 63).view(np.uint64)
     pooled = np.einsum("dr,dr->d", odd.reshape(-1, 16), _flags(alike).view(np.int8).reshape(-1, 16))
     weight = np.where(card & alike.take(row) != 0, pooled.take(cells >> 4), odd.take(cells)).astype(np.int16)
 
     before = _traits(blank)
     after = _traits(play_on(_holding(start.only(row), card, card & at_once.take(row) != 0)))
-    firsts = np.flatnonzero(np.diff(row, prepend=-1))
-    tried = row.take(firsts)
+    tried = np.flatnonzero(chosen)
+    firsts = row.searchsorted(tried)
     surprise = np.zeros(before.shape, dtype=np.int16)
     surprise[:, tried] = np.add.reduceat(after * weight, firsts, axis=1, dtype=np.int16)
     surprise[:, tried] -= before[:, tried] * np.add.reduceat(weight, firsts, dtype=np.int16)
@@ -79,9 +80,8 @@ def _start(draws: Draws) -> tuple[Duels, Counts]:
     own, rival = (draws.seat, rows), (1 - draws.seat, rows)
     held, hands = sizes(draws.hands), faces(draws.hands).reshape(2, -1)
     twice = np.bitwise_or(*faces(draws.hands, 2).reshape(2, -1)) & COLORED
-    fitting = OF_COLOR.take((draws.color - 1) & 3) * (draws.color > 0) | _with_ranks(
-        faces(draws.top) & COLORED
-    )
+    color = OF_COLOR.take((draws.color - 1) & 3) * (draws.color > 0)
+    fitting = color | _with_ranks(faces(draws.top) & COLORED)
     four = draws.top[:, 0, WILDS.stop - 1] > 0
     owed = 2 + 2 * four + 2 * (four & (draws.reason == log.FOR_CHALLENGE) & ~draws.acted_last)
     to_come = ((owed - 1 - draws.earlier).clip(min=0) * (draws.kind == log.TAKE)).astype(np.int8)

@@ -184,7 +184,7 @@ def test_each_network_still_gives_the_luck_that_stored_games_have():
         lucks = [measure_luck(games, *table, network) for games, table in zip(logs, tables, strict=True)]
         return zlib.crc32(repr(lucks).encode())
 
-    assert {network: checksum(network) for network in NETWORKS} == {1: 3967064302, 2: 1025566124}
+    assert {network: checksum(network) for network in NETWORKS} == {1: 3967064302, 2: 1819200080}
 
 
 def luck_of_a_draw(hands, card):
