@@ -22,9 +22,10 @@ _MAX_SEASON = 1_000_000
 
 KeptSeason = Literal["current"] | int | None
 
+LUCK_NETWORKS = 2
 KEYS = (
     *("name", "bots", "format", "stages", "games", "seed", "anchor", "teammates_meet", "marks"),
-    *("rules", "seats", "limits", "penalties", "keep_standings"),
+    *("rules", "seats", "limits", "penalties", "keep_standings", "luck_network"),
     *("sandbox", "allow_dockerfiles", "base_image", "runtime", "package_index", "hosting"),
 )
 _HOMES = {
@@ -59,6 +60,7 @@ class LadderConfig:
     containers: ContainerOptions = field(default_factory=ContainerOptions)
     hosting: Hosting = field(default_factory=Hosting)
     marks: tuple[Criterion, ...] = ()
+    luck_network: int | None = None
 
     @property
     def thresholds(self) -> dict[str, list[float]]:
@@ -68,6 +70,11 @@ class LadderConfig:
             if criterion.against:
                 found.setdefault(criterion.against.casefold(), []).append(criterion.win_rate)
         return found
+
+    def luck_network_in(self, stage: int) -> int | None:
+        """None is the newest. Where ratings decide who plays next, that would change a seed's games."""
+        decides_matches = stage < len(self.stages) - 1 or self.stages[-1].kind == "continuous"
+        return self.luck_network or (1 if decides_matches else None)
 
     @property
     def opponents(self) -> set[str]:
@@ -104,6 +111,7 @@ def load_ladder(path: Path) -> LadderConfig:
         containers=_read_containers(keys),
         hosting=read_hosting(keys["hosting"]) if "hosting" in keys else Hosting(),
         marks=read_marks(keys["marks"], stages) if "marks" in keys else (),
+        luck_network=keys["luck_network"].integer(1, LUCK_NETWORKS) if "luck_network" in keys else None,
     )
 
 

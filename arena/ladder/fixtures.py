@@ -102,6 +102,7 @@ class Fixtures:
             containers=self._ladder.containers,
             given_up=known.given_up if known else {},
             epoch=self._epoch,
+            luck_network=self._ladder.luck_network_in(key.stage),
         )
         names = [self.names.shown(bot.name) for bot in key.lineup]
         done, failures = (len(known.stored), known.failures) if known else (0, None)

@@ -13,6 +13,7 @@ stages:
   - format: knockout
     games: 5000         # more games, because one lost match puts a bot out
 games: 1000             # in each match, unless its stage says otherwise
+luck_network: 2         # the newest, which gives the most exact ratings
 
 rules: official         # `arena rules` lists the presets
 seats: 2

@@ -12,6 +12,7 @@ format:
   # With a date, `arena run` waits for submissions until that day ends. Otherwise it stops at the cap.
   # until: 2031-05-31
 games: 1000                 # in each match
+luck_network: 2             # the newest, which gives the most exact ratings
 
 rules: official             # `arena rules` lists the presets
 seats: 2
