@@ -10,7 +10,6 @@ from functools import cache
 from importlib import metadata, resources
 from pathlib import Path
 
-from arena.bots.examples import example_bots
 from arena.bots.folders import read_folder
 from arena.data import shipped
 from arena_sdk.loading import LATER_EXAMPLES
@@ -66,10 +65,9 @@ def _packages() -> Iterator[tuple[str, bytes]]:
 
 def _data() -> Iterator[tuple[str, bytes]]:
     yield f"arena/_data/proto/{PROTO}", (shipped("proto") / PROTO).read_bytes()
-    for name, folder in example_bots().items():
-        if name in _EXAMPLE_BOTS:
-            for path, content in read_folder(folder).items():
-                yield f"arena/_data/example_bots/{name}/{path}", content
+    for name in _EXAMPLE_BOTS:
+        for path, content in read_folder(shipped("example_bots") / name).items():
+            yield f"arena/_data/example_bots/{name}/{path}", content
 
 
 def _record(files: Mapping[str, bytes], own_path: str) -> bytes:

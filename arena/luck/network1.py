@@ -46,9 +46,8 @@ class Network1:
         outputs = forward(self.layers, draws.situation)
         gain: NDArray[np.float64] = np.einsum("td,td->d", outputs[1:], draws.surprise, dtype=np.float64)
         log_odds = outputs[0] / ONE
-        root = 8 / (
-            8 + log_odds * log_odds
-        )  # its square is near 4p(1 - p): cards matter most in an even game
+        # Its square is near 4p(1 - p): cards matter most in an even game.
+        root = 8 / (8 + log_odds * log_odds)
         return np.asarray(gain * (root * root) / draws.pile * (_WORTH / ONE))
 
 

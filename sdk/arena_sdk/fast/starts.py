@@ -111,7 +111,7 @@ def converted(s: EngineState) -> Array:
         shown=_by_face(s.shown),
         pile_size=len(s.pile),
         discards_size=len(s.discards),
-        allowed=np.packbits(_mask(s), bitorder="little").view("<i8"),
+        allowed=_allowed(s),
     )
     [record] = state
     record["pile"][: len(s.pile)] = _faces(s.pile[::-1])
@@ -124,12 +124,10 @@ def converted(s: EngineState) -> Array:
     return state
 
 
-def _mask(s: EngineState) -> Array:
-    mask = np.zeros(192, np.uint8)
-    if s.places is None:
-        others = others_in_order(s.seat, s.direction, s.playing)
-        mask[[numbering(()).action(code, others) for code in s.legal.codes]] = 1
-    return mask
+def _allowed(s: EngineState) -> Array:
+    legal = s.legal.codes if s.places is None else ()
+    mask = numbering(()).mask(legal, others_in_order(s.seat, s.direction, s.playing))
+    return np.packbits(np.frombuffer(mask.ljust(3 * 64, b"\0"), np.uint8), bitorder="little").view("<i8")
 
 
 def _neighbour(s: EngineState, seat: int, direction: int) -> int:
