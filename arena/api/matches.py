@@ -80,6 +80,7 @@ def prepare(
     *,
     remote: bool = False,
     people: int = 0,
+    seats: int | None = None,
 ) -> MatchSpec:
     from arena.matches.spec import match_spec
 
@@ -92,6 +93,7 @@ def prepare(
         sandbox=arguments.sandbox(sandbox),
         remote=remote,
         people=people,
+        seats=seats,
         notify=notify,
     )
 

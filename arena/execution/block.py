@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from arena.bots.package import Package
 from arena.config.settings import ContainerOptions, SandboxKind, Settings
 from arena.record.game import Fault, Record
+from arena.record.keys import seating
 from arena.referee.failures import Losses
 
 
@@ -35,6 +36,18 @@ class Block:
     """Blocks of different epochs share no sandbox, since they may hold the same games."""
     luck_network: int | None = None
     """The network that measures the games' luck, if not the newest."""
+    repeats: tuple[int, ...] = ()
+    """By position, which playing of these deals it is for that bot. Each has sandboxes of its own."""
+    swap: int = 0
+    """The position that changes seats with the first. The cards and the random seeds stay with the seats."""
+
+    def seating(self, number: int) -> tuple[int, ...]:
+        """Which position of the line-up has each seat in this game."""
+        usual = seating(number, self.settings.seats)
+        if not self.swap:
+            return usual
+        swapped = {0: self.swap, self.swap: 0}
+        return tuple([swapped.get(position, position) for position in usual])
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import itertools
 import math
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from arena.errors import ArenaError, MachineError
@@ -54,12 +54,15 @@ class _Load:
     """The bots that it keeps running."""
     seated: frozenset[str] = frozenset()
     """Those of its latest block."""
+    repeats: set[tuple[int, ...]] = field(default_factory=set)
+    """Those that it has started sandboxes for."""
 
     def take(self, job: Job, seconds: float) -> None:
         self.blocks += 1
         self.seconds += seconds
         self.seated = job.bots
         self.warm |= job.bots
+        self.repeats.add(job.template.repeats)
 
 
 class _Sent(NamedTuple):
@@ -260,6 +263,7 @@ class Dispatcher:
         """Of the matches that have used about the least time, the one with the fewest sandboxes to start.
 
         One worker at a time tries a new bot, if the others have anything else to do: it may never start.
+        A worker keeps to its own repeats while they have games, since another's need new sandboxes.
         """
         playing = {bot for sent in self._in_play.values() for bot in sent.job.bots}
         untried = {bot for bot in playing if not self.pace.knows(bot)}
@@ -267,6 +271,7 @@ class Dispatcher:
             jobs,
             key=lambda job: (
                 not untried.isdisjoint(job.bots),
+                job.template.repeats not in load.repeats,
                 round(job.seconds / BLOCK_SECONDS),
                 len(job.bots - load.warm),
             ),

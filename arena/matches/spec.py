@@ -24,7 +24,7 @@ _NEARBY_LADDER = Path("ladder.yaml")
 @dataclass(frozen=True)
 class MatchSpec:
     lineup: tuple[Version, ...]
-    """No two have the same name."""
+    """Only copies of one bot, seated by `table`, have the same name."""
     template: Block
     """The bots, settings, sandbox and seed, with no games yet."""
     games: int
@@ -33,6 +33,11 @@ class MatchSpec:
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(bot.name for bot in self.lineup)
+
+    def table(self, positions: Sequence[int]) -> "MatchSpec":
+        """The match among these of the bots. A position may come several times."""
+        block = replace(self.template, lineup=tuple(self.template.lineup[at] for at in positions))
+        return replace(self, lineup=tuple(self.lineup[at] for at in positions), template=block)
 
 
 def match_spec(
@@ -45,19 +50,22 @@ def match_spec(
     sandbox: AskedSandbox | None,
     remote: bool = False,
     people: int = 0,
+    seats: int | None = None,
     notify: Notify,
 ) -> MatchSpec:
     """One `BOT` for each seat but those of `people`. Without a ladder the settings are the defaults.
 
+    With `seats` there may be any number of bots, and `MatchSpec.table` seats some of them.
     A ladder's seed is never taken: it is a secret, and the seed of a match is printed.
     """
     ladder = ladder_or_defaults(ladder_path)
-    if not 2 <= len(bots) + people <= 10:
+    seats = seats or len(bots) + people
+    if not 2 <= seats <= 10:
         raise InputError(
             f"a match has 2 to 10 bots, not {len(bots)}. Name one for each seat.",
             advice="For example: arena match my_bot random",
         )
-    settings = settings_with(ladder, len(bots) + people, rules, limits)
+    settings = settings_with(ladder, seats, rules, limits)
     seed = secrets.token_hex(16) if seed is None else _checked(seed)
     found = {argument: look_up(argument, ladder) for argument in dict.fromkeys(bots)}
     seated = [found[argument] for argument in bots]

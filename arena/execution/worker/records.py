@@ -6,7 +6,6 @@ from arena.execution.block import Block
 from arena.luck import measure_luck
 from arena.luck.values import NEWEST_NETWORK
 from arena.record.game import Record
-from arena.record.keys import seating
 from arena.record.packing import pack_events
 from arena.referee.game import RefereedGame
 
@@ -42,7 +41,7 @@ def _record(game: RefereedGame, luck: tuple[int, ...], network: int, sandbox: st
 
 def unplayed(number: int, block: Block) -> Record:
     """A game of a walkover."""
-    seats, given_up = seating(number, block.settings.seats), block.given_up
+    seats, given_up = block.seating(number), block.given_up
     sound = len(seats) - len(given_up)
     places = tuple(sound + 1 if position in given_up else 1 for position in seats)
     zeros = (0,) * len(seats)

@@ -15,7 +15,7 @@ from arena.execution.worker.records import records_of, unplayed
 from arena.execution.worker.starting import check_failed_starts, start_all
 from arena.execution.worker.warm import WarmSessions, stop_all
 from arena.record.identity import shared_key
-from arena.record.keys import bot_seed, deck_key, seating
+from arena.record.keys import bot_seed, deck_key
 from arena.referee.contestant import Contestant
 from arena.referee.empty_seat import EmptySeat
 from arena.referee.game import Deal
@@ -158,14 +158,15 @@ class Worker:
 def _purpose(block: Block, position: int) -> object:
     """A sandbox serves one purpose, so that no bot that could remember a deal sees it twice.
 
-    Games are played again in a new epoch, once a seat is empty, and for each entrant if deals are shared.
-    The example bots keep nothing between games, so as opponents they serve every entrant.
+    Games are played again in a new epoch or repeat, once a seat is empty, and for each entrant if deals are
+    shared. The example bots keep nothing between games, so as opponents they serve every entrant.
     """
     emptied = (block.seed, block.match_key, frozenset(block.given_up)) if block.given_up else None
+    playing = block.epoch, emptied, block.repeats[position] if block.repeats else 0
     shared, is_opponent = shared_key(block.match_key), position > 0
     if shared is None or (is_opponent and is_example(block.lineup[position])):
-        return block.epoch, emptied
-    return block.epoch, emptied, shared.lineup[0], is_opponent
+        return playing
+    return playing, shared.lineup[0], is_opponent
 
 
 def _lineup(block: Block, bots: Mapping[int, Contestant]) -> list[Participant]:
@@ -178,6 +179,6 @@ def deals(block: Block, until: float) -> Iterator[Deal]:
     seats = range(block.settings.seats)
     for number in block.numbers:
         seeds = tuple([bot_seed(block.seed, block.match_key, number, seat) for seat in seats])
-        yield Deal(number, seating(number, len(seats)), deck_key(block.seed, block.match_key, number), seeds)
+        yield Deal(number, block.seating(number), deck_key(block.seed, block.match_key, number), seeds)
         if perf_counter() > until:
             return

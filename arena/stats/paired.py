@@ -1,0 +1,142 @@
+"""The edge on paired deals, with an interval that holds at every moment, however rarely the bots differ."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from math import log, sqrt
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from arena.stats.betting import Bets
+from arena.stats.estimate import Estimate
+from arena.stats.moments import Floats
+from arena.stats.tally import FIRST_SCALE
+
+_PARTS = FIRST_SCALE
+"""Values are counted in whole parts of a win."""
+_LUCK_STEP = 10
+"""Luck is rounded to this many parts, which leaves a few hundred distinct values."""
+_ADJUSTED_STAKES = {0.95: 0.24, 0.5: 0.2, 0.25: 0.2, 0.125: 0.08, 0.05: 0.02, 0.015: 0.007, 0.004: 0.003}
+"""Each stake with its share of the capital. Large ones suit similar bots, and small ones fine margins."""
+_PLAIN_STAKES = {0.99: 0.2, 0.5: 0.05}
+"""Without luck the values have half the range, so these decide sooner when nearly all are zero."""
+_ENOUGH = log(40)
+"""2.5% for each end of the interval."""
+_USUALLY_NEEDED = _ENOUGH + 1
+_BORROWED_LUCK = 1.0
+"""The slope starts at 1, with the weight of this sum of squares of luck: that of a dozen unlike deals."""
+_HALVINGS = 30
+
+
+@dataclass(frozen=True)
+class PairedEvidence:
+    """Each deal gives one value: the share of wins by which NEW did better, from `lowest` to `highest`.
+
+    The deals must be independent. They may be of several kinds, if each kind is added equally often.
+    """
+
+    lowest: float = -1.0
+    highest: float = 1.0
+    plain: Mapping[int, int] = field(default_factory=dict)
+    """How many deals had each value, in parts."""
+    adjusted: Mapping[int, int] = field(default_factory=dict)
+    """The same, less luck."""
+    luck_products: float = 0.0
+    """The sum of each value times its luck."""
+    luck_squares: float = 0.0
+
+    def plus(self, values: ArrayLike, luck: ArrayLike = 0.0) -> Self:
+        """With these deals too. `luck` is the same difference in luck, in wins.
+
+        Luck is scaled by the earlier deals alone, so that its mean stays zero. Add deals in fixed steps.
+        """
+        won, lucky = np.broadcast_arrays(np.asarray(values, np.float64), np.asarray(luck, np.float64))
+        slope = (self.luck_products + _BORROWED_LUCK) / (self.luck_squares + _BORROWED_LUCK)
+        plain = np.rint(won * _PARTS)
+        removed = np.rint(min(max(slope, 0.0), 1.0) * lucky * _PARTS / _LUCK_STEP) * _LUCK_STEP
+        adjusted = np.clip(plain - removed, -self._span, self._span)
+        return replace(
+            self,
+            plain=_counted(self.plain, plain),
+            adjusted=_counted(self.adjusted, adjusted),
+            luck_products=self.luck_products + float(won @ lucky),
+            luck_squares=self.luck_squares + float(lucky @ lucky),
+        )
+
+    @cached_property
+    def deals(self) -> int:
+        return sum(self.plain.values())
+
+    def is_above(self, edge: float) -> bool:
+        """Whether the whole interval is."""
+        if not self.lowest < edge < self.highest:
+            return edge < self.lowest
+        return _enough([bets.on_above(edge * _PARTS) for bets in self._bets])
+
+    def is_below(self, edge: float) -> bool:
+        if not self.lowest < edge < self.highest:
+            return edge > self.highest
+        return _enough([bets.on_below(edge * _PARTS) for bets in self._bets])
+
+    @cached_property
+    def edge(self) -> Estimate | None:
+        if not self.deals:
+            return None
+        ends = (
+            _last(self.is_above, self.lowest, self.highest),
+            _last(self.is_below, self.highest, self.lowest),
+        )
+        low, high = sorted(ends)
+        return Estimate(min(max(self._mean, low), high), low, high)
+
+    @property
+    def standard_error(self) -> float:
+        return sqrt(self._variance / self.deals)
+
+    def times_needed(self, reach: float) -> float:
+        """A guess at how many times these deals it takes, until the interval reaches only this far."""
+        most = max(_ADJUSTED_STAKES) * _PARTS / self._span
+        bet = min(most, reach / self._variance) if self._variance else 2 * most
+        return _USUALLY_NEEDED / (bet * reach - bet**2 * self._variance / 2) / self.deals
+
+    @property
+    def _span(self) -> int:
+        """Adjusted values are cut off this far from zero, since luck has no bound."""
+        return round((self.highest - self.lowest) * _PARTS)
+
+    @cached_property
+    def _bets(self) -> tuple[Bets, Bets]:
+        return (
+            Bets(self.adjusted, -self._span, self._span, _ADJUSTED_STAKES),
+            Bets(self.plain, self.lowest * _PARTS, self.highest * _PARTS, _PLAIN_STAKES),
+        )
+
+    @cached_property
+    def _mean(self) -> float:
+        return sum(value * count for value, count in self.adjusted.items()) / self.deals / _PARTS
+
+    @cached_property
+    def _variance(self) -> float:
+        squares = sum(value**2 * count for value, count in self.adjusted.items())
+        return max(squares / self.deals / _PARTS**2 - self._mean**2, 0.0)
+
+
+def _enough(log_capitals: list[float]) -> bool:
+    return bool(np.logaddexp.reduce(log_capitals) > _ENOUGH)
+
+
+def _counted(counts: Mapping[int, int], more: Floats) -> Counter[int]:
+    together = Counter(counts)
+    together.update(more.astype(np.int64).tolist())
+    return together
+
+
+def _last(holds: Callable[[float], bool], start: float, stop: float) -> float:
+    """How far from `start` towards `stop` it holds."""
+    for _ in range(_HALVINGS):
+        middle = (start + stop) / 2
+        start, stop = (middle, stop) if holds(middle) else (start, middle)
+    return start
