@@ -9,10 +9,12 @@ import os
 import reprlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from enum import Enum
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from arena.config.bounds import MAX_WORKERS
+from arena.config.parameters import Parameters, assignments, checked
 from arena.errors import BadArgument, InputError, MachineError
 
 if TYPE_CHECKING:
@@ -20,6 +22,8 @@ if TYPE_CHECKING:
     from arena_sdk import Rules
 
 PathName = str | os.PathLike[str]
+Setting = Mapping[str, Any] | Iterable[str]
+"""Values by name, or `NAME=VALUE` texts."""
 
 _WIDEST_MARGIN = 50
 
@@ -101,6 +105,28 @@ def yaml(name: str, value: str | Mapping[str, Any] | Rules | None) -> str | None
     with suppress(TypeError, ValueError, AttributeError, RecursionError):
         return json.dumps(dict(value) if isinstance(value, Mapping) else value.to_dict(), ensure_ascii=False)
     raise wrong(name, "a string, or a dict of plain values", value)
+
+
+def parameters(value: Setting | None, name: str = "set") -> Parameters:
+    """Each value as it would be typed after the flag."""
+    if isinstance(value, Mapping):
+        return checked(name, [(str(key), typed(name, each)) for key, each in value.items()])
+    given = [] if value is None else [value] if isinstance(value, str) else value
+    texts = list(given) if isinstance(given, Iterable) else [given]
+    if all(isinstance(each, str) for each in texts):
+        return checked(name, assignments(name, texts, "patience=3"))
+    raise wrong(name, 'a dict, such as {"patience": 3}', value)
+
+
+def typed(name: str, value: Any) -> str:
+    """A parameter's value as text. Optimisers hand out numpy's numbers, so those will do too."""
+    if isinstance(value, Enum):
+        return value.name
+    with suppress(TypeError, ValueError, AttributeError, RecursionError):
+        if isinstance(value, str):
+            return str(value)
+        return json.dumps(value, ensure_ascii=False, default=lambda each: each.tolist())
+    raise wrong(f"{name}: a value", "a number, a bool, a string, None, or a list or dict of those", value)
 
 
 def seconds(value: str | float | None) -> float | None:

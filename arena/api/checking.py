@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from arena.api import arguments
-from arena.api.arguments import PathName, public_errors
+from arena.api.arguments import PathName, Setting, public_errors
 from arena.api.progress import OnProgress, Reporter
 from arena.api.results import CheckResult
 from arena.config.location import LADDER_FILE
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 def check(
     bot: PathName,
     *,
+    set: Setting | None = None,
     rules: str | Mapping[str, Any] | Rules | None = None,
     limits: str | Mapping[str, Any] | None = None,
     sandbox: str | None = None,
@@ -36,6 +38,7 @@ def check(
     """
     reporter, given, asked = Reporter(progress), arguments.bot(bot), arguments.sandbox(sandbox)
     path = arguments.optional_path("ladder", ladder or (LADDER_FILE if Path(LADDER_FILE).exists() else None))
+    parameters = arguments.parameters(set)
     with open_pool(1, None, reporter.notify) as pool:
         from arena.bots.sources import NotABot
         from arena.entries.check import OPPONENT, Problem, check_block, run_checks
@@ -58,6 +61,7 @@ def check(
             return _result(CheckReport(given, (Problem(reason, newline + rest),), None, settings, path))
         kind = SandboxChoice(asked or config.sandbox, reporter.notify).kind_for({name: package})
         block = check_block(package, settings, kind, config.containers)
+        block = replace(block, parameters={0: parameters}) if parameters else block
         reporter.notify(f"Checking {name} under the {f'settings of {path}' if path else 'defaults'}.")
         reporter.notify(describe_settings(block))
         dispatcher, fetches = Dispatcher(pool, reporter.notify), Fetches([package], config.containers)

@@ -11,11 +11,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
 from arena.api import arguments
-from arena.api.arguments import PathName, public_errors
+from arena.api.arguments import PathName, Setting, public_errors
 from arena.api.progress import OnProgress, Reporter
 from arena.api.results import MatchResult
 from arena.api.rows import BotRow
 from arena.config.bounds import MAX_MATCH_GAMES
+from arena.config.parameters import Parameters
 from arena.errors import BadArgument
 from arena.execution.pool import open_pool
 from arena.execution.pool.interface import Pool
@@ -36,6 +37,7 @@ def match(
     bots: Iterable[PathName],
     *,
     games: int | None = None,
+    set: Setting | None = None,
     rules: str | Mapping[str, Any] | Rules | None = None,
     limits: str | Mapping[str, Any] | None = None,
     seed: str | int | None = None,
@@ -49,11 +51,13 @@ def match(
 ) -> MatchResult:
     """Play one match, with a bot for each seat and no ladder. Nothing is stored.
 
-    It has 1,000 games, unless `games` or the `ladder` file gives another number.
+    It has 1,000 games, unless `games` or the `ladder` file gives another number. `set` overrides class
+    attributes of the first bot.
     """
     reporter, seated, workers = Reporter(progress), arguments.bots(bots), arguments.workers(workers)
     games = None if games is None else arguments.whole("games", games, 1, MAX_MATCH_GAMES)
     file = arguments.optional_path("replays", replays)
+    parameters = arguments.parameters(set)
     if file:
         check_suffix(file, JSON_LINES)
     if debug and (arguments.sandbox(sandbox) == "docker" or (workers or 1) > 1):
@@ -61,7 +65,8 @@ def match(
             "debug plays one game at a time, outside Docker. Leave out the sandbox and the workers."
         )
     with _debugging_pool() if debug else open_pool(workers, None, reporter.notify, games) as pool:
-        spec = prepare(seated, ladder, rules, limits, seed, "process" if debug else sandbox, reporter.notify)
+        sandbox = "process" if debug else sandbox
+        spec = prepare(seated, ladder, rules, limits, seed, sandbox, reporter.notify, parameters=parameters)
         spec = replace(spec, template=replace(spec.template, debug=debug))
         inputs = [Path(part) for bot in seated for part in (bot, bot.partition("=")[2]) if part]
         with whole_file(file, keep=inputs) if file else nullcontext() as stream:
@@ -81,6 +86,7 @@ def prepare(
     remote: bool = False,
     people: int = 0,
     seats: int | None = None,
+    parameters: Parameters | None = None,
 ) -> MatchSpec:
     from arena.matches.spec import match_spec
 
@@ -94,6 +100,7 @@ def prepare(
         remote=remote,
         people=people,
         seats=seats,
+        parameters=parameters,
         notify=notify,
     )
 

@@ -46,6 +46,12 @@ LimitsOption = Annotated[
     str | None,
     typer.Option("--limits", metavar="YAML", help="Changes to the limits: '{move_time: 1s, memory: 1GiB}'."),
 ]
+SetOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--set", metavar="NAME=VALUE", help="Override a class attribute of the first bot. Repeat it for more."
+    ),
+]
 SeedOption = Annotated[
     str | None,
     typer.Option("--seed", metavar="TEXT", help="Decides every shuffle. The default is random."),

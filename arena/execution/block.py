@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from arena.bots.package import Package
+from arena.config.parameters import Parameters
 from arena.config.settings import ContainerOptions, SandboxKind, Settings
 from arena.record.game import Fault, Record
 from arena.record.keys import seating
@@ -40,6 +41,8 @@ class Block:
     """By position, which playing of these deals it is for that bot. Each has sandboxes of its own."""
     swap: int = 0
     """The position that changes seats with the first. The cards and the random seeds stay with the seats."""
+    parameters: Mapping[int, Parameters] = field(default_factory=dict)
+    """By position, for the bots that are given any."""
 
     def seating(self, number: int) -> tuple[int, ...]:
         """Which position of the line-up has each seat in this game."""
@@ -77,3 +80,5 @@ class BlockResult:
     """By a game's number and then by seat, the turn that took `Record.slowest`, or 0."""
     notice: str = ""
     """What the user should know about the worker's machine."""
+    defaults: Mapping[int, Parameters] = field(default_factory=dict)
+    """The bots' own values for `Block.parameters`, as far as they tell."""

@@ -8,6 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from arena.config.ladder import LadderConfig, load_ladder
+from arena.config.parameters import Parameters
 from arena.config.settings import AskedSandbox, Settings
 from arena.config.terms import check_seats, parse_limits, parse_rules
 from arena.errors import BadArgument, InputError
@@ -36,7 +37,9 @@ class MatchSpec:
 
     def table(self, positions: Sequence[int]) -> "MatchSpec":
         """The match among these of the bots. A position may come several times."""
-        block = replace(self.template, lineup=tuple(self.template.lineup[at] for at in positions))
+        bots, given = self.template.lineup, self.template.parameters
+        parameters = {new: given[at] for new, at in enumerate(positions) if at in given}
+        block = replace(self.template, lineup=tuple(bots[at] for at in positions), parameters=parameters)
         return replace(self, lineup=tuple(self.lineup[at] for at in positions), template=block)
 
 
@@ -51,12 +54,14 @@ def match_spec(
     remote: bool = False,
     people: int = 0,
     seats: int | None = None,
+    parameters: Parameters | None = None,
     notify: Notify,
 ) -> MatchSpec:
     """One `BOT` for each seat but those of `people`. Without a ladder the settings are the defaults.
 
     With `seats` there may be any number of bots, and `MatchSpec.table` seats some of them.
     A ladder's seed is never taken: it is a secret, and the seed of a match is printed.
+    `parameters` are the first bot's.
     """
     ladder = ladder_or_defaults(ladder_path)
     seats = seats or len(bots) + people
@@ -72,9 +77,10 @@ def match_spec(
     names = distinct([bot.name for bot in seated])
     packages = {name: bot.package for name, bot in zip(names, seated, strict=True)}
     kind = SandboxChoice(sandbox or ladder.sandbox, notify, remote=remote).kind_for(packages)
+    block = Block(tuple(packages.values()), settings, kind, seed, "", (), ladder.containers)
     return MatchSpec(
         tuple(Version(name, bot.version or 1) for name, bot in zip(names, seated, strict=True)),
-        Block(tuple(packages.values()), settings, kind, seed, "", (), ladder.containers),
+        replace(block, parameters={0: parameters}) if parameters else block,
         ladder.stages[0].games,
     )
 

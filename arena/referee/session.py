@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from google.protobuf.message import DecodeError
 
+from arena.config.parameters import Parameters
 from arena.config.settings import Limits
 from arena.config.units import show_duration
 from arena.errors import MachineError
@@ -65,7 +66,14 @@ class Loss(NamedTuple):
 class Session:
     """A message is sent only when the last one has been dealt with, so `awaited` says all that is open."""
 
-    def __init__(self, launcher: Launcher, folder: Path, limits: Limits, clocked: bool = True) -> None:
+    def __init__(
+        self,
+        launcher: Launcher,
+        folder: Path,
+        limits: Limits,
+        clocked: bool = True,
+        parameters: Parameters | None = None,
+    ) -> None:
         """Starts the bot, with its socket in a new folder inside `folder`."""
         self.launcher = launcher
         self.clocked = clocked
@@ -74,6 +82,12 @@ class Session:
         self.loss: Loss | None = None
         self.greeted = False
         self.in_batches = False
+        self.parameters = parameters or {}
+        self.defaults: Parameters = {}
+        """The bot's own values for them, if it tells."""
+        self.changeable: frozenset[str] = frozenset()
+        self.refusal = ""
+        """Why the bot cannot use them, in its own words."""
         self.last_table = 0
         self.next_turn = 1
         self.answers: list[pb.Answer | None] = []
@@ -87,7 +101,7 @@ class Session:
         self._folder.chmod(0o755)
         self.connection = Connection(self._folder / "referee.sock")
         try:
-            self.sandbox = launcher.start(self._folder / "referee.sock")
+            self.sandbox = launcher.start(self._folder / "referee.sock", parameters)
         except BaseException:
             self._close()
             raise
@@ -115,6 +129,16 @@ class Session:
         except (Breach, Closed) as error:
             self._break(error)
         self._last_look = perf_counter()
+
+    def change(self, parameters: Parameters, timeout: float) -> bool:
+        """Send other values for the same names. Returns False, and sends nothing, if that needs a restart."""
+        changed = {name: value for name, value in parameters.items() if value != self.parameters[name]}
+        if not changed.keys() <= self.changeable:
+            return False
+        self.parameters = parameters
+        new = [pb.Parameter(name=name, value=value) for name, value in changed.items()]
+        self.send(pb.RefereeMessage(sync=True, parameters=new), timeout)
+        return True
 
     def look(self, ready: dict[int, int], began: float, ended: float) -> None:
         """Handle what a poll from `began` to `ended` found."""
@@ -170,6 +194,8 @@ class Session:
                 self.connection.await_hang_up(_GOOD_END_SECONDS)
 
     def _take(self, message: pb.BotMessage, size: int) -> None:
+        if self.parameters and message.refusal:
+            self.refusal = message.refusal[:MAX_PROBLEM]
         if not self.greeted:
             self._greet(message)
         elif message.answers:
@@ -185,6 +211,9 @@ class Session:
             raise Breach(text, Status.UNIMPLEMENTED)
         self.greeted = True
         self.in_batches = message.hello.answers_in_batches
+        told = (each for each in message.hello.defaults if each.name in self.parameters)
+        self.defaults = {each.name: each.value[:MAX_PROBLEM] for each in told}
+        self.changeable = frozenset(self.parameters).intersection(message.hello.changeable)
         self.awaited = None
 
     def _take_answers(self, answers: Sequence[pb.Answer], bulky: bool) -> None:

@@ -40,7 +40,8 @@ def describe_settings(block: Block) -> str:
     settings = block.settings
     limits = "none, for debugging" if block.debug else _mapping(show_limits(settings.limits))
     first = f"rules: {_rules(settings.rules)}; seats: {settings.seats}; sandbox: {block.sandbox}"
-    return f"{first}\nlimits: {limits}"
+    given = "".join(f"\nset: {_mapping(each)}" for each in block.parameters.values())
+    return f"{first}\nlimits: {limits}{given}"
 
 
 def _rules(rules: Rules) -> str:

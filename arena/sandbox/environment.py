@@ -1,10 +1,14 @@
 """The environment that a bot gets, which holds nothing of the host's."""
 
+import json
 import math
 
+from arena.config.parameters import Parameters
 from arena.config.settings import Limits
+from arena_sdk.parameters import ALL_PARAMETERS
 
 SCRATCH_BYTES = 64 * 2**20
+PARAMETER_PREFIX = "ARENA_PARAM_"
 
 _THREAD_COUNTS = (
     "OMP_NUM_THREADS",
@@ -27,8 +31,10 @@ def spare_threads(cores: int) -> int:
     return max(0, min(cores, _MOST_GRPC_THREADS) - _FEWEST_GRPC_THREADS)
 
 
-def bot_environment(limits: Limits, socket: str, scratch: str) -> dict[str, str]:
+def bot_environment(limits: Limits, socket: str, scratch: str, parameters: Parameters) -> dict[str, str]:
     return {
+        **{PARAMETER_PREFIX + name.upper(): value for name, value in parameters.items()},
+        **({ALL_PARAMETERS: json.dumps(dict(parameters), ensure_ascii=False)} if parameters else {}),
         "ARENA_REFEREE": f"unix://{socket}",
         "HOME": scratch,
         "TMPDIR": scratch,

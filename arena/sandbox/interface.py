@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from arena.config.parameters import Parameters
 from arena.sandbox.blame import Ending
 
 
@@ -58,8 +59,8 @@ class Sandbox(Protocol):
 class Launcher(Protocol):
     """One bot, built and ready to be started any number of times."""
 
-    def start(self, socket: Path) -> Sandbox:
-        """Start the bot with `ARENA_REFEREE` leading to `socket`.
+    def start(self, socket: Path, parameters: Parameters | None = None) -> Sandbox:
+        """Start the bot with `ARENA_REFEREE` leading to `socket`, and with `parameters` in its environment.
 
         The referee already listens there. The socket is open to all users, and is alone in a folder that
         they can enter, inside one that they cannot.

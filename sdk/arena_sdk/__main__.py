@@ -1,5 +1,6 @@
 """What a sandbox runs: `python -m arena_sdk FOLDER`."""
 
+import json
 import os
 import sys
 import traceback
@@ -10,6 +11,7 @@ from pathlib import Path
 from arena_sdk.client import serve
 from arena_sdk.loading import CHECK_ORDERS, DEBUGGER_QUIT, NoBot, load_bot
 from arena_sdk.open_tables import own_traceback
+from arena_sdk.parameters import ALL_PARAMETERS, Parameters, Refused
 
 
 def main() -> None:
@@ -20,15 +22,20 @@ def main() -> None:
         from arena_sdk.host_use import watch
 
         watch(Path(CHECK_ORDERS))
+    folder, refusal = Path(sys.argv[1]).resolve(), ""
     try:
         bot_class = load_bot(Path(sys.argv[1]))
-        bot_class.on_load()
+        parameters = Parameters(bot_class)
+        parameters.set(json.loads(os.environ.get(ALL_PARAMETERS, "{}")))
+        parameters.load(folder)
+    except Refused as error:
+        refusal = str(error)
     except NoBot as error:
         sys.exit(str(error))
     except Exception as error:
         sys.exit(own_traceback(error))
     with suppress(KeyboardInterrupt):  # Under --debug, Ctrl-C reaches the bots too.
-        serve(bot_class, address)
+        serve(bot_class, address, parameters, refusal)
         # The referee kills a bot that has hung up, so exit handlers could be cut off halfway.
         os._exit(0)
 

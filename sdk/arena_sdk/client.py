@@ -5,9 +5,10 @@ import os
 from queue import SimpleQueue
 
 from arena_sdk.bot import Bot
-from arena_sdk.open_tables import OpenTables
+from arena_sdk.open_tables import OpenTables, sendable
+from arena_sdk.parameters import Parameters, Refused
 from arena_sdk.wire import arena_pb2 as pb
-from arena_sdk.wire.codec import METHOD, PROTOCOL_VERSION
+from arena_sdk.wire.codec import MAX_PROBLEM, METHOD, PROTOCOL_VERSION
 
 os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
 os.environ.setdefault("GRPC_VERBOSITY", "ERROR")
@@ -28,17 +29,34 @@ _CHANNEL_OPTIONS = [
 ]
 
 
-def serve(bot_class: type[Bot], address: str) -> None:
-    """Play until the referee ends the stream."""
+def serve(bot_class: type[Bot], address: str, parameters: Parameters, refusal: str) -> None:
+    """Play until the referee ends the stream. It does so at once after a `refusal` of the parameters."""
     seating = OpenTables(bot_class)
     outbox: SimpleQueue[bytes] = SimpleQueue()
-    hello = pb.Hello(protocol_version=PROTOCOL_VERSION, answers_in_batches=seating.in_batches)
-    outbox.put(pb.BotMessage(hello=hello).SerializeToString())
+    hello = pb.Hello(
+        protocol_version=PROTOCOL_VERSION,
+        answers_in_batches=seating.in_batches,
+        defaults=[
+            pb.Parameter(name=name, value=sendable(value)[:MAX_PROBLEM])
+            for name, value in parameters.defaults().items()
+        ],
+        changeable=parameters.changeable,
+    )
+    outbox.put(pb.BotMessage(hello=hello, refusal=sendable(refusal)).SerializeToString())
     gc.freeze()  # or a full collection would walk every module and model, on some turn's clock
     with grpc.insecure_channel(address, _CHANNEL_OPTIONS) as channel:
         try:
             for message in channel.stream_stream(METHOD, None, None)(iter(outbox.get, None)):
-                for reply in seating.handle(pb.RefereeMessage.FromString(message)):
+                read = pb.RefereeMessage.FromString(message)
+                for reply in [_change(parameters, read)] if read.parameters else seating.handle(read):
                     outbox.put(reply.SerializeToString())
         except grpc.RpcError as error:
             raise SystemExit(f"The stream to the referee broke: {error.details()}") from None
+
+
+def _change(parameters: Parameters, message: pb.RefereeMessage) -> pb.BotMessage:
+    try:
+        parameters.set({each.name: each.value for each in message.parameters})
+    except Refused as error:
+        return pb.BotMessage(synced=True, refusal=sendable(str(error)))
+    return pb.BotMessage(synced=True)

@@ -94,7 +94,7 @@ class OpenTables:
                 wordy = True
             answer.thinking_us = watch.lap()
             if seat.bot._arena_notes:
-                answer.notes.extend(map(_sendable, seat.take_notes()))
+                answer.notes.extend(map(sendable, seat.take_notes()))
                 wordy = True
             if watch.lap_started - watch.started > _SEND_EVERY or (wordy and _is_full(reply)):
                 yield reply
@@ -119,7 +119,7 @@ class OpenTables:
             _play_many(ready)
         reply = pb.BotMessage()
         for seat, answer in zip(seats, answers, strict=True):
-            answer.notes.extend(map(_sendable, seat.take_notes()))
+            answer.notes.extend(map(sendable, seat.take_notes()))
             reply.answers.append(answer)
             if answer is answers[-1] or ((answer.notes or answer.problem) and _is_full(reply)):
                 yield reply
@@ -176,7 +176,7 @@ def _log_exceptions(call: Callable[[], object]) -> None:
 
 def _report(answer: pb.Answer, error: Exception) -> None:
     answer.crashed = not isinstance(error, NotAMove)
-    answer.problem = _sendable(own_traceback(error) if answer.crashed else str(error))[-MAX_PROBLEM:]
+    answer.problem = sendable(own_traceback(error) if answer.crashed else str(error))[-MAX_PROBLEM:]
 
 
 def own_traceback(error: BaseException) -> str:
@@ -191,7 +191,7 @@ def own_traceback(error: BaseException) -> str:
     return text.rstrip()
 
 
-def _sendable(text: str) -> str:
+def sendable(text: str) -> str:
     return text.encode(errors="backslashreplace").decode()
 
 

@@ -84,7 +84,7 @@ class OnAPort(BareSandbox):
     def __init__(self, program, listener):
         self.program, self.address = program, "{}:{}".format(*listener.getsockname())
 
-    def start(self, path):
+    def start(self, path, parameters=None):
         env = {"ARENA_REFEREE": self.address}
         self.process = subprocess.Popen([self.program], env=env, stderr=subprocess.PIPE, text=True)
         return self

@@ -68,7 +68,7 @@ class DirectWorker(Worker):
         self._digests[package] = package.digest
         return package
 
-    def _session(self, package, block):
+    def _session(self, package, block, parameters=None):
         return DirectSession(self._launcher(package, block))
 
 

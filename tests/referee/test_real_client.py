@@ -25,7 +25,7 @@ class Client(BareSandbox):
         self.options, self.method, self.compression = options, method, compression
         self.outbox = SimpleQueue()
 
-    def start(self, path):
+    def start(self, path, parameters=None):
         self.channel = grpc.insecure_channel(f"unix://{path}", self.options, self.compression)
         play = self.channel.stream_stream(self.method, None, pb.RefereeMessage.FromString)
         self.call = play(iter(self.outbox.get, None))

@@ -25,7 +25,7 @@ HELLO = pb.BotMessage(hello=pb.Hello(protocol_version=1))
 class Client:
     """Its own launcher and sandbox."""
 
-    def start(self, path):
+    def start(self, path, parameters=None):
         self.path = str(path)
         self.socket = socket.socket(socket.AF_UNIX)
         self.socket.connect(self.path)

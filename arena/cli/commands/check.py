@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from arena.cli.console import print_json
-from arena.cli.options import JsonOption, LimitsOption, RulesOption, SandboxOption
+from arena.cli.options import JsonOption, LimitsOption, RulesOption, SandboxOption, SetOption
 from arena.cli.progress import ProgressLine
 from arena.errors import CheckFailed
 
@@ -16,6 +16,7 @@ def check(
     bot: Annotated[
         str, typer.Argument(metavar="BOT", help="A .py file, a folder, an archive, or a bot of the ladder.")
     ],
+    setting: SetOption = None,
     rules: RulesOption = None,
     limits: LimitsOption = None,
     sandbox: SandboxOption = None,
@@ -32,7 +33,13 @@ def check(
 
     with ProgressLine() as progress:
         result = api.check(
-            bot, rules=rules, limits=limits, sandbox=sandbox, ladder=ladder_path, progress=progress
+            bot,
+            set=setting,
+            rules=rules,
+            limits=limits,
+            sandbox=sandbox,
+            ladder=ladder_path,
+            progress=progress,
         )
     if as_json:
         print_json(result.to_dict())

@@ -11,6 +11,7 @@ from arena.cli.options import (
     RulesOption,
     SandboxOption,
     SeedOption,
+    SetOption,
     SettingsFromOption,
     WorkersOption,
 )
@@ -34,6 +35,7 @@ def match(
             "--games", metavar="N", min=1, max=MAX_MATCH_GAMES, help="How many games. The default is 1,000."
         ),
     ] = None,
+    setting: SetOption = None,
     rules: RulesOption = None,
     limits: LimitsOption = None,
     seed: SeedOption = None,
@@ -62,6 +64,7 @@ def match(
         result = api.match(
             bots,
             games=games,
+            set=setting,
             rules=rules,
             limits=limits,
             seed=seed,

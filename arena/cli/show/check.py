@@ -38,6 +38,8 @@ def show_how_to_debug(report: CheckReport, bot: str, rules: str | None) -> None:
         options = {"--ladder": report.ladder, "--rules": rules, "--seed": SEED, "--games": game + 1}
         again = [bot, *[OPPONENT] * (report.settings.seats - 1)]
         again += [str(word) for option in options.items() if option[1] for word in option]
+        given = report.check.block.parameters.get(0, {}) if report.check else {}
+        again += [word for name, value in given.items() for word in ("--set", f"{name}={value}")]
         say(f"\nTo debug that game: arena match {shell.join(again)} --debug")
 
 

@@ -9,7 +9,7 @@ from arena.bots.examples import example_bots
 from arena.bots.package import Package
 from arena.bots.sources import load_package
 from arena.config.settings import Limits
-from arena.errors import MachineError
+from arena.errors import BadArgument, MachineError
 from arena.execution.block import Block
 from arena.execution.fault_notices import excerpt
 from arena.referee.contestant import Contestant
@@ -30,6 +30,13 @@ def start_all(lineup: Sequence[Contestant]) -> None:
         await_all(sessions)
         for contestant, session in zip(cold, sessions, strict=True):
             contestant.attach(session)
+
+
+def check_parameters(block: Block, bots: Mapping[int, Contestant]) -> None:
+    """A parameter that a bot refuses is the user's mistake, and no fault of the bot's."""
+    for position in block.parameters:
+        if position in bots and (session := bots[position].session) and session.refusal:
+            raise BadArgument(f"set: {' '.join(session.refusal.split())}")
 
 
 def check_failed_starts(

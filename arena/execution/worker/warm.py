@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 
+from arena.config.parameters import Parameters
 from arena.errors import MachineError
 from arena.referee.session import Session, await_all
 from arena.sandbox.interface import Launcher
@@ -45,21 +46,23 @@ class WarmSessions:
     def launchers(self) -> set[Launcher]:
         return {idle.session.launcher for idle in self._idle}
 
-    def take(self, launcher: Launcher, purpose: object = None) -> Session | None:
+    def take(
+        self, launcher: Launcher, purpose: object = None, parameters: Parameters | None = None
+    ) -> Session | None:
         """Returns a session that still answers. One that failed while idle is dropped, with no penalty.
 
-        It must have been kept for an equal `purpose`.
+        It must have been kept for an equal `purpose`. One that cannot take `parameters` is dropped.
         """
         fitting = (idle for idle in reversed(self._idle) if idle.session.launcher is launcher)
         idle = next((idle for idle in fitting if idle.purpose == purpose), None)
         if idle is None:
             return None
         try:
-            self._wake(idle)
+            awake = self._wake(idle, parameters)
         except MachineError:
             self._stop(idle)
             return None
-        if idle.session.loss:
+        if not awake:
             self._stop(idle)
             return None
         self._idle.remove(idle)
@@ -105,11 +108,15 @@ class WarmSessions:
         idle, self._idle = self._idle, []
         stop_all([each.session for each in idle])
 
-    def _wake(self, idle: _Idle) -> None:
+    def _wake(self, idle: _Idle, parameters: Parameters | None) -> bool:
         if idle.paused:
             idle.session.sandbox.resume()
-        idle.session.send(pb.RefereeMessage(sync=True), _WAKE_SECONDS)
+        if not parameters:
+            idle.session.send(pb.RefereeMessage(sync=True), _WAKE_SECONDS)
+        elif not idle.session.change(parameters, _WAKE_SECONDS):
+            return False
         await_all([idle.session])
+        return not idle.session.loss
 
     def _pause(self, idle: _Idle) -> None:
         """Rootless Docker with no cgroups cannot pause, so there the bot is stopped."""

@@ -9,10 +9,11 @@ from typing import Self
 
 from arena.bots.examples import is_example
 from arena.bots.package import Package
+from arena.config.parameters import Parameters
 from arena.errors import InputError, MachineError
 from arena.execution.block import Block, BlockResult
 from arena.execution.worker.records import records_of, unplayed
-from arena.execution.worker.starting import check_failed_starts, start_all
+from arena.execution.worker.starting import check_failed_starts, check_parameters, start_all
 from arena.execution.worker.warm import WarmSessions, stop_all
 from arena.record.identity import shared_key
 from arena.record.keys import bot_seed, deck_key
@@ -60,6 +61,8 @@ class Worker:
         try:
             with self.seated(block) as bots:
                 began = perf_counter()
+                sessions = {at: bot.session for at, bot in bots.items() if block.parameters.get(at)}
+                defaults = {at: session.defaults for at, session in sessions.items() if session}
                 referee = Referee(_lineup(block, bots), block.settings)
                 ready = not any(bot.failed_start for bot in bots.values())
                 games = referee.play(deals(block, until=began + block.seconds)) if ready else []
@@ -79,6 +82,7 @@ class Worker:
             warm=self._warm_bots(),
             slowest_turns={game.deal.number: game.slowest_turn for game in games} if block.check else {},
             notice=self._launchers.take_notice(),
+            defaults=defaults,
         )
 
     @contextmanager
@@ -87,12 +91,12 @@ class Worker:
         bots: dict[int, Contestant] = {}
         try:
             unbuilt = self._build(block)
-            for position, package in enumerate(block.lineup):
+            for position in range(len(block.lineup)):
                 if position not in block.given_up:
-                    purpose = _purpose(block, position)
-                    bots[position] = self._contestant(package, block, purpose, unbuilt.get(position))
+                    bots[position] = self._contestant(block, position, unbuilt.get(position))
             self._warm.tidy(self._launchers.total_memory())
             start_all(list(bots.values()))
+            check_parameters(block, bots)
             failed_at_once = check_failed_starts(block, bots, unbuilt, self._session)
             yield bots
             if not failed_at_once:
@@ -100,7 +104,7 @@ class Worker:
             await_all([session for bot in bots.values() if (session := bot.flush_results())])
             for position, bot in bots.items():
                 if session := bot.release():
-                    self._warm.keep(session, _purpose(block, position))
+                    self._warm.keep(session, _kept_for(block, position))
         except OSError as error:
             raise MachineError(f"The referee could not reach its bots: {error}") from error
         finally:  # Those that are left saw deals that may be played again.
@@ -132,12 +136,17 @@ class Worker:
                 raise _BotOutage(position, str(error)) from error
         return unbuilt
 
-    def _contestant(self, package: Package, block: Block, purpose: object, unbuilt: str | None) -> Contestant:
-        contestant = Contestant(partial(self._session, package, block), block.settings, retry=not block.check)
+    def _contestant(self, block: Block, position: int, unbuilt: str | None) -> Contestant:
+        package, parameters = block.lineup[position], block.parameters.get(position)
+        contestant = Contestant(
+            partial(self._session, package, block, parameters), block.settings, retry=not block.check
+        )
         if unbuilt is not None:
             contestant.journal.remark("The bot could not be built.", unbuilt)
             contestant.refuse("The bot could not be built.", unbuilt)
-        elif session := self._warm.take(self._launcher(package, block), purpose):
+        elif session := self._warm.take(
+            self._launcher(package, block), _kept_for(block, position), parameters
+        ):
             contestant.attach(session)
         return contestant
 
@@ -147,9 +156,9 @@ class Worker:
         self._digests[launcher] = package.digest
         return launcher
 
-    def _session(self, package: Package, block: Block) -> Session:
+    def _session(self, package: Package, block: Block, parameters: Parameters | None = None) -> Session:
         launcher = self._launcher(package, block)
-        return Session(launcher, self._launchers.folder, block.settings.limits, clocked=not block.debug)
+        return Session(launcher, self._launchers.folder, block.settings.limits, not block.debug, parameters)
 
     def _warm_bots(self) -> frozenset[str]:
         return frozenset(self._digests[launcher] for launcher in self._warm.launchers())
@@ -167,6 +176,12 @@ def _purpose(block: Block, position: int) -> object:
     if shared is None or (is_opponent and is_example(block.lineup[position])):
         return playing
     return playing, shared.lineup[0], is_opponent
+
+
+def _kept_for(block: Block, position: int) -> object:
+    """A sandbox with parameters can be given other values, but never other names or another seat."""
+    names = frozenset(block.parameters.get(position, ()))
+    return _purpose(block, position), (position, names) if names else None
 
 
 def _lineup(block: Block, bots: Mapping[int, Contestant]) -> list[Participant]:

@@ -12,6 +12,7 @@ from docker.types import Mount
 
 from arena.bots.package import Package
 from arena.bots.program import check_for_linux, read_program
+from arena.config.parameters import Parameters
 from arena.config.settings import ContainerOptions, Limits
 from arena.errors import MachineError
 from arena.sandbox.blame import Reason, build_error
@@ -74,14 +75,18 @@ class DockerBackend:
                 note.write_text(route, encoding="utf-8")
             return note.read_text(encoding="utf-8") == "relay"
 
-    def start(self, spec: ContainerSpec, socket: Path, relayed: ContainerOptions | None) -> Sandbox:
+    def start(
+        self, spec: ContainerSpec, socket: Path, relayed: ContainerOptions | None, parameters: Parameters
+    ) -> Sandbox:
         with contextlib.ExitStack() as undo:
             relay = Relay(self._api, self._run, self.images.base(relayed), socket) if relayed else None
             if relay:
                 undo.callback(relay.stop)
             spec = replace(
                 spec,
-                environment=bot_environment(spec.limits, f"{SOCKET_FOLDER}/{socket.name}", "/tmp"),
+                environment=bot_environment(
+                    spec.limits, f"{SOCKET_FOLDER}/{socket.name}", "/tmp", parameters
+                ),
                 mount=relay.mount if relay else _bind(socket.parent),
                 spare_threads=spare_threads(self.daemon.cores),
                 podman=self.daemon.podman,
@@ -154,13 +159,13 @@ class _ContainerLauncher:
         self._relayed = relayed
         self._build = build
 
-    def start(self, socket: Path) -> Sandbox:
+    def start(self, socket: Path, parameters: Parameters | None = None) -> Sandbox:
         with docker_failures("start a bot's container"):
             try:
-                return self._backend.start(self._spec, socket, self._relayed)
+                return self._backend.start(self._spec, socket, self._relayed, parameters or {})
             except ImageNotFound:  # Someone pruned it in the middle of the run.
                 self._spec = replace(self._spec, image=self._build())
-                return self._backend.start(self._spec, socket, self._relayed)
+                return self._backend.start(self._spec, socket, self._relayed, parameters or {})
 
 
 def _bind(folder: Path) -> Mount:

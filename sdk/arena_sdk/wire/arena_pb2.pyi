@@ -122,22 +122,36 @@ EVENT_KIND_BLOCKED: EventKind
 EVENT_KIND_SCORE: EventKind
 
 class BotMessage(_message.Message):
-    __slots__ = ("hello", "answers", "synced")
+    __slots__ = ("hello", "answers", "synced", "refusal")
     HELLO_FIELD_NUMBER: _ClassVar[int]
     ANSWERS_FIELD_NUMBER: _ClassVar[int]
     SYNCED_FIELD_NUMBER: _ClassVar[int]
+    REFUSAL_FIELD_NUMBER: _ClassVar[int]
     hello: Hello
     answers: _containers.RepeatedCompositeFieldContainer[Answer]
     synced: bool
-    def __init__(self, hello: _Optional[_Union[Hello, _Mapping]] = ..., answers: _Optional[_Iterable[_Union[Answer, _Mapping]]] = ..., synced: bool = ...) -> None: ...
+    refusal: str
+    def __init__(self, hello: _Optional[_Union[Hello, _Mapping]] = ..., answers: _Optional[_Iterable[_Union[Answer, _Mapping]]] = ..., synced: bool = ..., refusal: _Optional[str] = ...) -> None: ...
 
 class Hello(_message.Message):
-    __slots__ = ("protocol_version", "answers_in_batches")
+    __slots__ = ("protocol_version", "answers_in_batches", "defaults", "changeable")
     PROTOCOL_VERSION_FIELD_NUMBER: _ClassVar[int]
     ANSWERS_IN_BATCHES_FIELD_NUMBER: _ClassVar[int]
+    DEFAULTS_FIELD_NUMBER: _ClassVar[int]
+    CHANGEABLE_FIELD_NUMBER: _ClassVar[int]
     protocol_version: int
     answers_in_batches: bool
-    def __init__(self, protocol_version: _Optional[int] = ..., answers_in_batches: bool = ...) -> None: ...
+    defaults: _containers.RepeatedCompositeFieldContainer[Parameter]
+    changeable: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, protocol_version: _Optional[int] = ..., answers_in_batches: bool = ..., defaults: _Optional[_Iterable[_Union[Parameter, _Mapping]]] = ..., changeable: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class Parameter(_message.Message):
+    __slots__ = ("name", "value")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    VALUE_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    value: str
+    def __init__(self, name: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
 
 class Answer(_message.Message):
     __slots__ = ("turn", "move", "thinking_us", "crashed", "problem", "notes")
@@ -156,18 +170,20 @@ class Answer(_message.Message):
     def __init__(self, turn: _Optional[int] = ..., move: _Optional[int] = ..., thinking_us: _Optional[int] = ..., crashed: bool = ..., problem: _Optional[str] = ..., notes: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class RefereeMessage(_message.Message):
-    __slots__ = ("openings", "replays", "results", "turns", "sync")
+    __slots__ = ("openings", "replays", "results", "turns", "sync", "parameters")
     OPENINGS_FIELD_NUMBER: _ClassVar[int]
     REPLAYS_FIELD_NUMBER: _ClassVar[int]
     RESULTS_FIELD_NUMBER: _ClassVar[int]
     TURNS_FIELD_NUMBER: _ClassVar[int]
     SYNC_FIELD_NUMBER: _ClassVar[int]
+    PARAMETERS_FIELD_NUMBER: _ClassVar[int]
     openings: _containers.RepeatedCompositeFieldContainer[Opening]
     replays: _containers.RepeatedCompositeFieldContainer[Turn]
     results: _containers.RepeatedCompositeFieldContainer[Result]
     turns: _containers.RepeatedCompositeFieldContainer[Turn]
     sync: bool
-    def __init__(self, openings: _Optional[_Iterable[_Union[Opening, _Mapping]]] = ..., replays: _Optional[_Iterable[_Union[Turn, _Mapping]]] = ..., results: _Optional[_Iterable[_Union[Result, _Mapping]]] = ..., turns: _Optional[_Iterable[_Union[Turn, _Mapping]]] = ..., sync: bool = ...) -> None: ...
+    parameters: _containers.RepeatedCompositeFieldContainer[Parameter]
+    def __init__(self, openings: _Optional[_Iterable[_Union[Opening, _Mapping]]] = ..., replays: _Optional[_Iterable[_Union[Turn, _Mapping]]] = ..., results: _Optional[_Iterable[_Union[Result, _Mapping]]] = ..., turns: _Optional[_Iterable[_Union[Turn, _Mapping]]] = ..., sync: bool = ..., parameters: _Optional[_Iterable[_Union[Parameter, _Mapping]]] = ...) -> None: ...
 
 class Opening(_message.Message):
     __slots__ = ("table", "seat", "seed", "terms")
