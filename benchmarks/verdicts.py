@@ -10,8 +10,9 @@ import numpy as np
 
 from arena.record.game import LUCK_SCALE
 from arena.stats.ratings import ELO
-from arena.stats.sequential import Evidence, Verdict, games_between_looks
+from arena.stats.sequential import Evidence, games_between_looks
 from arena.stats.tally import Integers
+from arena.stats.verdicts import Verdict
 from benchmarks._simulated import race
 
 MARGIN = 0.01

@@ -25,7 +25,7 @@ PathName = str | os.PathLike[str]
 Setting = Mapping[str, Any] | Iterable[str]
 """Values by name, or `NAME=VALUE` texts."""
 
-_WIDEST_MARGIN = 50
+_MOST_POINTS = 50
 
 
 def wrong(name: str, expected: str, value: object) -> BadArgument:
@@ -146,14 +146,14 @@ def seconds(value: str | float | None) -> float | None:
     return length
 
 
-def margin(value: float | str) -> float:
-    """In percentage points."""
-    points = math.nan
+def points(name: str, value: float | str, lowest: float = 0) -> float:
+    """Percentage points of win rate."""
+    number = math.nan
     with suppress(ValueError):
-        points = float(str(value).strip().removesuffix("%"))
-    if not 0 <= points <= _WIDEST_MARGIN:
-        raise wrong("margin", f"0 to {_WIDEST_MARGIN} percentage points, such as 2", value)
-    return points
+        number = float(str(value).strip().removesuffix("%"))
+    if not lowest <= number <= _MOST_POINTS:
+        raise wrong(name, f"{lowest:g} to {_MOST_POINTS} percentage points, such as 2", value)
+    return number
 
 
 @contextmanager

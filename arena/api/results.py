@@ -117,11 +117,13 @@ class CompareResult(_Result):
         return self._report.to_dict()
 
     def _display(self) -> Display:
-        from arena.report.comparison_text import describe_edge, headline
+        from arena.report.comparison_text import field_table, headline, summary_lines
 
         report = self._report
-        edge = [describe_edge(report, report.edge)] if report.edge else []
-        return standings_display(headline(report), self.standings, [*edge, *report.standings.warnings])
+        notes = [*summary_lines(report), *report.standings.warnings]
+        if report.field:
+            return Display(headline(report), *field_table(report), notes)
+        return standings_display(headline(report), self.standings, notes)
 
 
 @dataclass(frozen=True, repr=False)

@@ -5,15 +5,17 @@ A command gives the default: `def games(ladder: LadderOption = DEFAULT_LADDER, a
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from arena.config.bounds import MAX_WORKERS
 from arena.config.location import LADDER_FILE
 from arena.errors import InputError
 
 DEFAULT_LADDER = Path(LADDER_FILE)
+_TAKING_BOTS = ("--against", "--field")
 
 
 class SandboxName(StrEnum):
@@ -99,3 +101,15 @@ def refuse_with_to(ladder: Path, *flags: str) -> None:
         raise InputError(
             f"{', '.join(given)} cannot be used with --to, since the host decides that. Remove it."
         )
+
+
+class SeveralBots(TyperCommand):
+    """Reads `--field a b` as `--field a --field b`, since an option can take only one word."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        spelt: list[str] = []
+        for word in args:
+            if len(spelt) > 1 and spelt[-2] in _TAKING_BOTS and not word.startswith("-"):
+                spelt.append(spelt[-2])
+            spelt += word.split("=", 1) if word.partition("=")[0] in _TAKING_BOTS else [word]
+        return super().parse_args(ctx, spelt)

@@ -263,15 +263,16 @@ class Dispatcher:
         """Of the matches that have used about the least time, the one with the fewest sandboxes to start.
 
         One worker at a time tries a new bot, if the others have anything else to do: it may never start.
-        A worker keeps to its own repeats while they have games, since another's need new sandboxes.
+        A worker takes another's repeat only when it has no other games, since that needs new sandboxes.
         """
         playing = {bot for sent in self._in_play.values() for bot in sent.job.bots}
         untried = {bot for bot in playing if not self.pace.knows(bot)}
+        others = {repeats for each in self._loads.values() for repeats in each.repeats} - load.repeats
         return min(
             jobs,
             key=lambda job: (
                 not untried.isdisjoint(job.bots),
-                job.template.repeats not in load.repeats,
+                job.template.repeats in others,
                 round(job.seconds / BLOCK_SECONDS),
                 len(job.bots - load.warm),
             ),

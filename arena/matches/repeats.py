@@ -51,9 +51,13 @@ class Repeats:
             yield tuple([records.popleft() for records in self._finished.values()])
 
     def _want_more(self) -> None:
-        """Only a little past the slowest job, or a quick bot would play games that nobody needs."""
+        """Only a little past the slowest job, or a quick bot would play games that nobody needs.
+
+        The steps start small, which keeps the first blocks short for a question that is soon answered.
+        """
         jobs = self._finished
-        ahead = max(_FEWEST_AHEAD, int(self._dispatcher.status().rate * _SECONDS_AHEAD / len(jobs)))
+        soon = int(self._dispatcher.status().rate * _SECONDS_AHEAD / len(jobs))
+        ahead = max(_FEWEST_AHEAD, min(soon, self._wanted // 3))
         unsent = max(job.waiting for job in jobs)
         if unsent <= ahead // 2 and (more := self._numbers[self._wanted :][:ahead]):
             self._wanted += len(more)

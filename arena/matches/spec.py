@@ -30,6 +30,8 @@ class MatchSpec:
     """The bots, settings, sandbox and seed, with no games yet."""
     games: int
     """How many the ladder has in a match."""
+    bare_names: tuple[str, ...]
+    """The names without the suffixes that tell equal ones apart."""
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -40,7 +42,8 @@ class MatchSpec:
         bots, given = self.template.lineup, self.template.parameters
         parameters = {new: given[at] for new, at in enumerate(positions) if at in given}
         block = replace(self.template, lineup=tuple(bots[at] for at in positions), parameters=parameters)
-        return replace(self, lineup=tuple(self.lineup[at] for at in positions), template=block)
+        lineup, bare = zip(*((self.lineup[at], self.bare_names[at]) for at in positions), strict=True)
+        return replace(self, lineup=lineup, template=block, bare_names=bare)
 
 
 def match_spec(
@@ -82,6 +85,7 @@ def match_spec(
         tuple(Version(name, bot.version or 1) for name, bot in zip(names, seated, strict=True)),
         replace(block, parameters={0: parameters}) if parameters else block,
         ladder.stages[0].games,
+        tuple(bot.name for bot in seated),
     )
 
 

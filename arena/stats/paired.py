@@ -1,10 +1,10 @@
 """The edge on paired deals, with an interval that holds at every moment, however rarely the bots differ."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from math import log, sqrt
+from math import inf, log, sqrt
 from typing import Self
 
 import numpy as np
@@ -14,6 +14,7 @@ from arena.stats.betting import Bets
 from arena.stats.estimate import Estimate
 from arena.stats.moments import Floats
 from arena.stats.tally import FIRST_SCALE
+from arena.stats.verdicts import ConfidenceSequence
 
 _PARTS = FIRST_SCALE
 """Values are counted in whole parts of a win."""
@@ -29,13 +30,15 @@ _USUALLY_NEEDED = _ENOUGH + 1
 _BORROWED_LUCK = 1.0
 """The slope starts at 1, with the weight of this sum of squares of luck: that of a dozen unlike deals."""
 _HALVINGS = 30
+_NUDGE = 1e-9
+"""At the very end of the range, the odds would be infinite."""
 
 
 @dataclass(frozen=True)
-class PairedEvidence:
+class PairedEvidence(ConfidenceSequence):
     """Each deal gives one value: the share of wins by which NEW did better, from `lowest` to `highest`.
 
-    The deals must be independent. They may be of several kinds, if each kind is added equally often.
+    The deals must be independent.
     """
 
     lowest: float = -1.0
@@ -47,39 +50,64 @@ class PairedEvidence:
     luck_products: float = 0.0
     """The sum of each value times its luck."""
     luck_squares: float = 0.0
+    slope: float = 1.0
+    """How much of the next deals' luck is taken out. It rests on earlier deals alone, so it adds no bias."""
 
-    def plus(self, values: ArrayLike, luck: ArrayLike = 0.0) -> Self:
+    def plus(self, values: ArrayLike, luck: ArrayLike = 0.0, *, refit: bool = True) -> Self:
         """With these deals too. `luck` is the same difference in luck, in wins.
 
-        Luck is scaled by the earlier deals alone, so that its mean stays zero. Add deals in fixed steps.
+        For a result that can be repeated, `refit` the slope only at fixed counts of deals.
         """
         won, lucky = np.broadcast_arrays(np.asarray(values, np.float64), np.asarray(luck, np.float64))
-        slope = (self.luck_products + _BORROWED_LUCK) / (self.luck_squares + _BORROWED_LUCK)
+        products, squares = self.luck_products + float(won @ lucky), self.luck_squares + float(lucky @ lucky)
+        fitted = min(max((products + _BORROWED_LUCK) / (squares + _BORROWED_LUCK), 0.0), 1.0)
         plain = np.rint(won * _PARTS)
-        removed = np.rint(min(max(slope, 0.0), 1.0) * lucky * _PARTS / _LUCK_STEP) * _LUCK_STEP
+        removed = np.rint(self.slope * lucky * _PARTS / _LUCK_STEP) * _LUCK_STEP
         adjusted = np.clip(plain - removed, -self._span, self._span)
         return replace(
             self,
             plain=_counted(self.plain, plain),
             adjusted=_counted(self.adjusted, adjusted),
-            luck_products=self.luck_products + float(won @ lucky),
-            luck_squares=self.luck_squares + float(lucky @ lucky),
+            luck_products=products,
+            luck_squares=squares,
+            slope=round(fitted, 3) if refit else self.slope,
         )
+
+    @classmethod
+    def pooled(cls, kinds: Sequence[Self]) -> Self:
+        """The mean edge of several kinds of deal, with equally many of each. Add no more deals to it."""
+        plain: Counter[int] = Counter()
+        adjusted: Counter[int] = Counter()
+        for kind in kinds:
+            plain.update(kind.plain)
+            adjusted.update(kind.adjusted)
+        return cls(kinds[0].lowest, kinds[0].highest, plain, adjusted)
 
     @cached_property
     def deals(self) -> int:
         return sum(self.plain.values())
 
+    @property
+    def is_sound(self) -> bool:
+        """Whether `plus` could have counted these values."""
+        low, high = round(self.lowest * _PARTS), round(self.highest * _PARTS)
+        return (
+            all(low <= value <= high and 0 < count < 2**53 for value, count in self.plain.items())
+            and all(abs(value) <= self._span and count > 0 for value, count in self.adjusted.items())
+            and sum(self.adjusted.values()) == self.deals
+            and 0 <= self.slope <= 1
+            and self.luck_squares >= 0
+        )
+
     def is_above(self, edge: float) -> bool:
-        """Whether the whole interval is."""
-        if not self.lowest < edge < self.highest:
+        if not self.lowest <= edge < self.highest:
             return edge < self.lowest
-        return _enough([bets.on_above(edge * _PARTS) for bets in self._bets])
+        return _enough([bets.on_above(edge * _PARTS + _NUDGE) for bets in self._bets])
 
     def is_below(self, edge: float) -> bool:
-        if not self.lowest < edge < self.highest:
+        if not self.lowest < edge <= self.highest:
             return edge > self.highest
-        return _enough([bets.on_below(edge * _PARTS) for bets in self._bets])
+        return _enough([bets.on_below(edge * _PARTS - _NUDGE) for bets in self._bets])
 
     @cached_property
     def edge(self) -> Estimate | None:
@@ -97,7 +125,8 @@ class PairedEvidence:
         return sqrt(self._variance / self.deals)
 
     def times_needed(self, reach: float) -> float:
-        """A guess at how many times these deals it takes, until the interval reaches only this far."""
+        if not reach:
+            return inf
         most = max(_ADJUSTED_STAKES) * _PARTS / self._span
         bet = min(most, reach / self._variance) if self._variance else 2 * most
         return _USUALLY_NEEDED / (bet * reach - bet**2 * self._variance / 2) / self.deals

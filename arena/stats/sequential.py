@@ -1,4 +1,4 @@
-"""The test behind `arena compare`: an interval that holds at every moment, however often one looks.
+"""The edge in unpaired games, with an interval that holds at every moment, however often one looks.
 
 It is Robbins's normal-mixture confidence sequence, with the observed variance.
 """
@@ -7,19 +7,18 @@ from bisect import bisect_left
 from collections.abc import Collection
 from dataclasses import dataclass
 from math import log, sqrt
-from typing import Literal
 
 import numpy as np
 
 from arena.stats.estimate import Estimate
 from arena.stats.moments import Moments
 from arena.stats.tally import Tally
-
-Verdict = Literal["stronger", "weaker", "equal", "undecided"]
+from arena.stats.verdicts import ConfidenceSequence
 
 _MIXTURES = ((400.0, 0.045), (20.0, 0.005))
 """Two sequences share the error rate of 5%. Each is tightest at about eight times its variance: one at some
 20,000 games, for close contests, and one at 1,000, so that a clear edge shows soon even with slow bots."""
+_ENDLESS = 2**31
 
 
 def games_between_looks(seats: int) -> int:
@@ -28,7 +27,7 @@ def games_between_looks(seats: int) -> int:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Evidence(ConfidenceSequence):
     """What the games so far say of NEW's edge: its luck-adjusted share of wins minus an even share."""
 
     games: int
@@ -63,34 +62,19 @@ class Evidence:
         mean, reach = self.total / self.games, self._reach(self.games)
         return Estimate(*(min(max(mean + side * reach, -self.even), 1 - self.even) for side in (0, -1, 1)))
 
-    def verdict(self, margin: float) -> Verdict:
-        edge = self.edge
-        if edge is None:
-            return "undecided"
-        if not edge.covers(0):
-            return "stronger" if edge.low > 0 else "weaker"
-        return "equal" if -margin < edge.low and edge.high < margin else "undecided"
+    @property
+    def standard_error(self) -> float:
+        return sqrt(self.variance) / self.games
 
-    def no_worse(self, margin: float) -> bool | None:
-        """Whether NEW is behind by less than the margin, or None while that is open."""
-        edge = self.edge
-        return None if edge is None or edge.covers(-margin) else edge.low > -margin
+    def is_above(self, edge: float) -> bool:
+        return (own := self.edge) is not None and own.low > edge
 
-    def games_to_verdict(self, margin: float, most: int) -> int:
-        """A guess at how many games a verdict will take in all, up to `most`."""
-        if not self.games:
-            return most
-        # Early leads are mostly noise, and to take them at face value would always promise an early end.
-        lead = max(abs(self.total) - sqrt(self.variance), 0.0) / self.games
-        return self._games_to_reach(max(lead, margin - lead), most)
+    def is_below(self, edge: float) -> bool:
+        return (own := self.edge) is not None and own.high < edge
 
-    def games_to_check(self, margin: float, most: int) -> int:
-        """The same guess for `no_worse`."""
-        return self._games_to_reach(abs(self.total / self.games + margin), most) if self.games else most
-
-    def _games_to_reach(self, reach: float, most: int) -> int:
-        ahead = range(min(self.games, most), most)
-        return ahead.start + bisect_left(ahead, True, key=lambda games: self._reach(games) < reach)
+    def times_needed(self, reach: float) -> float:
+        ahead = range(self.games, _ENDLESS)
+        return 1 + bisect_left(ahead, True, key=lambda games: self._reach(games) < reach) / self.games
 
     def _reach(self, games: int) -> float:
         """Half the interval's width after so many games, if they vary as those so far have."""

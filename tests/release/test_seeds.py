@@ -51,7 +51,8 @@ def match(user, name, workers=1):
 
 
 def comparison(user, name, workers=1):
-    result = user.json("compare", *COMPARISONS[name], "--seed", "released", "--workers", workers, *TERMS)
+    options = ("--unpaired", "--seed", "released", "--workers", workers, *TERMS)
+    result = user.json("compare", *COMPARISONS[name], *options)
     return only("verdict ending games", result) | {"rows": counts(result)}
 
 

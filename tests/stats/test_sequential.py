@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from arena.matches.compare.question import Question
 from arena.stats.sequential import Evidence
 from arena.stats.tally import Tally
 from benchmarks._simulated import race, simulate
@@ -75,11 +76,11 @@ def test_other_bots_at_the_table_are_only_scenery():
 
 
 def test_the_guess_of_games_is_when_the_verdict_comes_if_nothing_changes():
-    half = after(500, 500).games_to_verdict(0.01, 100_000) // 2
+    half = Question().games_needed(after(500, 500), 1000) // 2
 
     assert after(half - 5, half - 5).verdict(0.01) == "undecided"
     assert after(half + 5, half + 5).verdict(0.01) == "equal"
-    assert after(500, 500).games_to_verdict(0.01, 9000) == 9000
+    assert Question(most_games=9000).games_needed(after(500, 500), 1000) == 9000
 
 
 def test_the_variance_is_that_of_the_total():

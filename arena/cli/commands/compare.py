@@ -1,8 +1,7 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
-from typer.core import TyperCommand
 
 from arena.cli.console import notice, print_json
 from arena.cli.options import (
@@ -13,7 +12,9 @@ from arena.cli.options import (
     RulesOption,
     SandboxOption,
     SeedOption,
+    SetOption,
     SettingsFromOption,
+    SeveralBots,
     WorkersOption,
 )
 from arena.cli.progress import ProgressLine
@@ -26,28 +27,27 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 
-class _SeveralAgainst(TyperCommand):
-    """Reads `--against a b` as `--against a --against b`, since an option can take only one word."""
-
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        spelt: list[str] = []
-        for word in args:
-            if spelt[-2:-1] == ["--against"] and not word.startswith("-"):
-                spelt.append("--against")
-            spelt += word.split("=", 1) if word.startswith("--against=") else [word]
-        return super().parse_args(ctx, spelt)
-
-
-@app.command(cls=_SeveralAgainst)
+@app.command(cls=SeveralBots)
 def compare(
     new: Annotated[str, typer.Argument(metavar="NEW", help="The bot to test.")],
     old: Annotated[str, typer.Argument(metavar="OLD", help="The bot to compare it with.")],
+    field: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--field", metavar="BOT...", help="NEW and OLD each play these opponents, and not each other."
+        ),
+    ] = None,
+    setting: SetOption = None,
     margin: Annotated[
         str,
         typer.Option(
             "--margin", metavar="POINTS", help="What counts as equal: 1 is 49% to 51% of wins at two seats."
         ),
     ] = "1",
+    precision: Annotated[
+        str | None,
+        typer.Option("--precision", metavar="POINTS", help="Play on until the edge is this exact."),
+    ] = None,
     max_games: Annotated[
         int,
         typer.Option(
@@ -70,13 +70,20 @@ def compare(
     seats: Annotated[
         int | None,
         typer.Option(
-            "--seats", metavar="N", min=2, max=10, help="Players in a game. OLD takes the extra seats."
+            "--seats",
+            metavar="N",
+            min=2,
+            max=10,
+            help="Players in a game. OLD, or the opponent, takes the extra seats.",
         ),
     ] = None,
     against: Annotated[
         list[str] | None,
         typer.Option("--against", metavar="BOT...", help="Give the extra seats to these bots instead."),
     ] = None,
+    unpaired: Annotated[
+        bool, typer.Option("--unpaired", help="Play each deal once, and not with NEW in each seat.")
+    ] = False,
     rules: RulesOption = None,
     limits: LimitsOption = None,
     seed: SeedOption = None,
@@ -101,7 +108,11 @@ def compare(
             result = comparing.compare(
                 new,
                 old,
+                field=field or (),
+                set=setting,
                 margin=margin,
+                precision=precision,
+                unpaired=unpaired,
                 max_games=max_games,
                 for_=time_limit,
                 state=state,

@@ -12,80 +12,99 @@ from arena.execution.block import BlockResult
 from arena.execution.dispatcher import Dispatcher
 from arena.execution.fault_notices import FaultNotices
 from arena.execution.job import Job
-from arena.matches.compare.question import FAILING_FAULTS, NEW, Question, failing_faults
-from arena.matches.spec import MatchSpec
+from arena.matches.compare.design import NEW, Design, Table
+from arena.matches.compare.question import FAILING_FAULTS, Question
+from arena.matches.compare.totals import Round, Totals
+from arena.matches.repeats import Repeats
 from arena.record.game import Record
-from arena.record.identity import game_id, match_tag
-from arena.stats.sequential import games_between_looks
-from arena.stats.tally import Tally
+from arena.record.identity import game_id
 from arena.text import Notify
 
 
 class SequentialTest:
-    """`earlier` holds the games of earlier runs, which are the match's first."""
+    """`earlier` holds the games of earlier runs, which are the first ones."""
 
     def __init__(
-        self, spec: MatchSpec, question: Question, notify: Notify, earlier: Tally | None = None
+        self, design: Design, question: Question, notify: Notify, earlier: Totals | None = None
     ) -> None:
-        self.spec = spec
+        self.design = design
         self.question = question
-        self.tally = earlier or Tally.empty(len(spec.lineup))
+        self.totals = earlier or Totals.empty(design)
+        self.evidence = self.totals.evidence(design)
         self.wall_clock = False
         self.broken: Mapping[int, str] = {}
         """The positions of the bots that could not start or go on, each with the reason."""
-        self.faulted = question.check and failing_faults(self.tally) > 0
+        self.faulted = question.check and self.totals.failing_faults(design) > 0
         """Whether a check has seen NEW crash or move illegally, if only in a game that is not counted yet."""
+        self._tables = design.tables
+        self._between_looks = design.rounds_between_looks
         self._notify = notify
         self._fault_notices = FaultNotices()
 
+    @property
+    def answered(self) -> bool:
+        failed = self.faulted and self.totals.failing_faults(self.design) > 0
+        return failed or self.question.answered(self.evidence)
+
+    @property
+    def rounds_left(self) -> range:
+        """Only whole rounds are played."""
+        tables = len(self._tables)
+        return range(self.totals.games // tables, self.question.most_games // tables)
+
     def play(self, dispatcher: Dispatcher) -> Iterator[None]:
         """Yields a few times a second. It leaves blocks in play when it ends, so close the pool."""
-        if self.question.answered(self.tally):
+        if self.answered:
             return
-        job = Job(self.spec.template, self.spec.names, [range(self.tally.games, self.question.most_games)])
-        dispatcher.add(job)
+        tables = {Job(table.spec.template, table.spec.names): table for table in self._tables}
+        repeats = Repeats(list(tables), self.rounds_left, dispatcher)
         while dispatcher.busy:
-            for _, result in dispatcher.step():
+            played = [(tables[job], result) for job, result in repeats.step() if job in tables]
+            for table, result in played:
                 self.wall_clock |= result.wall_clock
-                if any(map(self._fails_check, result.records)):
-                    self.faulted = True
-                for games in self._between_looks(result.records):
-                    self._report_faults(replace(result, records=games, given_up={}))
-                    if self._count(games):
-                        return
-                if result.given_up:
-                    self.broken = result.given_up
-                    self._report_faults(replace(result, records=[]))
+                self.faulted |= any(self._fails_check(table, record) for record in result.records)
+            gave_up = next(((table, result) for table, result in played if result.given_up), None)
+            for rounds in self._cut_at_looks(repeats.deals()):
+                if self._count(rounds):
                     return
+            if gave_up:
+                table, result = gave_up
+                self.broken = {table.bots[position]: why for position, why in result.given_up.items()}
+                self._report_faults(table, replace(result, records=[]))
+                return
             yield
 
-    def _between_looks(self, records: list[Record]) -> Iterator[list[Record]]:
-        """Cut after each game that calls for a look."""
-        games: list[Record] = []
-        for record in records:
-            if games and self._calls_for_look(games[-1]):
-                yield games
-                games = []
-            games.append(record)
-        if games:
-            yield games
+    def _cut_at_looks(self, rounds: Iterator[Round]) -> Iterator[list[Round]]:
+        part: list[Round] = []
+        for games in rounds:
+            part.append(games)
+            if self._calls_for_look(games):
+                yield part
+                part = []
+        if part:
+            yield part
 
-    def _fails_check(self, record: Record) -> bool:
+    def _fails_check(self, table: Table, record: Record) -> bool:
         faults = record.faults if self.question.check else ()
-        return any(fault.kind in FAILING_FAULTS and record.seating[fault.seat] == NEW for fault in faults)
+        return any(
+            fault.kind in FAILING_FAULTS and table.bots[record.seating[fault.seat]] == NEW for fault in faults
+        )
 
-    def _calls_for_look(self, record: Record) -> bool:
+    def _calls_for_look(self, games: Round) -> bool:
         if self.faulted:  # count on up to the fault, so that the result and a saved state hold it
-            return self._fails_check(record)
-        return (record.number + 1) % games_between_looks(self.tally.seats) == 0
+            return any(map(self._fails_check, self._tables, games))
+        return (games[0].number + 1) % self._between_looks == 0
 
-    def _count(self, games: list[Record]) -> bool:
+    def _count(self, rounds: list[Round]) -> bool:
         """Returns whether these games answered the question."""
-        self.tally += Tally.of(games, self.tally.seats)
-        return self._calls_for_look(games[-1]) and self.question.answered(self.tally)
+        for table, games in zip(self._tables, zip(*rounds, strict=True), strict=True):
+            self._report_faults(table, BlockResult(list(games), 0.0, ()))
+        at_look = self._calls_for_look(rounds[-1])
+        self.totals = self.totals.plus(self.design, rounds, at_look=at_look)
+        self.evidence = self.totals.evidence(self.design)
+        return at_look and self.answered
 
-    def _report_faults(self, result: BlockResult) -> None:
+    def _report_faults(self, table: Table, result: BlockResult) -> None:
         """Faults are reported as their games are counted: those after the last look are in no result."""
-        name_game = partial(game_id, match_tag(self.spec.template.match_key))
-        for _, notice in self._fault_notices.news(self.spec.lineup, result, name_game):
+        for _, notice in self._fault_notices.news(table.spec.lineup, result, partial(game_id, table.tag)):
             self._notify(notice)

@@ -3,44 +3,55 @@
 import json
 import os
 import threading
-from base64 import b64decode, b64encode
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from arena.bots.sources import find_bot
 from arena.config.encoding import read_text
 from arena.config.new_files import check_space
+from arena.config.parameters import Parameters
 from arena.config.settings import Settings
 from arena.config.stored import settings_from_json, settings_to_json
 from arena.errors import BadArgument, InputError
 from arena.luck.values import NETWORKS, NEWEST_NETWORK
-from arena.matches.spec import MatchSpec
+from arena.matches.compare.design import NEW, Design, Kind
+from arena.matches.compare.totals import Totals
+from arena.matches.compare.totals_json import totals_from_json, totals_to_json
 from arena.record.game import FIRST_LUCK_NETWORK
-from arena.stats.tally import Tally
 from arena.system import files
 
-_FORMAT = "uno-arena compare 1"
-_MOST_BYTES = 64 * 1024
+_FORMAT = "uno-arena compare 2"
+_FIRST_FORMAT = "uno-arena compare 1"
+_MOST_BYTES = 2**20
 _ADVICE = "Name another file to start again."
+_KINDS = {"unpaired": "unpaired", "swapped": "in pairs, head to head", "field": "against a field"}
 
 
 @dataclass(frozen=True)
 class SavedComparison:
     seed: str
     bots: tuple[str, ...]
-    """The digests of the line-up."""
+    """The digests of all the bots."""
+    parameters: Parameters
+    """NEW's."""
     settings: Settings
-    tally: Tally
     luck_network: int
     """A comparison keeps the one that it began with, so that a pause never changes its result."""
+    kind: Kind
+    old: tuple[int, ...] | None
+    """OLD's positions. Unpaired games do not depend on them."""
+    totals: Totals
 
     @classmethod
-    def of(cls, spec: MatchSpec, tally: Tally) -> Self:
-        block = spec.template
-        bots = tuple(package.digest for package in block.lineup)
-        return cls(block.seed, bots, block.settings, tally, block.luck_network or NEWEST_NETWORK)
+    def of(cls, design: Design, totals: Totals) -> Self:
+        block = design.spec.template
+        bots, network = tuple(each.digest for each in block.lineup), block.luck_network or NEWEST_NETWORK
+        old = design.old if design.paired else None
+        return cls(
+            block.seed, bots, block.parameters.get(NEW, {}), block.settings, network, design.kind, old, totals
+        )
 
     @classmethod
     def read(cls, path: Path) -> Self | None:
@@ -50,22 +61,36 @@ class SavedComparison:
         if not path.exists() or not (text := read_text(path, _MOST_BYTES)).strip():
             return None
         try:
-            return cls._parse(text)
-        except (ValueError, KeyError, TypeError, RecursionError):
-            raise InputError(f"{path} is damaged, or was not written by `arena compare`. {_ADVICE}") from None
+            return cls._parse(json.loads(text))
+        except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError):
+            raise _damaged(path) from None
 
     @classmethod
-    def _parse(cls, text: str) -> Self:
-        saved = json.loads(text)
-        settings = settings_from_json(json.dumps(saved["settings"]))
-        tally = Tally.from_bytes(b64decode(saved["totals"]))
-        bots = tuple(saved["bots"])
-        if saved["format"] != _FORMAT or not isinstance(saved["seed"], str) or len(bots) != tally.seats:
+    def _parse(cls, saved: dict[str, Any]) -> Self:
+        if saved["format"] == _FIRST_FORMAT:
+            totals = {"tallies": [saved["totals"]], "pairings": [], "differences": []}
+            saved = saved | {
+                "format": _FORMAT,
+                "design": "unpaired",
+                "old": None,
+                "set": {},
+                "totals": totals,
+            }
+        if saved["format"] != _FORMAT or not isinstance(saved["seed"], str) or saved["design"] not in _KINDS:
             raise ValueError("not a comparison")
         network = saved.get("luck_network", FIRST_LUCK_NETWORK)
-        if type(network) is not int or network < FIRST_LUCK_NETWORK:
-            raise ValueError("not a network")
-        return cls(saved["seed"], bots, settings, tally, network)
+        if type(network) is not int or network < FIRST_LUCK_NETWORK or len(saved["bots"]) < 2:
+            raise ValueError("not a comparison")
+        return cls(
+            saved["seed"],
+            tuple(saved["bots"]),
+            dict(saved["set"]),
+            settings_from_json(json.dumps(saved["settings"])),
+            network,
+            saved["design"],
+            saved["old"] and tuple(saved["old"]),
+            totals_from_json(saved["totals"]),
+        )
 
     def write(self, path: Path) -> None:
         """Writes atomically, so the command may be killed at any time."""
@@ -73,9 +98,12 @@ class SavedComparison:
             "format": _FORMAT,
             "seed": self.seed,
             "bots": self.bots,
+            "set": self.parameters,
             "settings": json.loads(settings_to_json(self.settings)),
-            "totals": b64encode(self.tally.to_bytes()).decode(),
             "luck_network": self.luck_network,
+            "design": self.kind,
+            "old": self.old,
+            "totals": totals_to_json(self.totals),
         }
         target = Path(os.path.realpath(path))
         draft = target.with_name(f".arena-{threading.get_native_id()}.part")
@@ -88,23 +116,39 @@ class SavedComparison:
             check_space(path, error)
             raise BadArgument(f"state: {path} cannot be written: {error.strerror}.") from error
 
-    def continued(self, spec: MatchSpec, path: Path) -> MatchSpec:
-        """`spec`, with this comparison's luck network. Raises InputError unless its games may join these."""
-        now = self.of(spec, self.tally)
-        if len(now.bots) != len(self.bots):
-            difference = f"with {len(self.bots)} seats, not {len(now.bots)}"
-        elif changed := [name for name, a, b in zip(spec.names, now.bots, self.bots, strict=True) if a != b]:
-            difference = f"with another bot, or other files, instead of {changed[0]}"
-        elif now.settings != self.settings:
-            parts = [part for part, value in vars(now.settings).items() if value != vars(self.settings)[part]]
-            difference = f"with different {' and '.join(parts)}"
-        elif now.seed != self.seed:
-            difference = "with another seed"
-        elif self.luck_network not in NETWORKS:
-            difference = f"by a later arena, with luck network {self.luck_network}"
-        else:
-            return replace(spec, template=replace(spec.template, luck_network=self.luck_network))
-        raise InputError(f"{path} has games that were played {difference}. {_ADVICE}")
+    def continued(self, design: Design, path: Path) -> Design:
+        """`design`, with this one's luck network. Raises InputError unless its games may join these."""
+        if difference := self._difference(self.of(design, self.totals), design.spec.names):
+            raise InputError(f"{path} has games that were played {difference}. {_ADVICE}")
+        if not self.totals.fits(design):
+            raise _damaged(path)
+        block = replace(design.spec.template, luck_network=self.luck_network)
+        return Design.of(design.kind, replace(design.spec, template=block), design.old)
+
+    def _difference(self, now: Self, names: Sequence[str]) -> str | None:
+        if now.kind != self.kind:
+            return f"{_KINDS[self.kind]}, not {_KINDS[now.kind]}"
+        if now.settings.seats != self.settings.seats:
+            return f"with {self.settings.seats} seats, not {now.settings.seats}"
+        if len(now.bots) != len(self.bots) or now.old != self.old:
+            return "against other opponents"
+        if changed := [name for name, a, b in zip(names, now.bots, self.bots, strict=True) if a != b]:
+            return f"with another bot, or other files, instead of {changed[0]}"
+        if now.parameters != self.parameters:
+            return f"with other parameters for {names[NEW]}"
+        if parts := [
+            part for part, value in vars(now.settings).items() if value != vars(self.settings)[part]
+        ]:
+            return f"with different {' and '.join(parts)}"
+        if now.seed != self.seed:
+            return "with another seed"
+        if self.luck_network not in NETWORKS:
+            return f"by a later arena, with luck network {self.luck_network}"
+        return None
+
+
+def _damaged(path: Path) -> InputError:
+    return InputError(f"{path} is damaged, or was not written by `arena compare`. {_ADVICE}")
 
 
 def check_outside(path: Path, bots: Iterable[str]) -> None:

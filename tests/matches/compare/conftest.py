@@ -8,6 +8,7 @@ import pytest
 
 from arena.cli.app import main
 from arena.record.game import Fault
+from arena.record.packing import pack_events
 from tests.execution.simulated import SimulatedPool
 
 
@@ -15,8 +16,9 @@ from tests.execution.simulated import SimulatedPool
 def compare(tmp_path, monkeypatch, capsys):
     """Runs `arena compare` in this process, on workers that play no cards.
 
-    NEW wins the share `wins` of the games. `faults` maps a game's number to a bot's position and its fault,
-    and `broken` holds the position of a bot that cannot play, and from which game on.
+    NEW wins the share `wins` of the games. In a field OLD wins half of its own. With `alike`, the seats and
+    not the bots decide. `faults` maps a deal's number to a bot's position and its fault, and `broken` holds
+    the position of a bot that cannot play, and from which deal on.
     """
     monkeypatch.chdir(tmp_path)
     for name in ("new", "old"):
@@ -25,10 +27,11 @@ def compare(tmp_path, monkeypatch, capsys):
             f"from arena_sdk import Bot\n\nclass {name.title()}(Bot):\n    def play(self, turn): ...\n"
         )
 
-    def run(*arguments, wins=0.5, faults=None, broken=None, code=0, workers=2, on_block=lambda block: None):
+    def run(*arguments, wins=0.5, alike=False, faults=None, broken=None, code=0, workers=2, on_block=id):
         def outcome(_, block, result):
             on_block(block)
-            records = [decided(record, block.seed, wins, faults or {}) for record in result.records]
+            records = [record._replace(seating=block.seating(record.number)) for record in result.records]
+            records = [decided(record, block, wins, alike, faults or {}) for record in records]
             if broken and records[-1].number >= broken[1]:
                 records = [record for record in records if record.number < broken[1]]
                 result = replace(result, given_up={broken[0]: "it did not start"})
@@ -49,11 +52,20 @@ def compare(tmp_path, monkeypatch, capsys):
     return run
 
 
-def decided(record, seed, wins, faults):
-    rng = random.Random(f"{seed} {record.number}")
-    seats = len(record.seating)
-    winner = record.seating.index(0 if rng.random() < wins else rng.randrange(1, seats))
-    record = record._replace(winner=winner, places=tuple(1 + (seat != winner) for seat in range(seats)))
+@pytest.fixture(params=[("--unpaired",), ()], ids=["unpaired", "paired"])
+def design(request):
+    """The options for each way to play head to head, with the games that a deal then takes."""
+    return SimpleNamespace(options=request.param, games=1 if request.param else 2)
+
+
+def decided(record, block, wins, alike, faults):
+    repeat = 0 if alike else max(block.repeats, default=0)
+    rng = random.Random(f"{block.seed}{block.match_key} {record.number}" + "!" * repeat)
+    seats, wins = len(record.seating), 0.5 if block.match_key and repeat else wins
+    position = 0 if rng.random() < wins else rng.randrange(1, seats)
+    winner = rng.randrange(seats) if alike else record.seating.index(position)
+    places = tuple(1 + (seat != winner) for seat in range(seats))
+    record = record._replace(winner=winner, places=places, events=pack_events([1] * repeat))
     if record.number not in faults:
         return record
     position, kind = faults[record.number]

@@ -8,12 +8,23 @@ from arena.luck.values import NEWEST_NETWORK
 KEPT = ("--state", "state.json", "--json")
 
 
-def test_a_comparison_in_parts_equals_an_unbroken_one(compare):
-    seed = compare("--max-games", "77", "--seed", "5", *KEPT, wins=0.54).json["seed"]
-    rest = compare(*KEPT, wins=0.54)
+@pytest.mark.parametrize(
+    ("options", "deals"), [(["--unpaired"], 77), ([], 38), (["--field", "random", "tactician"], 19)]
+)
+def test_a_comparison_in_parts_equals_an_unbroken_one(compare, options, deals):
+    seed = compare("--max-games", "77", "--seed", "5", *options, *KEPT, wins=0.6).json["seed"]
+    rest = compare(*options, *KEPT, wins=0.6)
 
-    assert rest.blocks[0].numbers[0] == 77
-    assert rest.json == compare("--seed", seed, "--json", wins=0.54).json
+    assert rest.blocks[0].numbers[0] == deals
+    assert rest.json == compare("--seed", seed, *options, "--json", wins=0.6).json
+
+
+def test_a_comparison_that_began_unpaired_goes_on_so(compare):
+    compare("--max-games", "10", "--unpaired", *KEPT)
+    rest = compare("--max-games", "20", *KEPT)
+
+    assert (rest.json["paired"], rest.json["games"], rest.blocks[0].numbers[0]) == (False, 20, 10)
+    assert "goes on unpaired" in rest.err
 
 
 def test_an_answer_is_given_again_without_a_game(compare):
@@ -24,12 +35,12 @@ def test_an_answer_is_given_again_without_a_game(compare):
 
 def test_a_finer_margin_goes_on_from_a_coarser_one(compare):
     coarse, fine = (compare("--margin", margin, "--seed", "1", *KEPT) for margin in ("10", "4"))
-    assert fine.blocks[0].numbers[0] == coarse.json["games"] < fine.json["games"]
+    assert fine.blocks[0].numbers[0] == coarse.json["deals"] < fine.json["deals"]
 
 
 def test_ctrl_c_keeps_the_games(compare):
     def interrupt(block):
-        if block.numbers[0] > 10_000:
+        if block.numbers[0] > 2000:
             raise KeyboardInterrupt
 
     stopped = compare("--margin", "0", "--seed", "1", *KEPT, on_block=interrupt, workers=1, code=130)
@@ -39,9 +50,12 @@ def test_ctrl_c_keeps_the_games(compare):
     assert f"Stopped after {kept:,} games" in stopped.err
 
 
-def test_games_forfeited_unplayed_are_played_later(compare):
-    compare(*KEPT, broken=(1, 30), code=2)
-    assert compare("--max-games", "50", *KEPT).blocks[0].numbers[0] == 30
+def test_games_forfeited_unplayed_are_played_later(compare, design):
+    deals = compare(*design.options, *KEPT, broken=(1, 430), workers=1, code=2).json["deals"]
+    rest = compare("--max-games", "1000", *KEPT)
+
+    assert 0 < deals == rest.blocks[0].numbers[0] <= 430
+    assert (rest.json["games"], rest.json["unplayed"]) == (1000, 0)
 
 
 @pytest.mark.parametrize(
@@ -51,6 +65,9 @@ def test_games_forfeited_unplayed_are_played_later(compare):
         (["--rules", "party"], "with different rules"),
         (["--limits", "{move_time: 1s}"], "with different limits"),
         (["--seed", "2"], "with another seed"),
+        (["--unpaired"], "in pairs, head to head, not unpaired"),
+        (["--field", "random"], "in pairs, head to head, not against a field"),
+        (["--set", "patience=3"], "with other parameters for new"),
     ],
 )
 def test_games_under_other_settings_are_not_mixed_in(compare, options, words):
@@ -61,6 +78,13 @@ def test_games_under_other_settings_are_not_mixed_in(compare, options, words):
     assert Path("state.json").read_bytes() == before
 
 
+def test_games_against_another_field_are_not_mixed_in(compare):
+    compare("--max-games", "10", "--field", "random", *KEPT)
+
+    assert "against other opponents" in compare("--field", "random", "tactician", *KEPT, code=2).err
+    assert "instead of tactician" in compare("--field", "tactician", *KEPT, code=2).err
+
+
 def test_games_of_a_changed_bot_are_not_mixed_in(compare):
     compare("--max-games", "10", *KEPT)
     Path("old/weights.txt").write_text("7")
@@ -68,7 +92,7 @@ def test_games_of_a_changed_bot_are_not_mixed_in(compare):
 
 
 @pytest.mark.parametrize(
-    "text", ["my notes", "[]", "{}", "[" * 50_000, "0" * 100_000], ids=lambda text: text[:8]
+    "text", ["my notes", "[]", "{}", "[" * 50_000, "0" * 2_000_000], ids=lambda text: text[:8]
 )
 def test_another_file_is_left_alone(compare, text):
     Path("state.json").write_text(text)
@@ -86,12 +110,25 @@ def test_another_file_is_left_alone(compare, text):
         ("settings", []),
         ("totals", "AQ=="),
         ("totals", 7),
+        ("design", "other"),
+        ("tallies", []),
+        ("tallies", ["AQ=="]),
+        ("pairings", []),
+        ("differences", [{}]),
+        ("plain", "0:4"),
+        ("plain", "9999:5"),
+        ("adjusted", "0:-5 1:10"),
+        ("slope", "nan"),
+        ("highest", 2),
     ],
 )
 def test_a_damaged_file_is_refused(compare, key, value):
     compare("--max-games", "10", *KEPT)
     state = Path("state.json")
-    state.write_text(json.dumps(json.loads(state.read_text()) | {key: value}))
+    saved = json.loads(state.read_text())
+    part = next(part for part in (saved, saved["totals"], saved["totals"]["pairings"][0]) if key in part)
+    part[key] = value
+    state.write_text(json.dumps(saved))
     assert "state.json is damaged" in compare(*KEPT, code=2).err
 
 
@@ -116,7 +153,7 @@ def test_an_empty_file_and_one_saved_again_by_an_editor_both_serve(compare):
     state.touch()
     compare("--max-games", "10", *KEPT)
     state.write_text(state.read_text(), encoding="utf-16", newline="\r\n")
-    assert compare("--max-games", "20", *KEPT).blocks[0].numbers[0] == 10
+    assert compare("--max-games", "20", *KEPT).blocks[0].numbers[0] == 5
 
 
 @pytest.mark.parametrize(
