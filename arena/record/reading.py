@@ -12,9 +12,10 @@ from arena.record import keys
 from arena.record.game import FIRST_LUCK_NETWORK, LUCK_SCALE, MICROSECONDS, Fault, Note, Record
 from arena.record.identity import Version, parse_game_id
 from arena.record.packing import pack_events
-from arena.record.replay import FORMAT_VERSION, Origin
-from arena_sdk.engine import COLOR_CODES, Card, Color, Penalties, Rules, log
+from arena.record.replay import Origin
+from arena_sdk.engine import Penalties, Rules
 from arena_sdk.engine.moves import MAX_SEATS
+from arena_sdk.replays.reading import check_format, checked_seat, pack_event
 
 _Count = Annotated[int, Field(ge=0, lt=2**53)]
 _Figure = Annotated[float, Field(gt=-1e12, lt=1e12)]
@@ -33,27 +34,6 @@ def _at_most(count: int) -> BeforeValidator:
 
 _Item = TypeVar("_Item")
 _BySeat = Annotated[list[_Item], _at_most(MAX_SEATS)]
-
-_PLAIN = {
-    "round": log.ROUND,
-    "pass": log.PASS,
-    "skip": log.SKIP,
-    "reverse": log.REVERSE,
-    "accept": log.ACCEPT,
-    "missed_uno": log.MISSED,
-    "rotate": log.ROTATE,
-    "shuffle_hands": log.MIX,
-    "forfeit": log.FORFEIT,
-    "out": log.OUT,
-}
-_WITH_TARGET = {"challenge": log.CHALLENGE, "target": log.TARGET, "swap": log.SWAP, "peek": log.PEEK}
-_WITH_CARDS = {"deal": log.DEAL, "hand": log.HAND, "draw": log.DRAW, "see": log.SEE, "give": log.GIVE}
-_REASONS = {
-    "card": log.FOR_CARD,
-    "challenge": log.FOR_CHALLENGE,
-    "missed_uno": log.FOR_MISSED_UNO,
-    "fault": log.FOR_FAULT,
-}
 
 
 class SavedGame(NamedTuple):
@@ -117,11 +97,10 @@ def read_replay(value: object, later_events: Iterable[object] = ()) -> SavedGame
 
     `later_events` follow those in `value`, and are read one at a time, after all else has passed.
     """
-    version = value.get("format_version") if isinstance(value, dict) else None
-    if not isinstance(version, int):
-        raise InputError("this is not a replay. `arena export` writes replays.")
-    if version > FORMAT_VERSION:
-        raise InputError(f"this replay is from a newer version of arena (format {version}). Upgrade arena.")
+    try:
+        check_format(value)
+    except ValueError as error:
+        raise InputError(str(error)) from None
     try:
         return _saved_game(_Replay.model_validate(value), later_events)
     except ValidationError as error:
@@ -150,7 +129,7 @@ def _saved_game(replay: _Replay, later_events: Iterable[object]) -> SavedGame:
         number=number,
         seating=seating,
         places=tuple(replay.places),
-        winner=None if replay.winner is None else _seat(replay.winner, seats),
+        winner=None if replay.winner is None else checked_seat(replay.winner, seats),
         scores=tuple(replay.scores),
         turns=replay.turns,
         decisions=tuple(timings.decisions),
@@ -166,7 +145,7 @@ def _saved_game(replay: _Replay, later_events: Iterable[object]) -> SavedGame:
     )
     lineup = tuple(Version(replay.seats[at], replay.versions[at]) for at in map(seating.index, range(seats)))
     penalties = Penalties(**replay.penalties)
-    renamed = frozenset(seating[_seat(seat, seats)] for seat in replay.renamed)
+    renamed = frozenset(seating[checked_seat(seat, seats)] for seat in replay.renamed)
     return SavedGame(
         record, Origin(tag, replay.match_key, lineup, rules, penalties, replay.season, replay.voided, renamed)
     )
@@ -178,61 +157,14 @@ def _read_events(events: Iterable[object], seats: int) -> tuple[Sequence[int], l
     for at, value in enumerate(events):
         try:
             event = _Event.model_validate(value)
-            seat = 0 if event.kind in ("flip", "refill", "blocked") else _seat(event.seat, seats)
+            codes, seat = pack_event(value, seats), event.seat or 0
             if event.kind == "note":
                 notes.append(Note(seat, event.turn, len(packed), event.text))
-                continue
-            if event.kind == "fault":
+            elif event.kind == "fault":
                 faults.append(Fault(seat, event.fault, event.turn, len(packed), event.cause, event.detail))
-            packed.extend(_packed(event, seat, seats))
+            packed.extend(codes)
         except ValidationError as error:
             raise ValueError(_first_symptom(error, "events", at)) from None
         except ValueError as error:
             raise ValueError(f"events.{at}: {error}") from None
     return packed, faults, notes
-
-
-def _packed(event: _Event, seat: int, seats: int) -> list[int]:
-    if event.kind in _PLAIN:
-        return [log.event(_PLAIN[event.kind], seat)]
-    if event.kind in _WITH_TARGET:
-        return [log.event(_WITH_TARGET[event.kind], seat, _seat(event.target, seats), event.bluff)]
-    if event.kind == "draw" and not event.cards:
-        return [log.event(log.NOTHING, seat)]
-    if event.kind in _WITH_CARDS:
-        kind, extra = _WITH_CARDS[event.kind], 0
-        if kind in (log.SEE, log.GIVE):
-            extra = _seat(event.target, seats)
-        elif kind == log.DRAW and event.reason:
-            kind, extra = log.TAKE, _REASONS[event.reason]
-        return [log.event(kind, seat, Card.parse(card).code, extra) for card in event.cards]
-    return [_with_value(event, seat)]
-
-
-def _with_value(event: _Event, seat: int) -> int:
-    match event.kind:
-        case "play":
-            card = Card.parse(event.card)
-            named = COLOR_CODES[Color(event.color)] if card.is_wild else 0
-            return log.event(
-                log.PLAY, seat, card.code, named | log.CALLED * event.uno | log.JUMPED * event.jump_in
-            )
-        case "cut" | "flip":
-            return log.event(log.CUT if event.kind == "cut" else log.FLIP, seat, Card.parse(event.card).code)
-        case "color":
-            return log.event(log.COLOR, seat, COLOR_CODES[Color(event.color)])
-        case "fault" if event.fault in log.FAULTS:
-            return log.event(log.FAULT, seat, log.FAULTS.index(event.fault) + 1)
-        case "refill":
-            return log.event(log.REFILL, seat, event.count)
-        case "score":
-            return log.event(log.SCORE, seat, event.points)
-        case "blocked":
-            return log.event(log.BLOCKED)
-    raise ValueError(f"there is no such {'fault' if event.kind == 'fault' else 'kind of event'}")
-
-
-def _seat(seat: int | None, seats: int) -> int:
-    if seat is None or seat >= seats:
-        raise ValueError(f"a seat must be 0 to {seats - 1}")
-    return seat

@@ -7,8 +7,7 @@ from arena.record.game import LUCK_SCALE, MICROSECONDS, Fault, Note, Record
 from arena.record.identity import Version, game_id
 from arena.record.packing import unpack_events
 from arena_sdk.engine import Event, EventKind, Penalties, Rules, placed_events
-
-FORMAT_VERSION = 1
+from arena_sdk.replays.reading import FORMAT_VERSION
 
 Replay = dict[str, Any]
 ReplayEvent = dict[str, Any]

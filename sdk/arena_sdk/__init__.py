@@ -16,7 +16,10 @@ from arena_sdk.engine import (
     Rules,
     RulesError,
 )
+from arena_sdk.game_turns import turn_of
 from arena_sdk.turn import Turn
+
+Game._turn_of = turn_of
 
 __all__ = [
     "Bot",

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from arena_sdk.bot import Bot, Result, Start
 from arena_sdk.engine import CALL, Event, Move, Rules, log, read_events
 from arena_sdk.knowledge.facts import Facts
+from arena_sdk.knowledge.past import Past
 from arena_sdk.knowledge.watcher import Watcher
 from arena_sdk.turn import PackedView, Turn
 
@@ -19,7 +20,10 @@ class Player:
     Call `start`, then hand `bot.play` a `Turn(player, ...)` for each view, and at last call `end`.
     """
 
-    __slots__ = ("_decoded", "_ends", "_facts", "_watched", "bot", "rules", "seat", "seats", "seen")
+    __slots__ = (
+        "_decoded", "_ends", "_facts", "_watched", "bot", "past", "past_size", "rules", "seat", "seats",
+        "seen",
+    )  # fmt: skip
 
     def __init__(self, bot_class: type[Bot], seat: int, seats: int, rules: Rules, seed: int) -> None:
         self.bot = bot_class.__new__(bot_class)  # `start` runs __init__, which may then use self.rng
@@ -29,10 +33,19 @@ class Player:
         self.rules = rules
         self.seen: list[bytes] = []
         """The packed events that came with each turn."""
+        self.past: Past | None = None
+        """In a `Game` that began after the deal, what follows from the first `past_size` bytes seen."""
+        self.past_size = 0
         self._decoded: list[Event] = []
         self._ends = [0]
         self._facts: Facts | None = None
         self._watched = 0
+
+    def successor(self, bot_class: type[Bot], told: int, seed: int) -> "Player":
+        """Another bot in this seat, which has seen the first `told` turns."""
+        player = Player(bot_class, self.seat, self.seats, self.rules, seed)
+        player.seen, player.past, player.past_size = self.seen[:told], self.past, self.past_size
+        return player
 
     def start(self) -> None:
         bot_class = type(self.bot)
@@ -62,13 +75,16 @@ class Player:
     def facts(self, told: int, view: PackedView) -> Facts:
         """What this seat knew at its `told`th turn. Going back to an older turn starts afresh."""
         if self._facts is None or told < self._watched:
-            watcher, self._watched = Watcher(self.rules, self.seat, self.seats), 0
+            watcher = (
+                self.past.watcher(self.seat) if self.past else Watcher(self.rules, self.seat, self.seats)
+            )
+            news = b"".join(self.seen[:told])[self.past_size :]
         elif told > self._watched:
-            watcher = self._facts.watcher
+            watcher, news = self._facts.watcher, b"".join(self.seen[self._watched : told])
         else:
             return self._facts
-        watcher.watch(read_events(log.unpack(b"".join(self.seen[self._watched : told]))))
-        self._facts, self._watched = Facts(watcher, view), told
+        watcher.watch(read_events(log.unpack(news)))
+        self._facts, self._watched = Facts(watcher, view, self.seen, told), told
         return self._facts
 
     def end(self, events: bytes, places: Sequence[int], scores: Sequence[int]) -> None:

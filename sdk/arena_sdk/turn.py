@@ -27,6 +27,10 @@ if TYPE_CHECKING:
     from arena_sdk.knowledge.facts import Facts
     from arena_sdk.player import Player
 
+MOVE_TIME = 0.1
+TIME_BANK = 1.0
+"""The arena's default limits, in seconds. With no referee, a bot can read them, but they are not enforced."""
+
 
 class PackedView(Protocol):
     """The engine's `View`, or the wire's `Turn`, which has the same fields."""
@@ -170,13 +174,14 @@ class Turn:
         """
         return self._facts.lacks
 
-    def sample(self, rng: Random) -> Game:
+    def sample(self, rng: Random, trust: float = 0.0) -> Game:
         """A whole game at this decision, with the hidden cards dealt at random.
 
-        It agrees with everything that this seat knows for certain, and ignores `lacks`. Its
-        `history` begins now.
+        It agrees with everything that this seat knows for certain. With the chance `trust`, it also
+        believes `lacks`: a seat that chose to draw had no coloured card that fitted.
+        Its `history` begins now.
         """
-        return Game(self._facts.sampler.sample(rng))
+        return self._facts.sample(rng, trust)
 
     @property
     def rules(self) -> Rules:

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from scipy.optimize import linear_sum_assignment
 from scipy.stats import chi2_contingency
 
-from arena_sdk import Card, Game, Rules, RulesError, fast
+from arena_sdk import Card, Game, Move, Rules, RulesError, fast
 from arena_sdk.learn import Encoder
 from arena_sdk.testing import turn_at
 from tests.engine.random_rules import rules_and_seats
@@ -190,6 +190,17 @@ def test_the_true_hand_of_a_seat_that_plays_when_it_can_is_never_ruled_out(rules
     assert narrowed > 10
 
 
+def test_a_written_position_is_copied_and_sampled_for_any_seat_and_direction():
+    game = Game.at(Rules(), ["R1 G2", "R3 B4", "R5"], "R7", "B1 B2", "Y1", to_move=1, direction=-1)
+    [copied], sampled = fast.copies(game), fast.samples(game.turn(), 50, seed=1, trust=0.5)
+    assert seen_in_simulator(copied) == seen_in_engine(game._state)
+    assert len({state["hands"][0].tobytes() for state in sampled}) > 25
+    game.play(Move.parse("R3!"))
+    for state in (copied, *sampled):
+        fast.step(state, 3)
+        assert (state["to_move"], state["pile_size"], *state["counts"][:3]) == (0, 2, *game.counts)
+
+
 def test_a_seed_repeats_the_samples_and_no_seed_does_not():
     turn = turn_at("R5 G2", top="R7")
     first, again, *others = (fast.samples(turn, 3, seed=seed).tobytes() for seed in (1, 1, 2, None, None))
@@ -203,6 +214,7 @@ def test_a_seed_repeats_the_samples_and_no_seed_does_not():
         ({"trust": 1.5}, ValueError, "trust must be from 0 to 1"),
         ({"trust": float("nan")}, ValueError, "trust must be from 0 to 1"),
         ({"count": 0}, ValueError, "must be from 1 to"),
+        ({"turn": Game.at(Rules(), ["R0 R0", "G1"], "R7").turn()}, ValueError, "more copies of a card"),
         ({"turn": Game.new(Rules())}, TypeError, "For a Game, use copies"),
         ({"turn": turn_at("R5", top="R7", rules=Rules.preset("batman"))}, RulesError, "extra_cards .Joker"),
     ],

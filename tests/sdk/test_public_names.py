@@ -16,7 +16,7 @@ PUBLIC = {
     "arena_sdk.testing": "Score ask load_bot play_games turn_at",
     "arena_sdk.fast": "Batch State below copies copy deal deals legal playout playouts random_action "
     "samples step",
-    "arena_sdk.learn": "Encoder Pool RLCardBot aec_env gym_env vector_env",
+    "arena_sdk.learn": "Encoder Pool RLCardBot aec_env gym_env turns vector_env",
 }
 MEMBERS = {
     Bot: "calls_uno log on_end on_load on_start play play_many rng",

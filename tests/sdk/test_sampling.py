@@ -140,7 +140,7 @@ def follow_one_seat(rules, seats, seed, fault_rate):
         if turn.seat == notebook.viewer:
             for event in turn.events:
                 notebook.note(event)
-            sample = turn.sample(rng)
+            sample = turn.sample(rng, trust=seed % 2)
             check_facts(turn, truth)
             check_sample(turn, truth, sample)
             notebook.check(truth)
@@ -214,3 +214,32 @@ def test_the_rules_of_drawing_tell_what_was_drawn(rules, drawn, fitting):
     turn = turn_at("G2", top="R1", others=[1 + drawn.count("?")], rules=rules, history=history)
     for game in samples_of(turn):
         assert sum(card.is_wild or card.color == "R" or card.number == 1 for card in game.hands[1]) == fitting
+
+
+def share_with_red(turn, trust):
+    rng = Random(1)
+    games = [turn.sample(rng, trust=trust) for _ in range(1000)]
+    return sum(any(card.color == "R" for card in game.hands[1]) for game in games) / len(games)
+
+
+@pytest.mark.parametrize("trust", [0.5, 0.9, 1])
+def test_trust_is_the_share_of_samples_that_believe_a_draw(trust):
+    turn = turn_at("G2 G3", top="R1", others=[8], history="flip R1; 1 draw ?")
+    assert share_with_red(turn, trust) == pytest.approx((1 - trust) * 0.9, abs=0.04)
+
+
+def test_a_belief_that_no_deal_fits_is_dropped():
+    assert share_with_red(turn_at("G2", top="R1", others=[100], history="flip R1; 1 draw ?"), 1) == 1
+
+
+def test_a_belief_ends_when_the_hands_are_shuffled():
+    rules = Rules(extra_cards=[{"name": "Storm", "symbol": "WX", "effects": ["shuffle_hands"]}])
+    history = "1 round; 0 deal WX R5 R6; 1 deal ?; flip R1; 1 draw ?; 0 play WX:G; 0 shuffle_hands"
+    history += "; 1 hand ? ?; 0 hand B2 B3"
+    assert share_with_red(turn_at("B2 B3", top="WX:G", others=[2], rules=rules, history=history), 1) > 0.4
+
+
+@pytest.mark.parametrize("trust", [-0.1, 90, float("nan")])
+def test_trust_is_from_0_to_1(trust):
+    with pytest.raises(ValueError, match="trust must be from 0 to 1"):
+        turn_at("R5", top="R7").sample(Random(0), trust=trust)

@@ -43,7 +43,7 @@ from arena_sdk.engine.rounds import begin_game, new_game
 from arena_sdk.engine.rules import Rules
 from arena_sdk.engine.shuffle import shuffled
 from arena_sdk.engine.state import ANSWER, COLOR, DECISIONS, DRAWN, GIFT, JUMP_IN, Decision, State
-from arena_sdk.engine.table import Table, View
+from arena_sdk.engine.table import Table, View, view_of
 
 __all__ = [
     "ANSWER", "CALL", "CARDS", "COLOR", "COLORS", "COLOR_CODES", "COLOR_OF", "DECISIONS", "DRAWN", "DRAW_TWO",
@@ -52,5 +52,5 @@ __all__ = [
     "Game", "IllegalMove", "Move", "MoveKind", "NotationError", "Penalties", "Rules", "RulesError", "State",
     "Table", "View", "ask_decision", "begin_game", "broken_rule", "cards_of", "color_named", "draw_amount",
     "fits", "follow_hands", "hand_changes", "holds_color", "key_of", "log", "make_move", "moves",
-    "new_game", "placed_events", "plays_of", "read_events", "shuffled", "unpack_legal",
+    "new_game", "placed_events", "plays_of", "read_events", "shuffled", "unpack_legal", "view_of",
 ]  # fmt: skip

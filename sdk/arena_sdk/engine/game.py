@@ -1,7 +1,8 @@
 """A whole game with every card face up, for tests and for search."""
 
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, ClassVar
 
 from arena_sdk.engine.cards import CARDS, COLOR_CODES, COLORS, Card, Color, cards_of
 from arena_sdk.engine.choices import ask_decision
@@ -11,10 +12,16 @@ from arena_sdk.engine.moves import CALL, MAX_SEATS, Move
 from arena_sdk.engine.refusals import why_illegal
 from arena_sdk.engine.rounds import new_game
 from arena_sdk.engine.rules import Rules
-from arena_sdk.engine.state import COLOR, DECISIONS, TURN, Decision, State
+from arena_sdk.engine.state import COLOR, DECISIONS, TURN, Decision, State, position_key
+
+if TYPE_CHECKING:
+    from arena_sdk.game_turns import Shown
+    from arena_sdk.knowledge.past import Past
+    from arena_sdk.turn import Turn
 
 Cards = str | Iterable[Card]
 _MAX_CARDS = 255  # a count of cards travels as one byte
+_NONE_SHOWN: "Mapping[int, Shown]" = {}
 
 
 class IllegalMove(ValueError):
@@ -30,10 +37,18 @@ class Game:
     (0, (G1, G2, B1, B2), (R5, W:R, W:Y, W:G, W:B, draw))
     """
 
-    __slots__ = ("_state",)
+    __slots__ = ("_past", "_shown", "_state")
 
-    def __init__(self, state: State) -> None:
+    _turn_of: "ClassVar[Callable[[Game], Turn]]"
+    """Set by `arena_sdk`, since turns are built on the engine."""
+
+    def __init__(
+        self, state: State, past: "Past | State | None" = None, shown: "Mapping[int, Shown]" = _NONE_SHOWN
+    ) -> None:
+        """`past` is None if the log begins with the deal. `shown` is by seat, and never changed in place."""
         self._state = state
+        self._past = past
+        self._shown = shown
 
     @classmethod
     def new(cls, rules: Rules, seats: int = 2, seed: int | str | None = None) -> "Game":
@@ -49,23 +64,30 @@ class Game:
         draw_pile: Cards = "",
         discards: Cards = "",
         seed: int | str = 0,
+        *,
+        to_move: int = 0,
+        direction: int = 1,
     ) -> "Game":
-        """Any position, with seat 0 to move. Only the named cards exist.
+        """Any position. Only the named cards exist.
 
         The top card has had its effect. Write a wild one with its colour, `W:G`. A bare `W` is the round's
-        first card, so seat 0 names the colour. `draw_pile` has the next card first, and `discards` the
-        oldest. `seed` decides later shuffles.
+        first card, so `to_move` names the colour. `draw_pile` has the next card first, and `discards` the
+        oldest. `seed` decides later shuffles. `direction` is 1 for increasing seat order, or -1.
         """
         if isinstance(hands, str) or not 2 <= len(hands) <= MAX_SEATS:
             raise ValueError(f'hands must be a list of 2 to {MAX_SEATS} hands, such as ["R5 W", "G1"]')
+        if to_move not in range(len(hands)):
+            raise ValueError(f"to_move must be a seat from 0 to {len(hands) - 1}, not {to_move!r}")
+        if direction not in (1, -1):
+            raise ValueError(f"direction must be 1 or -1, not {direction!r}")
         s = State(_checked(rules), key_of(seed), [_codes(hand) for hand in hands], (0,) * len(hands))
         s.pile, s.discards = _codes(draw_pile), _codes(discards)
         s.top, s.color = _top(str(top))
         _check_cards(s)
-        s.round, s.dealer = 1, len(hands) - 1
-        s.seat_players(tuple(range(len(hands))), 1)
-        ask_decision(s, 0, TURN if s.color else COLOR)
-        return cls(s)
+        s.round, s.dealer = 1, (int(to_move) - 1) % len(hands)
+        s.seat_players(tuple(range(len(hands))), int(direction))
+        ask_decision(s, int(to_move), TURN if s.color else COLOR)
+        return cls(s, s.copy())
 
     def play(self, move: Move) -> None:
         """Play a move for `to_move`. An illegal one raises IllegalMove, and changes nothing."""
@@ -81,8 +103,28 @@ class Game:
         s = self._state
         return s.legal.moves if s.places is None else ()
 
+    def turn(self) -> "Turn":
+        """What a bot in the seat `to_move` would be shown, with the other seats' cards hidden.
+
+        Its `events` are those since that seat's last `turn()`, in this game or the one it was copied from.
+
+        >>> Game.at(Rules(), hands=["R5 W", "G1 G7"], top="R7", to_move=1).turn()
+        <Turn seat=1 top=R7 color=R hand='G1 G7' legal='G7 draw'>
+        """
+        if self._state.places is not None:
+            raise ValueError("the game is over, so no seat has a turn")
+        return Game._turn_of(self)
+
+    def key(self) -> Hashable:
+        """The position as a key for a transposition table, however it was reached.
+
+        It leaves out the history, the seed of later shuffles, the order of each hand, and the order of
+        discards that will be shuffled.
+        """
+        return position_key(self._state)
+
     def copy(self) -> "Game":
-        return Game(self._state.copy())
+        return Game(self._state.copy(), self._past, self._shown)
 
     __copy__ = copy
 

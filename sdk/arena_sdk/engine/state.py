@@ -1,11 +1,13 @@
 """All that there is to know about a game in progress, and the moving of cards and seats."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from functools import cache
 from operator import attrgetter
 
 from arena_sdk.engine import log
+from arena_sdk.engine.cards import WILD_FOUR
 from arena_sdk.engine.moves import PASS, Legal
 from arena_sdk.engine.rules import Rules
 from arena_sdk.engine.shuffle import shuffled
@@ -148,6 +150,25 @@ class State:
     @property
     def winner(self) -> int | None:
         return self.places.index(1) if self.places and self.places.count(1) == 1 else None
+
+
+def position_key(s: State) -> Hashable:
+    """The state keeps some fields after they have stopped mattering, so those count only while they do."""
+    rules, decision = s.rules, s.decision
+    can_challenge = s.top == WILD_FOUR and decision in (ANSWER, GIFT) and rules.wild_four == "challenge"
+    return (
+        rules,
+        tuple([bytes(sorted(hand)) for hand in s.hands]),
+        s.pile,
+        s.discards if rules.refill == "turn_over" else bytes(sorted(s.discards)),
+        (s.top, s.color, s.direction, s.seat, decision, s.owed, s.effects, s.skipping),
+        s.hands[s.seat][-1:] if decision == DRAWN else b"",
+        None if decision in (TURN, DRAWN, COLOR) else s.player,
+        s.queue if decision in (GIFT, JUMP_IN) else (),
+        can_challenge and s.bluff,
+        (s.turns, s.idle, s.out, s.forfeited, s.scores, s.places),
+        rules.target and (s.round, s.dealer),
+    )
 
 
 _every_field = attrgetter(*(each.name for each in fields(State)))

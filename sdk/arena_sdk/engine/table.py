@@ -1,6 +1,7 @@
 """A game in progress: forced moves are played, faults are punished, and hidden cards stay hidden."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from arena_sdk.engine import log, moves
@@ -26,6 +27,15 @@ class View(NamedTuple):
     owed: int
 
 
+def view_of(s: State, news: bytes) -> View:
+    """The view of the seat to move."""
+    counts, legal = bytes(map(len, s.hands)), s.legal.packed
+    # View(...) takes twice as long, and this runs at every decision.
+    return tuple.__new__(
+        View, (s.decision, s.hands[s.seat], s.top, s.color, counts, legal, news, s.direction, s.owed)
+    )
+
+
 class Table:
     """The referee, `testing` and the learning environments all drive this.
 
@@ -45,13 +55,8 @@ class Table:
 
     def view(self) -> View:
         s = self.state
-        seat = s.seat
-        self.asked[seat] += 1
-        counts = bytes(map(len, s.hands))
-        news = self.news(seat)
-        return View(
-            s.decision, s.hands[seat], s.top, s.color, counts, s.legal.packed, news, s.direction, s.owed
-        )
+        self.asked[s.seat] += 1
+        return view_of(s, self.news(s.seat))
 
     def news(self, seat: int) -> bytes:
         """What `seat` has seen happen since it was last told."""
@@ -82,24 +87,21 @@ class Table:
             draw_for_fault(s, draw_amount(penalty))
         self._play_forced_moves()
 
-    def retrace(self, events: Sequence[int]) -> Iterator[tuple[int, View, int | None]]:
+    def retrace(
+        self, events: Sequence[int], only: int | None = None
+    ) -> Iterator[tuple[int, View, int | None]]:
         """Play a new table as in `events`, yielding each decision's seat, view and move: None for a fault.
 
-        Each is yielded before it is made. It stops where `events` ends, or where it goes another way.
+        Each is yielded before it is made, unless it is of another seat than `only`. It stops where `events`
+        or the game ends. The caller compares the logs, since the game may have gone another way.
         """
-        played = self.state.log
-        agreed = 0
-        while self.seat is not None and len(played) < len(events):
-            if played[agreed:] != list(events[agreed : len(played)]):
-                return
-            agreed = len(played)
-            kind, _, value, extra = log.parts(events[agreed])
-            move = (
-                None if kind == log.FAULT and 0 < value <= len(log.FAULTS) else _move_of(kind, value, extra)
-            )
-            yield self.seat, self.view(), move
+        played, end = self.state.log, len(events)
+        while (seat := self.seat) is not None and (at := len(played)) < end:
+            move = _move_of(events[at])
+            if only is None or seat == only:
+                yield seat, self.view(), move
             if move is None:
-                self.fault(log.FAULTS[value - 1])
+                self.fault(log.FAULTS[log.parts(events[at])[2] - 1])
             else:
                 self.answer(move)
 
@@ -118,8 +120,12 @@ def _call_due(s: State) -> bool:
     return len(s.hands[s.seat]) == 2 and s.rules.missed_uno != "none"
 
 
-def _move_of(kind: int, value: int, extra: int) -> int:
-    """The move that an event begins. Every move's first event says which move it was."""
+@lru_cache(maxsize=1 << 14)
+def _move_of(event: int) -> int | None:
+    """The move that an event begins, or None for a fault. Every move's first event says which move it was."""
+    kind, _, value, extra = log.parts(event)
+    if kind == log.FAULT and 0 < value <= len(log.FAULTS):
+        return None
     if kind == log.PLAY:
         return moves.PLAY + ((extra & log.NAMED) << 8) | value | (CALL if extra & log.CALLED else 0)
     if kind in _WITH_VALUE:

@@ -7,11 +7,11 @@ from typing import Annotated, Protocol
 import numpy as np
 
 from arena_sdk.engine import COLOR_CODES, WILD_FOUR
-from arena_sdk.fast.beliefs import believed_hands
 from arena_sdk.fast.compiler import Array, compiled, inner, record_type
 from arena_sdk.fast.numbers import COLOR_OF, DECK, NOBODY
 from arena_sdk.fast.starts import Seed, converted, repeated
 from arena_sdk.fast.state import State, States, gain, uniform
+from arena_sdk.knowledge.beliefs import check_trust
 from arena_sdk.knowledge.watcher import Watcher
 from arena_sdk.knowledge.whereabouts import chosen, union
 from arena_sdk.turn import Turn
@@ -63,12 +63,13 @@ def samples(turn: Turn, count: int, *, seed: Seed = None, trust: float = 0.0) ->
         raise TypeError(
             f"samples takes the Turn that a bot is given, not {turn!r:.60}. For a Game, use copies."
         )
-    if not 0 <= trust <= 1:
-        raise ValueError(f"trust must be from 0 to 1, not {trust}")
+    check_trust(trust)
     watcher = turn._facts.watcher
     states = repeated(_public_state(turn, watcher), count, seed)
+    if len(watcher.deck.cards) > _CARDS:
+        raise ValueError("this position has more copies of a card than the deck has. Use turn.sample.")
     certain = _layout(watcher, watcher.cards.hands)
-    believed = _layout(watcher, believed_hands(watcher, turn.history)) if trust else certain
+    believed = _layout(watcher, turn._facts.believed_hands) if trust else certain
     _deal_all(states, certain, believed, round(trust * _FULL_TRUST))
     return states
 
@@ -93,8 +94,11 @@ def _layout(watcher: Watcher, hands: list[list[int]]) -> Layout:
         for at, mask in enumerate(hand)
         if seat != watcher.seat
     ]
-    pile = [mask for mask, depth in zip(cards.layers, cards.depths, strict=True) for _ in range(depth)]
-    places += [(mask, NOBODY, len(pile) - 1 - at, False) for at, mask in enumerate(pile)]
+    pile = sum(cards.depths)  # Cards that were left out of the position lie beyond its top.
+    places += [
+        (mask, NOBODY, pile - 1 - at if at < pile else at, False)
+        for at, mask in enumerate(cards.in_no_hand())
+    ]
     first_seen = {mask: at for at, mask in enumerate(dict.fromkeys(place[0] for place in places))}
     places.sort(key=lambda place: (place[0].bit_count(), first_seen[place[0]]))
     masks, seats, positions, shown = zip(*places, strict=True)

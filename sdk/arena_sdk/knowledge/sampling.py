@@ -28,7 +28,8 @@ if TYPE_CHECKING:
 class Sampler:
     """Does once what all samples of one turn share."""
 
-    def __init__(self, watcher: Watcher, view: "PackedView") -> None:
+    def __init__(self, watcher: Watcher, view: "PackedView", hands: Sequence[list[int]]) -> None:
+        """`hands` has, by seat, the mask of each place."""
         cards = watcher.cards
         self._codes = watcher.deck.codes
         self._state = _public_state(watcher, view)
@@ -37,13 +38,12 @@ class Sampler:
 
         places: list[int] = []
         self._hands: dict[int, slice] = {}
-        for seat, hand in enumerate(cards.hands):
+        for seat, hand in enumerate(hands):
             if seat != watcher.seat:
                 self._hands[seat] = slice(len(places), len(places) + len(hand))
                 places += hand
-        self._pile = slice(len(places), None)
-        for mask, depth in zip(cards.layers, cards.depths, strict=True):
-            places += [mask] * depth
+        self._pile = slice(len(places), len(places) + sum(cards.depths))
+        places += cards.in_no_hand()
         alike = defaultdict(list)
         for position, mask in enumerate(places):
             alike[mask].append(position)

@@ -4,6 +4,7 @@ Unlike `follow_hands`, it cannot see the other hands: it keeps the set of cards 
 """
 
 from collections.abc import Callable, Iterable, Mapping
+from copy import copy
 from typing import Any
 
 from arena_sdk.engine import Card, Color, Event, EventKind, Rules
@@ -20,13 +21,19 @@ class Watcher:
         self.rules = rules
         self.seat = seat
         self.seats = seats
-        self.deck = deck_of(rules.deck_codes)
         self.round = self.turns = self.earlier_turns = 0
         self.scores = [0] * seats
         self.forfeited: tuple[int, ...] = ()
         self._begin_round(dealer=seats - 1)
 
+    def copy(self) -> "Watcher":
+        twin = copy(self)
+        twin.cards, twin.scores, twin.answers = self.cards.copy(), self.scores.copy(), self.answers.copy()
+        twin.lacks = [lacked.copy() for lacked in self.lacks]
+        return twin
+
     def _begin_round(self, dealer: int) -> None:
+        self.deck = deck_of(self.rules.deck_codes)
         self.cards = Whereabouts(self.deck, self.seats)
         self.lacks: list[set[Color | None]] = [set() for _ in range(self.seats)]
         self.dealer = dealer

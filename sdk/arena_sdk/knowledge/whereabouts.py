@@ -9,6 +9,7 @@ Where the seat cannot tell two courses of events apart, the masks allow both. So
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from functools import lru_cache, reduce
 from itertools import compress
 from operator import or_
@@ -71,6 +72,28 @@ class Whereabouts:
         """How many places each layer has."""
         self.played: list[int] = []
         """The discards, oldest first, and then the top card."""
+        self.left_out: list[int] = []
+        """If the position was written without some of the deck, the one mask that those cards share."""
+
+    def copy(self) -> "Whereabouts":
+        twin = copy(self)
+        twin.hands = [hand.copy() for hand in self.hands]
+        twin.layers, twin.depths = self.layers.copy(), self.depths.copy()
+        twin.played, twin.left_out = self.played.copy(), self.left_out.copy()
+        return twin
+
+    def forget(self, counts: Sequence[int], pile: int) -> None:
+        """Any card that is not face up can be anywhere, in hands and a pile of these sizes."""
+        hidden = self.deck.everything & ~union(self.played)
+        self.hands = [[hidden] * count for count in counts]
+        self.layers, self.depths = ([hidden], [pile]) if pile else ([], [])
+        self.left_out = [hidden] if hidden.bit_count() > sum(counts) + pile else []
+
+    def in_no_hand(self) -> list[int]:
+        """The mask of each place of the draw pile, from the top, and then of each card that was left out."""
+        pile = [mask for mask, depth in zip(self.layers, self.depths, strict=True) for _ in range(depth)]
+        in_play = sum(map(len, self.hands)) + len(pile) + len(self.played)
+        return pile + self.left_out * (len(self.deck.cards) - in_play)
 
     def draw(self) -> int:
         if not self.layers:
@@ -86,7 +109,7 @@ class Whereabouts:
         copies = mask & self.deck.face[card]
         if not copies:
             raise Contradiction(f"there is no {card} where one is shown")
-        everywhere = (*self.hands, self.layers)
+        everywhere = (*self.hands, self.layers, self.left_out)
         # Copies that can lie in the same places are interchangeable, so one of each kind stands for them.
         kinds = [copies]
         for place in set().union(*everywhere):
@@ -138,7 +161,7 @@ class Whereabouts:
     def known(self) -> tuple[list[int], int]:
         """By seat, the cards that can be in that hand only; and all the others that are not face up."""
         held = [union(hand) for hand in self.hands]
-        somewhere = in_doubt = union(self.layers)
+        somewhere = in_doubt = union(self.layers + self.left_out)
         for mask in held:
             in_doubt |= somewhere & mask
             somewhere |= mask

@@ -12,10 +12,10 @@ from typing import Any
 from arena_sdk.bot import Bot
 from arena_sdk.engine import IllegalMove, Move, Rules, Table
 from arena_sdk.player import Player, answers_in_batches, play_many
-from arena_sdk.testing.bots import MOVE_TIME, NO_SCOPE, TIME_BANK, load_bot, scope_of
+from arena_sdk.testing.bots import NO_SCOPE, load_bot, scope_of
 from arena_sdk.testing.loaded import scopes
 from arena_sdk.testing.scope import Scope
-from arena_sdk.turn import Turn
+from arena_sdk.turn import MOVE_TIME, TIME_BANK, Turn
 
 
 class Opponent:

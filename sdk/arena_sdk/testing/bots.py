@@ -9,10 +9,6 @@ from arena_sdk.testing.loaded import class_in, examples, make_ready, scopes_in_p
 
 AnyBot = type[Bot] | str | Path
 
-MOVE_TIME = 0.1
-TIME_BANK = 1.0
-"""The arena's default limits, in seconds. A bot can read them, but they are not enforced here."""
-
 NO_SCOPE = nullcontext()
 _ONLY_PYTHON = "arena_sdk.testing and arena_sdk.learn take only a Python bot, as a .py file or a folder"
 _OTHER_PROGRAMS = ("bot.yaml", "Dockerfile")

@@ -9,8 +9,8 @@ from time import perf_counter
 from arena_sdk.bot import Bot
 from arena_sdk.engine import IllegalMove, Penalties, Rules, Table, new_game
 from arena_sdk.player import Player, answers_in_batches, play_many
-from arena_sdk.testing.bots import MOVE_TIME, TIME_BANK, AnyBot, load_bot, name_of, scope_of
-from arena_sdk.turn import Turn
+from arena_sdk.testing.bots import AnyBot, load_bot, name_of, scope_of
+from arena_sdk.turn import MOVE_TIME, TIME_BANK, Turn
 
 _TABLES = 64
 _PENALTIES = Penalties()

@@ -15,18 +15,13 @@ from arena_sdk.engine import (
     color_named,
     log,
 )
+from arena_sdk.replays.reading import REASONS
 
 ASKED = "asked"
 """Stands where the seat had an earlier turn, so that `turn.events` begins after the last one."""
 _HIDDEN = "?"
 _JUMP_IN = "jump_in"
 _BLUFF = "bluff"
-_REASONS = {
-    "card": log.FOR_CARD,
-    "challenge": log.FOR_CHALLENGE,
-    "missed_uno": log.FOR_MISSED_UNO,
-    "fault": log.FOR_FAULT,
-}
 _CODES = {kind: getattr(log, kind.name, 0) for kind in EventKind}
 _CODES |= {EventKind.MISSED_UNO: log.MISSED, EventKind.SHUFFLE_HANDS: log.MIX}
 _SEATLESS = (EventKind.FLIP, EventKind.REFILL, EventKind.BLOCKED)
@@ -79,8 +74,8 @@ def _parts(kind: EventKind, details: list[str], seats: int) -> Iterable[tuple[in
     match code, details:
         case log.DRAW, []:
             return [(log.NOTHING, 0, 0)]
-        case log.DRAW, [*cards, "for", reason] if reason in _REASONS:
-            return _each_card(log.TAKE, cards, _REASONS[reason])
+        case log.DRAW, [*cards, "for", reason] if reason in REASONS:
+            return _each_card(log.TAKE, cards, REASONS[reason])
         case log.DRAW | log.DEAL | log.HAND, [_, *_]:
             return _each_card(code, details, 0)
         case log.SEE | log.GIVE, [target, _, *_]:

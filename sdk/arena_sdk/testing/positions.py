@@ -27,18 +27,18 @@ from arena_sdk.engine import (
     Move,
     Rules,
     State,
-    View,
     ask_decision,
     fits,
     hand_changes,
     log,
     read_events,
+    view_of,
 )
 from arena_sdk.knowledge.whereabouts import Contradiction
 from arena_sdk.player import Player, answers_in_batches, play_many
-from arena_sdk.testing.bots import MOVE_TIME, TIME_BANK, AnyBot, load_bot, scope_of
+from arena_sdk.testing.bots import AnyBot, load_bot, scope_of
 from arena_sdk.testing.history import read_history
-from arena_sdk.turn import Turn
+from arena_sdk.turn import MOVE_TIME, TIME_BANK, Turn
 
 _DECISION_CODES: dict[str, int] = {decision: code for code, decision in DECISIONS.items()}
 
@@ -73,11 +73,9 @@ def turn_at(
     if not any(event & 0xFF == log.DEAL for event in events):
         turns[0] = _opening(s, events) + turns[0]
     *earlier, news = [struct.pack(f"<{len(told)}I", *told) for told in turns]
-    counts = bytes(map(len, s.hands))
-    view = View(s.decision, s.hands[seat], s.top, s.color, counts, s.legal.packed, news, direction, s.owed)
-    player = Player(Bot, seat, len(counts), rules, 0)
+    player = Player(Bot, seat, len(s.hands), rules, 0)
     player.seen += earlier
-    turn = Turn(player, view, TIME_BANK, perf_counter() + MOVE_TIME)
+    turn = Turn(player, view_of(s, news), TIME_BANK, perf_counter() + MOVE_TIME)
     _check_history(turn)
     return turn
 
@@ -88,8 +86,7 @@ def ask(bot: AnyBot, turn: Turn, *, seed: int = 0) -> Move:
     >>> ask("tactician", turn_at("R5 G2 W", top="G7"))
     G2
     """
-    player = Player(load_bot(bot), turn.seat, len(turn.counts), turn.rules, seed)
-    player.seen += turn._player.seen[: turn._told - 1]
+    player = turn._player.successor(load_bot(bot), turn._told - 1, seed)
     with scope_of(type(player.bot)):
         player.start()
         own = Turn(player, turn._view, TIME_BANK, perf_counter() + MOVE_TIME)

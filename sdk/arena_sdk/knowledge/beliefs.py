@@ -8,6 +8,11 @@ from arena_sdk.engine import Event, EventKind
 from arena_sdk.knowledge.watcher import Watcher
 
 
+def check_trust(trust: float) -> None:
+    if not 0 <= trust <= 1:
+        raise ValueError(f"trust must be from 0 to 1, not {trust}")
+
+
 def believed_hands(watcher: Watcher, history: Sequence[Event]) -> list[list[int]]:
     """By seat, the mask of the cards that can lie in each place, less those that it would have played."""
     lacking = _lacking(watcher, _this_round(history))
@@ -38,7 +43,7 @@ def _lacking(watcher: Watcher, events: Sequence[Any]) -> defaultdict[int, list[i
             hands[seat if kind is EventKind.DRAW else event.target] += [0] * event.count
         elif kind is EventKind.SWAP:
             hands[seat], hands[event.target] = hands[event.target], hands[seat]
-        elif kind is EventKind.ROTATE:
+        elif kind in (EventKind.ROTATE, EventKind.SHUFFLE_HANDS):
             hands.clear()
         if kind in (EventKind.PLAY, EventKind.FLIP, EventKind.COLOR):
             card = event.card
