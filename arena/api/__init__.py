@@ -22,6 +22,9 @@ from arena.api.results import (
     WithdrawResult,
 )
 from arena.api.rows import BotRow, GameRow, SubmissionRow
+from arena.api.tuning.evaluator import Evaluator
+from arena.api.tuning.results import Score, TuneResult
+from arena.api.tuning.tune import tune
 from arena.errors import ArenaError, CheckFailed, InputError, MachineError
 
 __all__ = [
@@ -31,6 +34,7 @@ __all__ = [
     "CheckResult",
     "CompareResult",
     "DryRunResult",
+    "Evaluator",
     "GameRow",
     "GamesResult",
     "InputError",
@@ -39,12 +43,15 @@ __all__ = [
     "MatchResult",
     "Progress",
     "RunResult",
+    "Score",
     "StandingsResult",
     "SubmissionRow",
     "SubmitResult",
+    "TuneResult",
     "VerifyResult",
     "WithdrawResult",
     "check",
     "compare",
     "match",
+    "tune",
 ]

@@ -13,7 +13,7 @@ from enum import Enum
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-from arena.config.bounds import MAX_WORKERS
+from arena.config.bounds import MAX_FIELD, MAX_WORKERS
 from arena.config.parameters import Parameters, assignments, checked
 from arena.errors import BadArgument, InputError, MachineError
 
@@ -84,6 +84,12 @@ def bots(values: PathName | Iterable[PathName]) -> list[str]:
     return (
         [bot(values)] if isinstance(values, str) or not isinstance(values, Iterable) else [*map(bot, values)]
     )
+
+
+def field(values: PathName | Iterable[PathName]) -> list[str]:
+    if len(opponents := bots(values or ())) > MAX_FIELD:
+        raise BadArgument(f"field takes at most {MAX_FIELD} bots, not {len(opponents):,}.")
+    return opponents
 
 
 def seed(value: str | int | None) -> str | None:

@@ -15,7 +15,7 @@ from arena.api.matches import announce, prepare
 from arena.api.progress import OnProgress, Reporter
 from arena.api.results import CompareResult
 from arena.api.rows import BotRow
-from arena.config.bounds import MAX_FIELD, MAX_MATCH_GAMES
+from arena.config.bounds import MAX_MATCH_GAMES
 from arena.errors import BadArgument, InputError
 from arena.execution.pool import open_pool
 from arena.execution.pool.interface import Pool
@@ -72,7 +72,7 @@ def compare(
     reporter, others, opponents = (
         Reporter(progress),
         arguments.bots(against or ()),
-        arguments.bots(field or ()),
+        arguments.field(field),
     )
     points, seconds = arguments.points("margin", margin), arguments.seconds(for_)
     exactness = (
@@ -91,8 +91,9 @@ def compare(
         from arena.matches.compare.design import OLD, Design, seat_bots
         from arena.matches.compare.question import Question
         from arena.matches.compare.sequential_test import SequentialTest
-        from arena.matches.compare.state_file import SavedComparison, check_outside
+        from arena.matches.compare.state_file import SavedComparison
         from arena.matches.spec import ladder_or_defaults
+        from arena.matches.state_files import check_outside
 
         usual = max(2 + len(others), ladder_or_defaults(ladder).settings.seats)
         seats = usual if seats is None else arguments.whole("seats", seats, 2, 10)
@@ -135,8 +136,6 @@ def compare(
 def _kind(field: Sequence[str], against: Sequence[str], unpaired: bool) -> Kind:
     if not field:
         return "unpaired" if unpaired else "swapped"
-    if len(field) > MAX_FIELD:
-        raise BadArgument(f"field takes at most {MAX_FIELD} bots, not {len(field):,}.")
     if against:
         raise BadArgument(
             "field keeps NEW and OLD apart, so no bot can sit with both. Name every opponent in the field."

@@ -17,7 +17,7 @@ def describe_progress(test: SequentialTest, rate: float, seconds_left: float) ->
     if edge is None:
         return "Playing the first games", None
     needed = test.question.games_needed(test.evidence, games)
-    state = "no move has differed" if test.totals.differing == 0 else f"edge {_edge(edge)}"
+    state = "no move has differed" if test.totals.differing == 0 else f"edge {edge_text(edge)}"
     line = f"{plural(games, 'game')}, {state}"
     if rate:
         line += f", about {rough_time(min((needed - games) / rate, seconds_left))} left"
@@ -54,7 +54,7 @@ def summary_lines(result: Comparison) -> Iterator[str]:
     """What follows the headline."""
     if result.edge is None:
         return
-    yield f"Edge of {result.new}: {_edge(result.edge)} after {plural(result.standings.played, 'game')}."
+    yield f"Edge of {result.new}: {edge_text(result.edge)} after {plural(result.standings.played, 'game')}."
     if result.precision and result.decided and result.ending != "answered":
         yield f"That is less exact than {_points(result.precision)}, since {_limit(result)}."
     if result.differing_deals:
@@ -105,7 +105,7 @@ def _limit(result: Comparison) -> str:
     return reached if result.ending == "max_games" else "the time ran out"
 
 
-def _edge(edge: Estimate) -> str:
+def edge_text(edge: Estimate) -> str:
     return "{} points ({} to {})".format(*_figures(edge))
 
 

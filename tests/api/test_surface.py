@@ -21,13 +21,16 @@ PUBLIC = {
     "RunResult": f"new_games finished {STANDINGS}",
     "StandingsResult": STANDINGS,
     "SubmitResult": "accepted submissions export skipped to_dict",
+    "TuneResult": "best improved verdict edge edge_low edge_high games seed to_dict",
+    "Score": "win_rate standard_error games faults failure",
+    "Evaluator": "evaluate close",
     "VerifyResult": "passed games differences to_dict",
     "WithdrawResult": "bot changed to_dict",
     "Progress": "message notice done total",
     "Ladder": "path submit withdraw run standings games verify",
 }
 ERRORS = ("ArenaError", "InputError", "MachineError", "CheckFailed")
-FUNCTIONS = ("match", "compare", "check")
+FUNCTIONS = ("match", "compare", "tune", "check")
 ONLY_IN_THE_CLI = {
     "standings": {"head_to_head", "markdown"},
     "submit": {"to", "practice", "no_wait"},

@@ -1,31 +1,25 @@
 """The file of `--state`. Games are counted in order, so a seed and their totals are all there is to keep."""
 
 import json
-import os
-import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-from arena.bots.sources import find_bot
-from arena.config.encoding import read_text
-from arena.config.new_files import check_space
 from arena.config.parameters import Parameters
 from arena.config.settings import Settings
 from arena.config.stored import settings_from_json, settings_to_json
-from arena.errors import BadArgument, InputError
+from arena.errors import InputError
 from arena.luck.values import NETWORKS, NEWEST_NETWORK
 from arena.matches.compare.design import NEW, Design, Kind
 from arena.matches.compare.totals import Totals
 from arena.matches.compare.totals_json import totals_from_json, totals_to_json
+from arena.matches.state_files import START_AGAIN, damaged, read_state, write_state
 from arena.record.game import FIRST_LUCK_NETWORK
-from arena.system import files
 
 _FORMAT = "uno-arena compare 2"
 _FIRST_FORMAT = "uno-arena compare 1"
 _MOST_BYTES = 2**20
-_ADVICE = "Name another file to start again."
 _KINDS = {"unpaired": "unpaired", "swapped": "in pairs, head to head", "field": "against a field"}
 
 
@@ -56,14 +50,7 @@ class SavedComparison:
     @classmethod
     def read(cls, path: Path) -> Self | None:
         """None if there is no file yet, or an empty one."""
-        if str(path) == "-" or (path.exists() and not path.is_file()):
-            raise BadArgument(f"state: {path} is not a file. Give a file's name, such as compare.json.")
-        if not path.exists() or not (text := read_text(path, _MOST_BYTES)).strip():
-            return None
-        try:
-            return cls._parse(json.loads(text))
-        except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError):
-            raise _damaged(path) from None
+        return read_state(path, "compare", _MOST_BYTES, cls._parse)
 
     @classmethod
     def _parse(cls, saved: dict[str, Any]) -> Self:
@@ -93,7 +80,6 @@ class SavedComparison:
         )
 
     def write(self, path: Path) -> None:
-        """Writes atomically, so the command may be killed at any time."""
         saved = {
             "format": _FORMAT,
             "seed": self.seed,
@@ -105,23 +91,14 @@ class SavedComparison:
             "old": self.old,
             "totals": totals_to_json(self.totals),
         }
-        target = Path(os.path.realpath(path))
-        draft = target.with_name(f".arena-{threading.get_native_id()}.part")
-        try:
-            draft.write_text(json.dumps(saved, indent=1) + "\n", encoding="utf-8")
-            files.replace(draft, target)
-        except OSError as error:
-            if os.path.lexists(draft):
-                draft.unlink()
-            check_space(path, error)
-            raise BadArgument(f"state: {path} cannot be written: {error.strerror}.") from error
+        write_state(path, json.dumps(saved, indent=1))
 
     def continued(self, design: Design, path: Path) -> Design:
         """`design`, with this one's luck network. Raises InputError unless its games may join these."""
         if difference := self._difference(self.of(design, self.totals), design.spec.names):
-            raise InputError(f"{path} has games that were played {difference}. {_ADVICE}")
+            raise InputError(f"{path} has games that were played {difference}. {START_AGAIN}")
         if not self.totals.fits(design):
-            raise _damaged(path)
+            raise damaged(path, "compare")
         block = replace(design.spec.template, luck_network=self.luck_network)
         return Design.of(design.kind, replace(design.spec, template=block), design.old)
 
@@ -145,19 +122,3 @@ class SavedComparison:
         if self.luck_network not in NETWORKS:
             return f"by a later arena, with luck network {self.luck_network}"
         return None
-
-
-def _damaged(path: Path) -> InputError:
-    return InputError(f"{path} is damaged, or was not written by `arena compare`. {_ADVICE}")
-
-
-def check_outside(path: Path, bots: Iterable[str]) -> None:
-    """In a bot's folder the file would become part of that bot, which could then read the seed."""
-    target = Path(os.path.realpath(path))
-    for bot in bots:
-        try:
-            folder = find_bot(bot).path.resolve()
-        except InputError:
-            continue  # a stored bot, or a mistake that is named later
-        if folder in target.parents:
-            raise BadArgument(f"state: {path} would become one of the files of {bot}. Keep it elsewhere.")

@@ -1,0 +1,1 @@
+"""`tune`, and `Evaluator` for people's own optimisers."""
