@@ -21,6 +21,7 @@ from arena.api.results import (
     VerifyResult,
     WithdrawResult,
 )
+from arena.api.reviewing import HabitRow, ReviewResult, review
 from arena.api.rows import BotRow, GameRow, SubmissionRow
 from arena.api.tuning.evaluator import Evaluator
 from arena.api.tuning.results import Score, TuneResult
@@ -37,11 +38,13 @@ __all__ = [
     "Evaluator",
     "GameRow",
     "GamesResult",
+    "HabitRow",
     "InputError",
     "Ladder",
     "MachineError",
     "MatchResult",
     "Progress",
+    "ReviewResult",
     "RunResult",
     "Score",
     "StandingsResult",
@@ -53,5 +56,6 @@ __all__ = [
     "check",
     "compare",
     "match",
+    "review",
     "tune",
 ]

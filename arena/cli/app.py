@@ -13,7 +13,7 @@ from arena.cli.console import notice, spell_out_what_cannot_be_encoded
 from arena.errors import ArenaError, BadArgument
 
 _IN_ORDER_OF_USE = """
-    init kit new check submit run standings marks match compare tune play rules
+    init kit new check submit run standings marks match compare review tune play rules
     games replay logs export serve site close report verify void rename erase backup restore doctor clean
     host invite login status activate
 """

@@ -9,6 +9,7 @@ from arena.config.settings import ContainerOptions, SandboxKind, Settings
 from arena.record.game import Fault, Record
 from arena.record.keys import seating
 from arena.referee.failures import Losses
+from arena.referee.review.notes import Notes, Rerun
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,10 @@ class Block:
     """The position that changes seats with the first. The cards and the random seeds stay with the seats."""
     parameters: Mapping[int, Parameters] = field(default_factory=dict)
     """By position, for the bots that are given any."""
+    review: bool = False
+    """The last bot of the line-up has no seat, and is asked what it would do in the first one's place."""
+    reruns: Sequence[Rerun] = ()
+    """The games of a review to play again. `numbers` then counts them, and each has its game's number."""
 
     def seating(self, number: int) -> tuple[int, ...]:
         """Which position of the line-up has each seat in this game."""
@@ -82,3 +87,5 @@ class BlockResult:
     """What the user should know about the worker's machine."""
     defaults: Mapping[int, Parameters] = field(default_factory=dict)
     """The bots' own values for `Block.parameters`, as far as they tell."""
+    review: Sequence[Notes] = ()
+    """In a review, one for each record."""

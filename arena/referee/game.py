@@ -33,12 +33,12 @@ class RefereedGame:
     seat: int
     view: View
 
-    def __init__(self, deal: Deal, settings: Settings) -> None:
+    def __init__(self, deal: Deal, settings: Settings, table: Table | None = None) -> None:
         self.deal = deal
         self._settings = settings
         self._move_time = round(settings.limits.move_time * MICROSECONDS)
         self._time_bank = round(settings.limits.time_bank * MICROSECONDS)
-        self.table = self._new_table()
+        self.table = table or self._new_table()
         self.bank_used = [0] * settings.seats
         self.thinking = [0] * settings.seats
         self.slowest = [0] * settings.seats
@@ -82,13 +82,13 @@ class RefereedGame:
         if spent > self._move_time and (lateness := self._charge_bank(spent)):
             return self.punish("timeout", lateness)
         event = len(self.table.state.log)
-        if reason := self.table.answer(answer.move):
+        if reason := self._answer(answer.move):
             return self._record("illegal", event, reason, answer.problem)
         return None
 
     def punish(self, kind: str, cause: str, detail: str = "") -> Fault:
         event = len(self.table.state.log)
-        self.table.fault(kind)
+        self._fault(kind)
         return self._record(kind, event, cause, detail)
 
     def punish_absence(self, cause: str) -> None:
@@ -109,6 +109,13 @@ class RefereedGame:
         for seat, view, move in self._new_table().retrace(self.table.state.log):
             if seat == self.seat:
                 yield view, move is not None
+
+    def _answer(self, move: int) -> str | None:
+        """Only this and `_fault` change the table, so that a review can step in."""
+        return self.table.answer(move)
+
+    def _fault(self, kind: str) -> None:
+        self.table.fault(kind)
 
     def _new_table(self) -> Table:
         settings = self._settings

@@ -16,8 +16,9 @@ _MAX_WORDS = 2**22
 class Participant(Protocol):
     """What the referee needs of a position in the line-up: a `Contestant`, an `EmptySeat` or a person."""
 
-    waiting: list[RefereedGame]
-    """The referee adds each game in which it must decide."""
+    @property
+    def waiting(self) -> list[RefereedGame]:
+        """The referee adds each game in which it must decide."""
 
     @property
     def failed_start(self) -> Fault | None: ...
@@ -59,10 +60,13 @@ class Referee:
         while len(self._open) < tables and self._words < _MAX_WORDS and not self._stopped:
             if (deal := next(deals, None)) is None:
                 return
-            game = RefereedGame(deal, self._settings)
+            game = self._new_game(deal)
             self._open[game] = None
             self._uncounted.append(game)
             self._advance([game])
+
+    def _new_game(self, deal: Deal) -> RefereedGame:
+        return RefereedGame(deal, self._settings)
 
     def _ask_one(self) -> None:
         """The one with the most turns waiting goes first.

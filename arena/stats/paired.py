@@ -43,6 +43,8 @@ class PairedEvidence(ConfidenceSequence):
 
     lowest: float = -1.0
     highest: float = 1.0
+    among: float = field(default=1, kw_only=True)
+    """How many such intervals are to hold together, so that the best of them can be picked out."""
     plain: Mapping[int, int] = field(default_factory=dict)
     """How many deals had each value, in parts."""
     adjusted: Mapping[int, int] = field(default_factory=dict)
@@ -138,9 +140,13 @@ class PairedEvidence(ConfidenceSequence):
 
     @cached_property
     def _bets(self) -> tuple[Bets, Bets]:
+        adjusted, plain = (
+            {stake: capital / self.among for stake, capital in stakes.items()}
+            for stakes in (_ADJUSTED_STAKES, _PLAIN_STAKES)
+        )
         return (
-            Bets(self.adjusted, -self._span, self._span, _ADJUSTED_STAKES),
-            Bets(self.plain, self.lowest * _PARTS, self.highest * _PARTS, _PLAIN_STAKES),
+            Bets(self.adjusted, -self._span, self._span, adjusted),
+            Bets(self.plain, self.lowest * _PARTS, self.highest * _PARTS, plain),
         )
 
     @cached_property

@@ -12,12 +12,14 @@ STANDINGS = "games standings to_dict"
 PUBLIC = {
     "BotRow": "bot version rank tied_with_above rating rating_low rating_high games wins win_rate faults",
     "GameRow": "id seats places winner turns faults highlight",
+    "HabitRow": "habit description decision played instead cost cost_low cost_high turns_a_game",
     "SubmissionRow": "bot accepted version new reason late student unused",
     "CheckResult": "bot passed games problems warnings to_dict",
     "CompareResult": f"verdict edge edge_low edge_high passed seed {STANDINGS}",
     "DryRunResult": "games seconds to_dict",
     "GamesResult": "total games to_dict",
     "MatchResult": f"seed {STANDINGS}",
+    "ReviewResult": "habits games seed to_dict",
     "RunResult": f"new_games finished {STANDINGS}",
     "StandingsResult": STANDINGS,
     "SubmitResult": "accepted submissions export skipped to_dict",
@@ -30,7 +32,7 @@ PUBLIC = {
     "Ladder": "path submit withdraw run standings games verify",
 }
 ERRORS = ("ArenaError", "InputError", "MachineError", "CheckFailed")
-FUNCTIONS = ("match", "compare", "tune", "check")
+FUNCTIONS = ("match", "compare", "review", "tune", "check")
 ONLY_IN_THE_CLI = {
     "standings": {"head_to_head", "markdown"},
     "submit": {"to", "practice", "no_wait"},

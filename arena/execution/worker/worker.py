@@ -13,6 +13,7 @@ from arena.config.parameters import Parameters
 from arena.errors import InputError, MachineError
 from arena.execution.block import Block, BlockResult
 from arena.execution.worker.records import records_of, unplayed
+from arena.execution.worker.reviewing import ReviewReferee
 from arena.execution.worker.starting import check_failed_starts, check_parameters, start_all
 from arena.execution.worker.warm import WarmSessions, stop_all
 from arena.record.identity import shared_key
@@ -63,7 +64,8 @@ class Worker:
                 began = perf_counter()
                 sessions = {at: bot.session for at, bot in bots.items() if block.parameters.get(at)}
                 defaults = {at: session.defaults for at, session in sessions.items() if session}
-                referee = Referee(_lineup(block, bots), block.settings)
+                review = ReviewReferee(bots, block) if block.review else None
+                referee = review or Referee(_lineup(block, bots), block.settings)
                 ready = not any(bot.failed_start for bot in bots.values())
                 games = referee.play(deals(block, until=began + block.seconds)) if ready else []
         except _BotOutage as outage:
@@ -83,6 +85,7 @@ class Worker:
             slowest_turns={game.deal.number: game.slowest_turn for game in games} if block.check else {},
             notice=self._launchers.take_notice(),
             defaults=defaults,
+            review=review.notes() if review else (),
         )
 
     @contextmanager
@@ -192,7 +195,7 @@ def _lineup(block: Block, bots: Mapping[int, Contestant]) -> list[Participant]:
 def deals(block: Block, until: float) -> Iterator[Deal]:
     """The block's games in order: the first, and the others while `perf_counter` is before `until`."""
     seats = range(block.settings.seats)
-    for number in block.numbers:
+    for number in [rerun.number for rerun in block.reruns] or block.numbers:
         seeds = tuple([bot_seed(block.seed, block.match_key, number, seat) for seat in seats])
         yield Deal(number, block.seating(number), deck_key(block.seed, block.match_key, number), seeds)
         if perf_counter() > until:
