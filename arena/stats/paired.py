@@ -20,7 +20,7 @@ _PARTS = FIRST_SCALE
 """Values are counted in whole parts of a win."""
 _LUCK_STEP = 10
 """Luck is rounded to this many parts, which leaves a few hundred distinct values."""
-_ADJUSTED_STAKES = {0.95: 0.24, 0.5: 0.2, 0.25: 0.2, 0.125: 0.08, 0.05: 0.02, 0.015: 0.007, 0.004: 0.003}
+_ADJUSTED_STAKES = {0.99: 0.28, 0.5: 0.21, 0.25: 0.17, 0.125: 0.06, 0.05: 0.02, 0.015: 0.007, 0.004: 0.003}
 """Each stake with its share of the capital. Large ones suit similar bots, and small ones fine margins."""
 _PLAIN_STAKES = {0.99: 0.2, 0.5: 0.05}
 """Without luck the values have half the range, so these decide sooner when nearly all are zero."""
