@@ -15,8 +15,11 @@ from arena.record.replay import Origin, Replay
 from arena.report.files import whole_file
 from arena.report.games import GameFilter, HighlightList, highlights, list_games
 from arena.report.replays.stored import every_replay, origin_of, stored_replay
+from arena.report.replays.table import game_table
 from arena.report.replays.verification import Verification, verify_saved, verify_store
 from arena.report.scope import chosen_bot
+from arena.report.sheets import write_csv
+from arena.report.suffixes import CSV
 from arena.store.database import DamagedStore
 from arena.store.entries import Entry
 from arena.store.store import Store, store_path
@@ -91,9 +94,12 @@ def _verified(found: Verification) -> VerifyResult:
 
 
 def export(path: Path, file: Path, *, private: bool) -> int:
-    """Returns how many games were written."""
+    """A table if the file's name ends with .csv, and else replays. Returns how many games were written."""
     count = 0
     with open_store(path) as store, whole_file(file, keep=[path]) as lines:
+        if file.suffix.lower() in CSV.suffixes:
+            with store.snapshot():
+                return write_csv(lines, game_table(store, private=private)) - 1
         for replay in every_replay(store, private=private):
             lines.write(json.dumps(replay) + "\n")
             count += 1

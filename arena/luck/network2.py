@@ -42,14 +42,18 @@ class Network2:
                     stages[stage] += (DenseLayer(layer[:, :-1].copy(), layer[:, -1:].copy()),)
         return cls(stages)
 
+    def outputs(self, stage: str, described: Described) -> Weights:
+        outputs = forward(self.stages[stage], described.situation)
+        outputs = np.rint(outputs.clip(-OUTPUT_MOST, OUTPUT_MOST, out=outputs), out=outputs)
+        outputs /= ONE
+        return outputs
+
     def luck(self, batches: Iterable[Draws], ends: Positions, rules: Rules, seats: int) -> NDArray[np.int64]:
         totals = np.zeros((seats, len(ends)))
         for batch in batches:
             for stage, draws in by_stage(batch, rules):
                 described = STAGES[stage](draws, rules)
-                outputs = forward(self.stages[stage], described.situation)
-                outputs = np.rint(outputs.clip(-OUTPUT_MOST, OUTPUT_MOST, out=outputs), out=outputs)
-                outputs /= ONE
+                outputs = self.outputs(stage, described)
                 moved = np.rint(gains(outputs, described, chances(outputs, described)) * (LUCK_SCALE * _FINE))
                 game = ends.searchsorted(draws.at, side="right")
                 totals += [np.bincount(game, row, len(ends)) for row in moved]

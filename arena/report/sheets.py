@@ -14,10 +14,17 @@ _FORMULA = re.compile('(^|;)(?=[\\s"\ufeff\u200b]*[-=+@\uff0d\uff1d\uff0b\uff20]
 _MARKUP = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])|:(?=//)")
 
 
-def write_csv(stream: TextIO, rows: Iterable[Sequence[Value]]) -> None:
-    """It begins with a byte order mark, without which Excel misreads names in other scripts."""
+def write_csv(stream: TextIO, rows: Iterable[Sequence[Value]]) -> int:
+    """It begins with a byte order mark, without which Excel misreads names in other scripts.
+
+    Returns the number of rows.
+    """
     stream.write("\ufeff")
-    csv.writer(stream).writerows([_cell(value) for value in row] for row in rows)
+    writer, count = csv.writer(stream), 0
+    for row in rows:
+        writer.writerow([_cell(value) for value in row])
+        count += 1
+    return count
 
 
 def _cell(value: Value) -> Value:

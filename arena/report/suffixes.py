@@ -13,13 +13,16 @@ class Output(NamedTuple):
 
 
 JSON_LINES = Output("games as JSON lines", (".jsonl", ".ndjson", ".json"))
+GAMES = Output("games as JSON lines or CSV", (*JSON_LINES.suffixes, ".csv"))
 STATE = Output("JSON", (".json",))
 CSV = Output("CSV", (".csv",))
 HTML = Output("a web page", (".html", ".htm"))
 FOLDER = Output("a folder", ())
 
 _ADVICE = {
-    ".csv .tsv .xlsx .xls .ods": "For a spreadsheet of results, use `arena standings --csv FILE.csv`.",
+    ".csv .tsv .xlsx .xls .ods": (
+        "For a spreadsheet, use `arena standings --csv FILE.csv`, or `arena export FILE.csv` for the games."
+    ),
     ".html .htm": "For web pages, use `arena site DIR`, or `arena replay ID --html FILE` for one game.",
     ".json .jsonl .ndjson": "For JSON, use `--json`, or `arena export FILE.jsonl` for the games.",
     ".md": "For a Markdown table, use `arena standings --markdown`.",
@@ -34,9 +37,10 @@ def check_suffix(path: Path, output: Output) -> None:
     suffix = path.suffix.lower()
     if suffix not in _KNOWN or suffix in output.suffixes:
         return
-    remedy = f"End its name with {output.suffixes[0]}." if output.suffixes else f"Leave out the {suffix}."
-    is_right_command = _KNOWN[suffix] in map(_KNOWN.get, output.suffixes)
+    alike = [each for each in output.suffixes if _KNOWN[each] == _KNOWN[suffix]]
+    usual = alike or output.suffixes
+    remedy = f"End its name with {usual[0]}." if usual else f"Leave out the {suffix}."
     raise InputError(
         f"{path} was not written: this writes {output.what}, not a {suffix} file. {remedy}",
-        advice="" if is_right_command else _KNOWN[suffix],
+        advice="" if alike else _KNOWN[suffix],
     )

@@ -14,11 +14,12 @@ _PARTS = {
     "pages.css": ["base", *(f"pages/{part}" for part in ("widgets", "live", "tables", "charts", "stages"))],
     "viewer.css": [
         "base",
-        *(f"viewer/{part}" for part in ("cards", "themes", "table", "piles", "story", "player")),
+        *(f"viewer/{part}" for part in ("cards", "themes", "table", "piles", "story", "chances", "player")),
     ],
     "live.js": ["pages/live"],
     "viewer.js": [
-        f"viewer/{part}" for part in ("steps", "positions", "cards", "words", "table", "story", "player")
+        f"viewer/{part}"
+        for part in ("steps", "positions", "cards", "words", "table", "story", "chances", "player")
     ],
     "icon.svg": ["icon"],
     "hosting.css": ["hosting/entrant"],

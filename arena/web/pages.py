@@ -1,6 +1,6 @@
 """Every page of a ladder, for the server and the static site alike."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,7 +14,7 @@ from arena.store.running import RunProgress
 from arena.store.store import Store
 from arena.web.links import Links
 from arena.web.rendering import render
-from arena.web.viewer import viewer_data
+from arena.web.viewer import viewer_data_of
 
 HEAT_MAP_BOTS = 50
 LOG_SHOWN = 20_000
@@ -78,8 +78,12 @@ class Pages:
         )
 
     def replay(self, replay: Replay) -> str:
-        bots = list(map(Version, replay["seats"], replay["versions"]))
-        return self._render("replay", game=viewer_data(replay), bots=bots)
+        return next(self.replays([replay]))
+
+    def replays(self, replays: Sequence[Replay]) -> Iterator[str]:
+        for replay, game in zip(replays, viewer_data_of(replays), strict=True):
+            bots = list(map(Version, replay["seats"], replay["versions"]))
+            yield self._render("replay", game=game, bots=bots)
 
     def _render(self, template: str, **values: object) -> str:
         shared = {"standings": self.standings, "links": self.links, "progress": self.progress}

@@ -19,6 +19,7 @@ from arena.web.public import public_standings
 
 FAULTS_REPLAYED = 3
 """How many of each version's first faults come with their replay."""
+_REPLAYS_AT_ONCE = 32
 
 
 def site_files(
@@ -44,9 +45,11 @@ def site_files(
         earlier = chosen_season(store, season) != store.seasons.current()
         pages = Pages(store, naming.standings(standings), links, earlier_season=earlier)
         yield from ((name, asset(name)) for name in SITE_ASSETS)
-        for game_id in games:
-            replay = stored_replay(store, store.games.find(naming.real_id(game_id)))
-            yield links.game_file(game_id), pages.replay(naming.replay(replay))
+        ids = list(games)
+        for some in (ids[first : first + _REPLAYS_AT_ONCE] for first in range(0, len(ids), _REPLAYS_AT_ONCE)):
+            stored = (store.games.find(naming.real_id(game_id)) for game_id in some)
+            replays = [naming.replay(stored_replay(store, game)) for game in stored]
+            yield from zip(map(links.game_file, some), pages.replays(replays), strict=True)
         yield from ((links.bot(page.row.bot), pages.bot(page, own)) for page, own in bots)
         listed = GameList(len(games), 1, 1, tuple(games.values()))
         yield links.section("games"), pages.games(GameFilter(), listed, best)

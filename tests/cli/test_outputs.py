@@ -93,11 +93,10 @@ def test_a_full_disk_leaves_nothing_in_the_way_of_the_next_try(shell, tmp_path, 
 @pytest.mark.parametrize(
     ("command", "advice"),
     [
-        ("export g.csv", "arena standings --csv"),
-        ("export G.XLSX", "arena standings --csv"),
+        ("export G.XLSX", "End its name with .csv"),
         ("export g.html", "arena site"),
         ("export g.jsonl.gz", "Compress it afterwards"),
-        ("match random random --replays g.csv", "End its name with .jsonl"),
+        ("match random random --replays g.csv", "arena export FILE.csv"),
         ("standings --csv grades.xlsx", "End its name with .csv"),
         ("standings --csv grades.json", "--json"),
         ("standings --csv grades.md", "--markdown"),

@@ -16,12 +16,12 @@ def export(
     ladder: LadderOption = DEFAULT_LADDER,
     as_json: JsonOption = False,
 ) -> None:
-    """Write every stored game as a line of JSON."""
+    """Write every stored game as a line of JSON, or as a row of a table if FILE ends with .csv."""
     from arena.api import reading
-    from arena.report.suffixes import JSON_LINES, check_suffix
+    from arena.report.suffixes import GAMES, check_suffix
     from arena.text import plural
 
-    check_suffix(file, JSON_LINES)
+    check_suffix(file, GAMES)
     count = reading.export(ladder, file, private=private)
     reading.note_disclosure(ladder, notice)
     if str(file) == "-":

@@ -25,12 +25,16 @@ def stored_replay(store: Store, game: StoredGame, *, private: bool = False) -> R
 
 
 def every_replay(store: Store, *, private: bool = False) -> Iterator[Replay]:
+    return (_replay(store, record, origin, private) for record, origin in every_record(store))
+
+
+def every_record(store: Store) -> Iterator[tuple[Record, Origin]]:
     """Those of earlier seasons and of voided matches too, match by match."""
     for match in in_order(store.matches.all()):
         origin = origin_of(store, match)
         for batch in store.games.batches(match):
             for record in batch:
-                yield _replay(store, record, origin, private)
+                yield record, origin
 
 
 def _replay(store: Store, record: Record, origin: Origin, private: bool) -> Replay:

@@ -33,6 +33,7 @@ function show(at, { gliding = true } = {}) {
   drawTable(scene, gliding ? GLIDE_TIME / Math.max(1, speed()) : 0);
   drawNow(scene);
   drawScores(scene);
+  drawChances(current, viewer);
   drawEarlier(steps, current, viewer);
   byId("slider").value = current;
   byId("counter").textContent = byId("slider").ariaValueText = `Step ${current + 1} of ${steps.length}`;
@@ -128,4 +129,5 @@ narrowScreen.addEventListener("change", () => show(current, { gliding: false }))
 window.addEventListener("hashchange", followAddress);
 
 drawMarks(steps);
+setUpChances();
 followAddress();
