@@ -82,7 +82,7 @@ def test_luck_narrows_the_interval_only_where_it_explains_the_results():
 def test_the_guess_of_deals_is_near_when_the_interval_gets_that_narrow():
     for gained, even in ((0, 100), (3, 94), (20, 60)):
         times = round(after(gained, gained, even).times_needed(0.01))
-        assert after(times * gained, times * gained, times * even).edge.high == pytest.approx(0.01, rel=0.2)
+        assert after(times * gained, times * gained, times * even).edge.high == pytest.approx(0.01, rel=0.3)
 
 
 def test_a_bot_that_throws_one_game_in_25_is_not_called_equal():

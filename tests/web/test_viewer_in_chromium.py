@@ -130,6 +130,26 @@ def test_stepping_through_a_game_ends_where_the_engine_did(page, watch, name):
     assert (corners == "50%") == (name == "car-go")
 
 
+def test_each_seat_has_a_line_of_its_chance_that_ends_in_the_result(page, watch):
+    replay, state = game("party")
+    watch(replay)
+    expect(page.locator("#plot .so-far polyline")).to_have_count(4)
+    assert sum(int(text[:-1]) for text in page.locator("#legend b").all_inner_texts()) in range(98, 103)
+
+    page.keyboard.press("End")
+    expect(page.locator("#legend b")).to_have_text([f"{100 * (at == state.winner)}%" for at in range(4)])
+
+    page.locator("#plot").click(position={"x": 0, "y": 9})
+    expect(page.locator("#counter")).to_contain_text("Step 1 of")
+
+
+def test_one_seats_view_has_no_chances_since_they_come_from_every_hand(page, watch):
+    watch(game("official")[0], "#step=5&seat=1")
+    expect(page.locator("#withheld")).to_be_visible()
+    expect(page.locator("#plot .so-far")).to_be_hidden()
+    expect(page.locator("#legend b")).to_have_text(["", ""])
+
+
 def test_stepping_back_retraces_every_position_of_a_game_with_a_forfeit(page, watch):
     watch(game("forfeit")[0])
     forward = walk(page, "forward", "#table .card")

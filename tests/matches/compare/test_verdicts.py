@@ -175,10 +175,10 @@ def test_old_takes_the_further_seats(compare):
     ],
 )
 def test_other_bots_may_take_the_further_seats(compare, options, others):
-    result = compare(*options, *SEEDED, wins=0.7).json
+    result = compare(*options, *SEEDED, "--precision", "3", wins=0.7).json
 
     assert sorted(row["bot"] for row in result["standings"]) == ["new", "old", *others]
-    assert result["edge_low"] < (70 - 10) / 2 < result["edge_high"]
+    assert result["edge"] == pytest.approx((70 - 10) / 2, abs=3)
 
 
 def test_a_ladder_lends_its_seats_and_rules(compare, tmp_path):
