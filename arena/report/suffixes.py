@@ -37,7 +37,7 @@ def check_suffix(path: Path, output: Output) -> None:
     suffix = path.suffix.lower()
     if suffix not in _KNOWN or suffix in output.suffixes:
         return
-    alike = [each for each in output.suffixes if _KNOWN[each] == _KNOWN[suffix]]
+    alike = [each for each in output.suffixes if _KNOWN.get(each) == _KNOWN[suffix]]
     usual = alike or output.suffixes
     remedy = f"End its name with {usual[0]}." if usual else f"Leave out the {suffix}."
     raise InputError(

@@ -87,7 +87,9 @@ def test_a_forfeited_hand_stays_unseen():
     assert cards_seen(game, 1) == ""
 
 
-def test_retrace_stops_where_the_events_go_another_way():
+def test_retrace_ends_with_another_log_if_the_game_goes_another_way():
     played = play(at("R1 R2 G1 | R3 B1 B2", pile="Y7"), "R1 draw R2!")
     other_pile = table_for(at("R1 R2 G1 | R3 B1 B2", pile="Y8"))
-    assert [seat for seat, _, _ in other_pile.retrace(table_for(played).state.log)] == [0, 1]
+    events = table_for(played).state.log
+    assert [seat for seat, _, _ in other_pile.retrace(events)][:2] == [0, 1]
+    assert other_pile.state.log != events

@@ -16,7 +16,10 @@ def export(
     ladder: LadderOption = DEFAULT_LADDER,
     as_json: JsonOption = False,
 ) -> None:
-    """Write every stored game as a line of JSON, or as a row of a table if FILE ends with .csv."""
+    """Write every stored game as JSON lines or CSV.
+
+    A FILE that ends with .csv gets a table, with a row for each game.
+    """
     from arena.api import reading
     from arena.report.suffixes import GAMES, check_suffix
     from arena.text import plural
