@@ -1,5 +1,6 @@
 """The games and the seconds until `arena compare` has a verdict, in Docker, beside an earlier commit."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -27,21 +28,24 @@ def show(name: str, outcomes: list[Outcome]) -> tuple[float, float]:
     return games, seconds
 
 
+def race(new: Path | str, old: str, sources: Mapping[str, Path | None]) -> None:
+    for source in sources.values():
+        arena("match", new, old, "--games", 1, source=source)  # builds the images
+    for seats in (2, 4):
+        print(f"{Path(new).stem} against {old}, {seats} seats:", flush=True)
+        runs: dict[str, list[Outcome]] = {name: [] for name in sources}
+        for seed in range(1, REPEATS + 1):
+            for name, source in sources.items():
+                runs[name].append(arena("compare", new, old, "--seats", seats, "--seed", seed, source=source))
+        now, *before = (show(name, outcomes) for name, outcomes in runs.items())
+        for games, seconds in before:
+            print(f"  => {now[0] / games:.2f} of the games, {now[1] / seconds:.2f} of the seconds")
+
+
 def main() -> None:
     with TemporaryDirectory() as folder:
         earlier = _release.unpack(Path(folder, "earlier"))
         sources = {"now": None} | ({_release.COMMIT: earlier} if earlier else {})
-        for new, old in ((without_a_tip(Path(folder)), "strategist"), ("tactician", "strategist")):
-            for source in sources.values():
-                arena("match", new, old, "--games", 1, source=source)  # builds the images
-            for seats in (2, 4):
-                print(f"{Path(new).stem} against {old}, {seats} seats:", flush=True)
-                runs: dict[str, list[Outcome]] = {name: [] for name in sources}
-                for seed in range(1, REPEATS + 1):
-                    for name, source in sources.items():
-                        runs[name].append(
-                            arena("compare", new, old, "--seats", seats, "--seed", seed, source=source)
-                        )
-                now, *before = (show(name, outcomes) for name, outcomes in runs.items())
-                for games, seconds in before:
-                    print(f"  => {now[0] / games:.2f} of the games, {now[1] / seconds:.2f} of the seconds")
+        race(without_a_tip(Path(folder)), "strategist", sources)
+        race("tactician", "strategist", sources)
+        race("random", "tactician", sources)
