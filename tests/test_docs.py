@@ -37,6 +37,7 @@ def test_the_examples_run(page, tmp_path):
     blocks = BLOCK.findall(text_of(page))
     assert len(blocks) == len(re.findall(r"^<!-- (?:run|file:)", text_of(page), re.MULTILINE))
     env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    printed = ""
     for name, body in blocks:
         if name:
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
@@ -45,6 +46,9 @@ def test_the_examples_run(page, tmp_path):
         command = ["bash", "-e", "-o", "pipefail", "-c", body]
         done = subprocess.run(command, cwd=tmp_path, env=env, input="", capture_output=True, text=True)
         assert done.returncode == 0, f"{body}\n{done.stdout}\n{done.stderr}"
+        printed += done.stdout
+    for promised in re.findall(r"^<!-- prints: (.*) -->$", text_of(page), re.MULTILINE):
+        assert promised in " ".join(printed.split())
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -10,6 +10,9 @@ from arena.report.wording import percent
 from arena.stats.estimate import Estimate
 from arena.text import plural
 
+_FEW_TABLES = 4
+_NEARLY_ALL = 0.95
+
 
 def describe_progress(test: SequentialTest, rate: float, seconds_left: float) -> tuple[str, int | None]:
     """The line, and a guess at the games needed in all. `rate` is in games a second."""
@@ -60,6 +63,8 @@ def summary_lines(result: Comparison) -> Iterator[str]:
     if result.differing_deals:
         share, deals = percent(result.differing_deals / result.deals), plural(result.deals, "deal")
         yield f"They played differently on {result.differing_deals:,} of {deals} ({share})."
+        if _pairs_cost_more_than_they_save(result, result.differing_deals):
+            yield "For bots this unlike, at a table this large, --unpaired is faster."
     elif result.differing_deals == 0 and "never differed" not in headline(result):
         yield f"They never differed in {plural(result.deals, 'deal')}."
 
@@ -92,6 +97,12 @@ def describe_edge(result: Comparison) -> str:
     alone = len(result.design.old) == seats - 1
     even = percent(1 / seats) if alone else f"the mean of its own and {result.old}'s"
     return f"Edge: its luck-adjusted share of wins minus {even} (95% interval)."
+
+
+def _pairs_cost_more_than_they_save(result: Comparison, differing: int) -> bool:
+    """Each seat that NEW takes needs a whole table of sandboxes."""
+    tables = len(result.design.tables) if result.design.kind == "swapped" else 0
+    return tables > _FEW_TABLES and differing > _NEARLY_ALL * result.deals
 
 
 def _field_cells(row: FieldRow, edge: Estimate) -> tuple[str, ...]:

@@ -220,3 +220,17 @@ def test_progress_shows_the_edge_and_the_time_to_a_verdict():
     assert line == "10,000 games, edge +0.50 points (-1.04 to +2.04), about 2 min left"
     assert needed == pytest.approx(24_000, rel=0.02)
     assert describe_progress(test, rate=100, seconds_left=30)[0].endswith("about 30 s left")
+
+
+@pytest.mark.parametrize(
+    ("options", "alike", "advised"),
+    [
+        (("--seats", "5"), False, True),
+        (("--seats", "5"), True, False),
+        (("--seats", "4"), False, False),
+        (("--seats", "5", "--against", "random"), False, False),
+        (("--seats", "5", "--unpaired"), False, False),
+    ],
+)
+def test_unpaired_games_are_advised_only_for_unlike_bots_at_many_tables(compare, options, alike, advised):
+    assert ("--unpaired is faster" in compare("--max-games", "100", *options, alike=alike).out) == advised
