@@ -21,4 +21,5 @@ def test_it_starts_without_compiling(launchers, kind):
 
 def test_a_numba_that_does_not_work_stops_no_bot_from_starting(launchers, kind, index):
     publish(index, "numba", 1, source="raise SystemExit(137)")
-    assert last_words(launchers, needing("numba", "print('started')"), kind) == "started\n"
+    # Images outlive the test, and are named by their requirements: a plain `numba` would be real bots' too.
+    assert last_words(launchers, needing("numba==1", "print('started')"), kind) == "started\n"
