@@ -63,7 +63,9 @@ def summary_lines(result: Comparison) -> Iterator[str]:
     if result.differing_deals:
         share, deals = percent(result.differing_deals / result.deals), plural(result.deals, "deal")
         yield f"They played differently on {result.differing_deals:,} of {deals} ({share})."
-        if _pairs_cost_more_than_they_save(result, result.differing_deals):
+        # Each seat that NEW takes needs a whole table of sandboxes.
+        many_tables = result.design.kind == "swapped" and len(result.design.tables) > _FEW_TABLES
+        if many_tables and result.differing_deals > _NEARLY_ALL * result.deals:
             yield "For bots this unlike, at a table this large, --unpaired is faster."
     elif result.differing_deals == 0 and "never differed" not in headline(result):
         yield f"They never differed in {plural(result.deals, 'deal')}."
@@ -97,12 +99,6 @@ def describe_edge(result: Comparison) -> str:
     alone = len(result.design.old) == seats - 1
     even = percent(1 / seats) if alone else f"the mean of its own and {result.old}'s"
     return f"Edge: its luck-adjusted share of wins minus {even} (95% interval)."
-
-
-def _pairs_cost_more_than_they_save(result: Comparison, differing: int) -> bool:
-    """Each seat that NEW takes needs a whole table of sandboxes."""
-    tables = len(result.design.tables) if result.design.kind == "swapped" else 0
-    return tables > _FEW_TABLES and differing > _NEARLY_ALL * result.deals
 
 
 def _field_cells(row: FieldRow, edge: Estimate) -> tuple[str, ...]:

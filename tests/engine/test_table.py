@@ -91,5 +91,5 @@ def test_retrace_ends_with_another_log_if_the_game_goes_another_way():
     played = play(at("R1 R2 G1 | R3 B1 B2", pile="Y7"), "R1 draw R2!")
     other_pile = table_for(at("R1 R2 G1 | R3 B1 B2", pile="Y8"))
     events = table_for(played).state.log
-    assert [seat for seat, _, _ in other_pile.retrace(events)][:2] == [0, 1]
+    assert [seat for seat, _, _ in other_pile.retrace(events)] == [0, 1, 0]
     assert other_pile.state.log != events
